@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench docs screenshots
+.PHONY: run test lint bench docs messages screenshots
 
 run: .venv/.serving
 	$(BIN)/statcards serve $(ARGS)
@@ -20,6 +20,9 @@ bench: .venv/.developing
 
 docs: .venv/.developing
 	$(BIN)/python -m app.calculators.reference > docs/calculators.md
+
+messages: .venv/.developing
+	$(BIN)/python -m scripts.messages $(ARGS)
 
 screenshots: .venv/.developing
 	$(BIN)/python -m scripts.screenshots

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from app.text import Text
+from app.text import Text, verbatim
 
 
 class Problem(Exception):
@@ -29,11 +29,8 @@ class Refusal(Problem):
     def __init__(self, message: Text, field: str | None = None) -> None:
         super().__init__(field=field, reason=message)
 
-    wording = Text("@reason", "@reason")
+    wording = verbatim("@reason")
 
 
 class OverLimit(Problem):
-    wording = Text(
-        "Over the limit. @what: @found, and at most @limit is allowed.",
-        "Превышен предел. @what: @found, а допустимо не больше @limit.",
-    )
+    wording = Text("Over the limit. @what: @found, and at most @limit is allowed.")

@@ -1,14 +1,14 @@
-"""Interface strings. Each is written once in both languages, where it is used, so neither can go missing."""
+"""Words and numbers for a reader. A `Text` is written in English, and put into a language when it is shown."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from string import Template
-from typing import Literal, get_args
+from typing import NamedTuple
 
-Language = Literal["ru", "en"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
+from app.locale import Language, catalogue, decimal_mark
+
 DIGITS = 4
 UNDEFINED = "—"
 
@@ -19,19 +19,31 @@ class Slots(Template):
     delimiter = "@"
 
 
+class _Recipe(NamedTuple):
+    write: Callable[..., str]
+    arguments: tuple[Hashable, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Text:
-    """`Text("@n rows", "Строк: @n")(n=5).say("ru")`. Numbers, lists and other texts can fill the slots."""
+    """`Text("@n rows")(n=5).say("ru")`. Numbers, lists and other texts can fill the slots.
 
-    en: str
-    ru: str
+    The source is a literal, which the catalogues translate. `context` tells apart two uses of the same English.
+    """
+
+    source: str | _Recipe
+    context: str | None = None
     slots: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     def __call__(self, **slots: object) -> "Text":
-        return Text(self.en, self.ru, {**self.slots, **slots})
+        return Text(self.source, self.context, {**self.slots, **slots})
 
     def template(self, language: Language) -> str:
-        return self.ru if language == "ru" else self.en
+        if isinstance(self.source, _Recipe):
+            return self.source.write(*self.source.arguments, language)
+        if self.context:
+            return catalogue(language).pgettext(self.context, self.source)
+        return catalogue(language).gettext(self.source)
 
     def say(self, language: Language) -> str:
         if not self.slots:
@@ -70,11 +82,45 @@ def format_number(value: Real | float | None, language: Language, digits: int = 
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
         power = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
         written = f"{float(mantissa):.{digits}g}·10{power}"
-    return ("−" if number < 0 else "") + (written.replace(".", ",") if language == "ru" else written)
+    return ("−" if number < 0 else "") + written.replace(".", decimal_mark(language))
 
 
-def counted(count: int, english: str, russian: str) -> Text:
-    """A count with its noun: `counted(3, "card|cards", "карточка|карточки|карточек")`."""
-    last, teens = count % 10, 11 <= count % 100 <= 14
-    form = 2 if teens else 0 if last == 1 else 1 if 2 <= last <= 4 else 2
-    return Text(f"@n\u00a0{english.split('|')[count != 1]}", f"@n\u00a0{russian.split('|')[form]}")(n=count)
+def derived(write: Callable[..., str], *arguments: Hashable) -> Text:
+    """A text that no catalogue holds: `write(*arguments, language)` gives it."""
+    return Text(_Recipe(write, arguments))
+
+
+def verbatim(pattern: str) -> Text:
+    """Slots and signs that are the same in every language: `verbatim("@name ≤ @high")`."""
+    return derived(_unchanged, pattern)
+
+
+def authored(versions: str | Mapping[Language, str]) -> Text:
+    """What a course's own files say. A language that they lack gets the first that they have."""
+    return verbatim(versions) if isinstance(versions, str) else derived(_version, tuple(versions.items()))
+
+
+def rounded(value: float, digits: int = DIGITS) -> Text:
+    """A number that keeps its own precision wherever it is put."""
+    return derived(_to_digits, value, digits)
+
+
+def counted(count: int, singular: str, plural: str) -> Text:
+    """A count with its noun, which never wrap apart: `counted(3, "@n card", "@n cards")`."""
+    return derived(_agreeing, int(count), singular, plural)(n=count)
+
+
+def _unchanged(pattern: str, language: Language) -> str:
+    return pattern
+
+
+def _version(versions: tuple[tuple[Language, str], ...], language: Language) -> str:
+    return dict(versions).get(language, versions[0][1] if versions else "")
+
+
+def _to_digits(value: float, digits: int, language: Language) -> str:
+    return format_number(value, language, digits)
+
+
+def _agreeing(count: int, singular: str, plural: str, language: Language) -> str:
+    return catalogue(language).ngettext(singular, plural, count).replace("@n ", "@n\u00a0")

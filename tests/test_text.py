@@ -22,9 +22,9 @@ def test_numbers_follow_the_readers_language(value, english, russian):
 
 
 def test_russian_nouns_agree_with_their_count():
-    forms = [counted(n, "day|days", "день|дня|дней").say("ru").split()[1] for n in (1, 2, 5, 11, 14, 21, 112, 0)]
+    forms = [counted(n, "@n day", "@n days").say("ru").split()[1] for n in (1, 2, 5, 11, 14, 21, 112, 0)]
     assert forms == ["день", "дня", "дней", "дней", "дней", "день", "дней", "дней"]
 
 
 def test_what_fills_a_slot_is_never_read_as_a_template():
-    assert Text("No “@name”", "Нет «@name»")(name="@name $x {y}").say("en") == "No “@name $x {y}”"
+    assert Text("No “@name”")(name="@name $x {y}").say("en") == "No “@name $x {y}”"

@@ -16,11 +16,12 @@ from app.calculators.framework.blocks import collect_values
 from app.calculators.framework.calculator import Outcome
 from app.calculators.framework.inputs import LONGEST_LIST, Control
 from app.calculators.framework.notation import plain
+from app.locale import Language
 from app.problems import Problem, Refusal
 from app.tables.reader import ReadOptions, read_table
 from app.tables.sample import Sample
 from app.tables.table import Table
-from app.text import Language, Text
+from app.text import Text
 
 DATA_KEYS = ("data", "moved", *ReadOptions.model_fields)
 LOOKS_LIKE_A_NAME = re.compile(r"(?=.{1,200}$)(?:.*\.csv|[\w./\\:-]*[^\W\d][\w./\\:-]*)")
@@ -96,19 +97,17 @@ class Calculation:
             known = self.data_sets
             if path := known.get(self.data_name) or known.get(self.data_name + ".csv"):
                 return datasets.load(path)
-            message = Text("There is no data set “@name”. There are: @known.", "Набора «@name» нет. Есть: @known.")
+            message = Text("There is no data set “@name”. There are: @known.")
             raise Refusal(message(name=self.data_name, known=list(known)))
         if not isinstance(data, str | bytes):
-            raise Refusal(Text("Give the table as text or as a file.", "Передайте таблицу текстом или файлом."))
+            raise Refusal(Text("Give the table as text or as a file."))
         return Source(read_table(data, read_options(self.given)))
 
     def _moved(self, table: Table) -> Table:
         """Applies the points that were dragged on a chart: JSON `[[row, column, value], ...]`."""
         if not (moved := self.given.get("moved")):
             return table
-        refusal = Refusal(
-            Text("The moved points do not fit this table.", "Сдвинутые точки не из этой таблицы."), "moved"
-        )
+        refusal = Refusal(Text("The moved points do not fit this table."), "moved")
         moves = TypeAdapter(list[tuple[NonNegativeInt, str, FiniteFloat]])
         try:
             cells = moves.validate_json(moved) if isinstance(moved, str) else moves.validate_python(moved)
@@ -145,13 +144,13 @@ class Calculation:
         table = self.source.table
         allowed = [*self.controls, *(DATA_KEYS if self.kind.takes_data() else ())]
         if unknown := [key for key in self.given if key not in allowed]:
-            message = Text("There is no input “@name”. There are: @known.", "Параметра «@name» нет. Есть: @known.")
+            message = Text("There is no input “@name”. There are: @known.")
             raise Refusal(message(name=unknown[0], known=allowed), unknown[0])
         inputs = self._validated(self.kind.input_model, table.names)
         for name, control in self.kind.input_model.controls().items():
             if control.required and not getattr(inputs, name) and (not control.when or control.when(inputs)):
                 if len(table.names) != 1 or control.kind != "column":
-                    message = Text("@title: choose from @known.", "@title: выберите из столбцов @known.")
+                    message = Text("@title: choose from @known.")
                     raise Refusal(message(title=control.title, known=table.names[:30]), name)
                 inputs = inputs.model_copy(update={name: table.names[0]})
         return self.kind(inputs, table)
@@ -192,7 +191,7 @@ class Report:
     @property
     def notes(self) -> list[Text]:
         """How the data was read, and why any section is missing."""
-        reason = Text("@section: @reason", "@section: @reason")
+        reason = Text("@section: @reason")
         skipped = [
             reason(section=each.section.title, reason=each.problem.message) for each in self.outcomes if each.problem
         ]

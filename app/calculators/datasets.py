@@ -12,9 +12,9 @@ from app.cards.layout import DATA_FOLDER, is_hidden
 from app.problems import Problem
 from app.tables.reader import read_table
 from app.tables.table import Table
-from app.text import Text
+from app.text import Text, authored
 
-SIMULATED = Text("Simulated data.", "Смоделированные данные.")
+SIMULATED = Text("Simulated data.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Source:
 
 
 class BadDescription(Problem):
-    wording = Text("The description @file cannot be read: @reason", "Описание @file не читается: @reason")
+    wording = Text("The description @file cannot be read: @reason")
 
 
 Caption = str | dict[str, str]
@@ -100,9 +100,4 @@ def _description(path: Path, stamp: tuple[int, ...]) -> Description:
 
 
 def _text(caption: Caption) -> Text | None:
-    if not caption:
-        return None
-    if isinstance(caption, str):
-        return Text(caption, caption)
-    either = next(iter(caption.values()))
-    return Text(caption.get("en", either), caption.get("ru", either))
+    return authored(caption) if caption else None

@@ -17,8 +17,8 @@ from app.tables.writer import write_csv, write_xlsx
 from app.text import Text
 
 MOST_WORKBOOK_CELLS = 300_000
-DATA = Text("Data", "Данные")
-FIGURES = Text("Main figures", "Основные числа")
+DATA = Text("Data")
+FIGURES = Text("Main figures")
 MEDIA_TYPES = {
     "csv": "text/csv",
     "svg": "image/svg+xml",
@@ -61,10 +61,7 @@ class Downloads:
             return svg.document(block, language, (paths.STATIC / "css/chart.css").read_text("utf-8")).encode()
         if isinstance(block, Grid):
             return write_csv(self.grid_rows(block), language)
-        message = Text(
-            "With these settings there is no such table or chart. Calculate again, then download.",
-            "При этих настройках такой таблицы или графика нет. Пересчитайте и скачайте ещё раз.",
-        )
+        message = Text("With these settings there is no such table or chart. Calculate again, then download.")
         raise Refusal(message)
 
     def workbook(self) -> bytes:
@@ -73,7 +70,7 @@ class Downloads:
         grids = [(item.title, item.block) for item in items(self.bench.shown) if isinstance(item.block, Grid)]
         cells = sum(len(grid) * len(grid.columns) for _, grid in grids)
         if cells > MOST_WORKBOOK_CELLS:
-            what = Text("Cells in a workbook (CSV has no limit)", "Ячеек в книге (у CSV предела нет)")
+            what = Text("Cells in a workbook (CSV has no limit)")
             raise OverLimit(what=what, found=cells, limit=MOST_WORKBOOK_CELLS)
         sheets = {self.words(FIGURES): self.figure_rows()}
         for number, (title, grid) in enumerate(grids, 1):
@@ -83,7 +80,7 @@ class Downloads:
         return write_xlsx(sheets, self.bench.language)
 
     def figure_rows(self) -> Iterator[Sequence[object]]:
-        yield Text("Section", "Раздел"), Text("Quantity", "Величина"), Text("Value", "Значение")
+        yield Text("Section"), Text("Quantity"), Text("Value")
         for outcome in self.bench.shown:
             for value in (item for block in outcome.blocks if isinstance(block, Values) for item in block.items):
                 yield [self.cell(each) for each in (outcome.section.title, value.title, value.value)]

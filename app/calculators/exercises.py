@@ -20,11 +20,12 @@ from app.calculators.presets import lookup
 from app.calculators.typed_answers import matches
 from app.cards.formulas import prose_only
 from app.charts import Chart
+from app.locale import Language, list_separator
 from app.problems import Problem, Refusal
 from app.tables.expression import parse
 from app.tables.numbers import parse_number
 from app.tables.table import Table
-from app.text import DIGITS, Language, Text, format_number
+from app.text import DIGITS, Text, format_number, verbatim
 
 ATTEMPTS = 500
 # A check allows far fewer draws, so that an exercise which passes it will not run out of them for a student.
@@ -70,7 +71,7 @@ class Spec(Declaration):
         except ValidationError as error:
             fault = error.errors()[0]
             reason = f"{'.'.join(map(str, fault['loc'][:2]))}: {fault['msg']}"
-            raise Refusal(Text("@reason", "@reason")(reason=reason)) from error
+            raise Refusal(verbatim("@reason")(reason=reason)) from error
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +123,7 @@ class Exercise:
 
 def _listed(value: Any, language: Language, digits: int) -> str:
     if isinstance(value, list):
-        return ("; " if language == "ru" else ", ").join(_listed(item, language, digits) for item in value)
+        return f"{list_separator(language)} ".join(_listed(item, language, digits) for item in value)
     return value if isinstance(value, str) else format_number(value, language, digits)
 
 
@@ -136,7 +137,7 @@ def pose(spec: Spec, wording: str, seed: int, data_dir: Path, attempts: int = AT
             return _attempt(spec, quoted, rng, data_dir)
         except Problem as problem:
             last = problem
-    message = Text("No draw gives a sound problem. @reason", "Ни один набор чисел не дал корректной задачи. @reason")
+    message = Text("No draw gives a sound problem. @reason")
     raise Refusal(message(reason=last.message if last else ""))
 
 
@@ -153,14 +154,14 @@ def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_dir: P
     for condition in spec.where:
         smaller, _, larger = condition.partition("<") if "<" in condition else condition.partition(">")[::-1]
         if not np.all(_evaluate(smaller, drawn, values) < _evaluate(larger, drawn, values)):
-            raise Refusal(Text("“@condition” does not hold.", "Не выполнено «@condition».")(condition=condition))
+            raise Refusal(Text("“@condition” does not hold.")(condition=condition))
 
     def both(expression: str) -> tuple[float, float]:
         exact, as_shown = (_evaluate(expression, drawn, values, rounded) for rounded in ((), quoted))
         if exact.ndim or not (math.isfinite(exact) and math.isfinite(as_shown)):
-            raise Refusal(Text("“@text” is not one number.", "«@text» — не одно число.")(text=expression))
+            raise Refusal(Text("“@text” is not one number.")(text=expression))
         if abs(exact) >= LARGEST_KEY:
-            raise Refusal(Text("“@text” is too large to type.", "«@text» — слишком большое число.")(text=expression))
+            raise Refusal(Text("“@text” is too large to type.")(text=expression))
         return float(exact), float(as_shown)
 
     keys, slips = both(spec.answer), {name: both(expression) for name, expression in spec.slips.items()}
@@ -173,12 +174,10 @@ def _require_apart(keys: tuple[float, float], slips: Mapping[str, tuple[float, f
     margin = 1.5 * 10**-decimals
     for name, slip in slips.items():
         if min(abs(wrong - key) for wrong in slip for key in keys) <= margin:
-            raise Refusal(
-                Text("The slip “@name” gives the right answer.", "Ошибка «@name» даёт верный ответ.")(name=name)
-            )
+            raise Refusal(Text("The slip “@name” gives the right answer.")(name=name))
     for (name, slip), (other, rival) in combinations(slips.items(), 2):
         if abs(slip[0] - rival[0]) <= margin < abs(slip[0]):
-            message = Text("The slips “@name” and “@other” coincide.", "Ошибки «@name» и «@other» совпадают.")
+            message = Text("The slips “@name” and “@other” coincide.")
             raise Refusal(message(name=name, other=other))
 
 
@@ -186,7 +185,7 @@ def _solution(report: Report, names: list[str]) -> list[Outcome]:
     outcomes = {outcome.section.name: outcome for outcome in report.outcomes}
     for name in names:
         if name not in outcomes:
-            message = Text("solution: there is no “@name”. There are: @known.", "solution: «@name» нет. Есть: @known.")
+            message = Text("solution: there is no “@name”. There are: @known.")
             raise Refusal(message(name=name, known=list(outcomes)))
         if problem := outcomes[name].problem:
             raise problem
@@ -203,7 +202,7 @@ def _drawn(draw: Draw | list[Any] | float | str, earlier: dict[str, Any], rng: n
         return draw
     size = len(draw.one_of) or np.floor((draw.high - draw.low) / draw.step + 1e-9) + 1
     if not (draw.count or 1 if draw.distinct else 1) <= size < 1e12:
-        raise Refusal(Text("draw: the range holds too few or too many values.", "draw: неподходящий диапазон."))
+        raise Refusal(Text("draw: the range holds too few or too many values."))
     picks = rng.choice(int(size), draw.count, replace=not draw.distinct)
     chosen = np.asarray(draw.one_of)[picks] if draw.one_of else draw.low + draw.step * np.asarray(picks)
     if chosen.dtype.kind == "f":
@@ -214,7 +213,7 @@ def _drawn(draw: Draw | list[Any] | float | str, earlier: dict[str, Any], rng: n
 def _columns(drawn: Mapping[str, Any]) -> dict[str, list[Any]]:
     columns = {name: value for name, value in drawn.items() if isinstance(value, list)}
     if len({len(cells) for cells in columns.values()}) > 1:
-        raise Refusal(Text("draw: the columns differ in length.", "draw: столбцы разной длины."))
+        raise Refusal(Text("draw: the columns differ in length."))
     return columns
 
 
@@ -242,10 +241,10 @@ def _find(path: str, drawn: Mapping[str, Any], values: Mapping[str, Any]) -> Any
     try:
         found = lookup({**values, **drawn}, path)
     except LookupError as error:
-        message = Text("There is no value “@path”. There are: @known.", "Значения «@path» нет. Есть: @known.")
+        message = Text("There is no value “@path”. There are: @known.")
         raise Refusal(message(path=path, known=[*drawn, *values])) from error
     if isinstance(found, Mapping):
-        message = Text("“@path” holds several values; name one: @known.", "В «@path» несколько значений: @known.")
+        message = Text("“@path” holds several values; name one: @known.")
         raise Refusal(message(path=path, known=[f"{path}.{key}" for key in found]))
     return found
 
@@ -265,7 +264,7 @@ def _evaluate(
         try:
             variables[name] = np.asarray(value, float)
         except (TypeError, ValueError) as error:
-            raise Refusal(Text("“@text” is not a number.", "«@text» — не число.")(text=found[0])) from error
+            raise Refusal(Text("“@text” is not a number.")(text=found[0])) from error
         return name
 
     text = PATH.sub(variable, expression.strip())
@@ -283,13 +282,7 @@ def check_exercise(declared: Mapping[str, Any], wording: str, slips: Mapping[str
     except Problem as problem:
         return [problem.message]
     if unfilled := re.search(r"\{\{.*?\}\}", prose_only(filled)):
-        message = Text(
-            "“@text” is not filled in: write one name with a space on each side.",
-            "«@text» не подставляется: нужно одно имя с пробелами по бокам.",
-        )
+        message = Text("“@text” is not filled in: write one name with a space on each side.")
         return [message(text=unfilled[0])]
-    unmatched = Text(
-        "The slip “@name” needs both its value in `slips` and a `/// slip` block.",
-        "Для ошибки «@name» нужны и значение в `slips`, и блок `/// slip`.",
-    )
+    unmatched = Text("The slip “@name” needs both its value in `slips` and a `/// slip` block.")
     return [unmatched(name=name) for name in sorted(set(spec.slips) ^ set(slips))]

@@ -8,10 +8,11 @@ import numpy as np
 from app.calculators import typed
 from app.calculators.calculation import Calculation
 from app.calculators.framework.inputs import Accepts, Control
+from app.locale import Language
 from app.problems import Problem
 from app.tables.table import Column, Table
 from app.tables.timeline import YEAR_NAME
-from app.text import Language, Text
+from app.text import Text
 
 MOST_CATEGORIES = 30
 

@@ -10,10 +10,7 @@ from app.text import Text
 
 # Besides its columns, these define a regression.
 MODEL_SETTINGS = ("degree", "weights", "intercept")
-LEFT_BEHIND = Text(
-    "This calculator has no such setting, and fits the model without it: @settings.",
-    "В этом калькуляторе нет такой настройки, и модель оценена без неё: @settings.",
-)
+LEFT_BEHIND = Text("This calculator has no such setting, and fits the model without it: @settings.")
 
 
 def hand_over(

@@ -12,7 +12,8 @@ from app.calculators.framework import Grid, Step
 from app.calculators.framework.notation import pieces
 from app.cards.math import Typesetter
 from app.charts import Chart, svg
-from app.text import DIGITS, Language
+from app.locale import Language
+from app.text import DIGITS
 
 SHORT_PART = 44
 _TOKEN = re.compile(r"\\(?:left|right)(?![a-z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|.", re.DOTALL)

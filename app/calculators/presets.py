@@ -39,7 +39,7 @@ def check_preset(declared: Mapping[str, Any], data_dir: Path) -> list[Text]:
         calculator = calculation.calculator
     except Problem as problem:
         return [problem.message]
-    unknown = Text("@key: there is no “@name”. There are: @known.", "@key: «@name» нет. Есть: @known.")
+    unknown = Text("@key: there is no “@name”. There are: @known.")
     controls = [*calculation.controls, "data"]
     sections = {section.name: section for section in calculator.applicable()}
     faults = [

@@ -25,50 +25,50 @@ class Choice:
 
 CHOICES = {
     "separator": Choice(
-        Text("Between columns", "Между столбцами"),
+        Text("Between columns"),
         {
-            "tab": Text("tab", "табуляция"),
-            "semicolon": Text("semicolon", "точка с запятой"),
-            "comma": Text("comma", "запятая"),
-            "space": Text("spaces", "пробелы"),
-            "bar": Text("vertical bar", "вертикальная черта"),
-            "none": Text("nothing: one column", "ничего: один столбец"),
+            "tab": Text("tab"),
+            "semicolon": Text("semicolon"),
+            "comma": Text("comma"),
+            "space": Text("spaces"),
+            "bar": Text("vertical bar"),
+            "none": Text("nothing: one column"),
         },
     ),
     "decimal": Choice(
-        Text("Decimal mark, where in doubt", "Десятичный знак в спорных числах"),
+        Text("Decimal mark, where in doubt"),
         {
-            "comma": Text("comma: 1,234 is a fraction", "запятая: 1,234 — дробь"),
-            "point": Text("point: 1.234 is a fraction", "точка: 1.234 — дробь"),
+            "comma": Text("comma: 1,234 is a fraction"),
+            "point": Text("point: 1.234 is a fraction"),
         },
     ),
     "header": Choice(
-        Text("Column names", "Названия столбцов"),
-        {"true": Text("in the first row", "в первой строке"), "false": Text("there are none", "их нет")},
+        Text("Column names"),
+        {"true": Text("in the first row"), "false": Text("there are none")},
     ),
     "transposed": Choice(
-        Text("Variables run", "Переменные идут"),
-        {"false": Text("down columns", "по столбцам"), "true": Text("along rows", "по строкам")},
+        Text("Variables run"),
+        {"false": Text("down columns"), "true": Text("along rows")},
     ),
     "day_first": Choice(
-        Text("The date 01/02/2024", "Дата 01/02/2024"),
-        {"true": Text("the day comes first", "сначала день"), "false": Text("the month comes first", "сначала месяц")},
+        Text("The date 01/02/2024"),
+        {"true": Text("the day comes first"), "false": Text("the month comes first")},
     ),
-    "keep_totals": Choice(Text("Rows of totals", "Строки итогов"), {"true": Text("keep as data", "считать данными")}),
+    "keep_totals": Choice(Text("Rows of totals"), {"true": Text("keep as data")}),
 }
 ENCODINGS = Choice(
-    Text("Encoding", "Кодировка"),
+    Text("Encoding"),
     {
         "utf-8": "UTF-8",
         "utf-16": "UTF-16",
-        "cp1251": Text("Windows, Cyrillic", "Windows, кириллица"),
-        "cp1252": Text("Windows, Western", "Windows, западная"),
+        "cp1251": Text("Windows, Cyrillic"),
+        "cp1252": Text("Windows, Western"),
         "cp866": "DOS (866)",
         "koi8-r": "KOI8-R",
-        "mac-cyrillic": Text("Mac, Cyrillic", "Mac, кириллица"),
+        "mac-cyrillic": Text("Mac, Cyrillic"),
     },
 )
-MARKS = {"comma": Text("comma", "запятая"), "point": Text("point", "точка")}
+MARKS = {"comma": Text("comma"), "point": Text("point")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,16 +77,16 @@ class Preview:
 
     @property
     def size(self) -> list[Text]:
-        rows = counted(len(self.table), "row|rows", "строка|строки|строк")
-        return [rows, counted(len(self.table.names), "column|columns", "столбец|столбца|столбцов")]
+        rows = counted(len(self.table), "@n row", "@n rows")
+        return [rows, counted(len(self.table.names), "@n column", "@n columns")]
 
     @property
     def manner(self) -> Iterator[Text]:
-        reading, line = self.table.reading, Text("@title: @value.", "@title: @value.")
+        reading, line = self.table.reading, Text("@title: @value.")
         if reading.separator and reading.separator != "none":
             yield line(title=CHOICES["separator"].title, value=CHOICES["separator"].options[reading.separator])
         if reading.decimals:
-            yield line(title=Text("Decimal mark", "Десятичный знак"), value=[MARKS[mark] for mark in reading.decimals])
+            yield line(title=Text("Decimal mark"), value=[MARKS[mark] for mark in reading.decimals])
 
     @property
     def columns(self) -> list[Column]:
@@ -109,16 +109,16 @@ class Preview:
         if not isinstance(problem, DoubtfulMark):
             return {}
         as_written: Decimal = "comma" if "," in str(problem.parameters["cell"]) else "point"
-        return {as_written: Text("A fraction", "Это дробь"), other(as_written): Text("Thousands", "Это тысячи")}
+        return {as_written: Text("A fraction"), other(as_written): Text("Thousands")}
 
     @staticmethod
     def kind(column: Column) -> list[Text]:
         gaps = int(np.isnan(column.values).sum())
         kinds = {
-            "number": Text("numbers", "числа"),
-            "date": Text("dates", "даты"),
-            "text": counted(len(column.keys), "category|categories", "категория|категории|категорий"),
+            "number": Text("numbers"),
+            "date": Text("dates"),
+            "text": counted(len(column.keys), "@n category", "@n categories"),
         }
         if column.fault:
-            return [kinds[column.kind], Text("see above", "см. выше")]
-        return [kinds[column.kind], *([counted(gaps, "gap|gaps", "пропуск|пропуска|пропусков")] if gaps else [])]
+            return [kinds[column.kind], Text("see above")]
+        return [kinds[column.kind], *([counted(gaps, "@n gap", "@n gaps")] if gaps else [])]

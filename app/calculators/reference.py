@@ -12,6 +12,7 @@ from app.calculators import registry
 from app.calculators.framework import Calculator, Inputs
 from app.calculators.framework.inputs import Control
 from app.calculators.framework.notation import plain
+from app.locale import LANGUAGES
 from app.tables.reader import ReadOptions
 
 KINDS = {
@@ -80,7 +81,7 @@ def _operation(kind: type[Calculator[Any]]) -> dict[str, Any]:
         "operationId": kind.name,
         "summary": plain(kind.summary, "en"),
         "description": f"{inspect.getdoc(kind)}\n\n{limits(kind)}".strip(),
-        "parameters": [{"name": "lang", "in": "query", "schema": {"enum": ["ru", "en"]}}],
+        "parameters": [{"name": "lang", "in": "query", "schema": {"enum": list(LANGUAGES)}}],
         "requestBody": {
             "content": {
                 "application/json": {"schema": schema, "example": dict(kind.example)},

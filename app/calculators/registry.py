@@ -12,7 +12,7 @@ from app.text import Text
 
 
 class UnknownCalculator(Problem):
-    wording = Text("There is no calculator “@name”. There are: @known.", "Калькулятора «@name» нет. Есть: @known.")
+    wording = Text("There is no calculator “@name”. There are: @known.")
 
 
 @cache

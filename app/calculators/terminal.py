@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.calculators.calculation import Report
 from app.calculators.framework import Block, Conclusion, Grid, Note, Step, Values
 from app.calculators.framework.notation import plain
-from app.text import Language
+from app.locale import Language
 
 
 def lines(report: Report, language: Language) -> Iterator[str]:

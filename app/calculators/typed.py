@@ -7,28 +7,29 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from app.calculators.framework.inputs import LONGEST_LIST, LONGEST_WORDS, Control
+from app.locale import Language, decimal_mark
 from app.problems import OverLimit, Problem, Refusal
 from app.tables.expression import parse
 from app.tables.numbers import parse_number
-from app.text import Language, Text
+from app.text import Text
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
-NOT_A_NUMBER = Text("“@typed” is not a number.", "«@typed» — не число.")
+NOT_A_NUMBER = Text("“@typed” is not a number.")
 REASONS = {
-    "greater_than_equal": Text("it must be at least @ge.", "нужно не меньше @ge."),
-    "less_than_equal": Text("it must be at most @le.", "нужно не больше @le."),
-    "int_from_float": Text("a whole number is needed.", "нужно целое число."),
-    "int_type": Text("a whole number is needed.", "нужно целое число."),
-    "float_type": Text("a number is needed.", "нужно число."),
+    "greater_than_equal": Text("it must be at least @ge."),
+    "less_than_equal": Text("it must be at most @le."),
+    "int_from_float": Text("a whole number is needed."),
+    "int_type": Text("a whole number is needed."),
+    "float_type": Text("a number is needed."),
     "float_parsing": NOT_A_NUMBER,
-    "finite_number": Text("a finite number is needed.", "нужно конечное число."),
-    "bool_parsing": Text("true or false is needed.", "нужно true или false."),
-    "literal_error": Text("choose one of @expected.", "допустимо одно из значений: @expected."),
-    "too_long": Text("at most @max_length items are allowed.", "допустимо не больше @max_length элементов."),
-    "string_too_long": Text("at most @max_length characters are allowed.", "допустимо не больше @max_length знаков."),
+    "finite_number": Text("a finite number is needed."),
+    "bool_parsing": Text("true or false is needed."),
+    "literal_error": Text("choose one of @expected."),
+    "too_long": Text("at most @max_length items are allowed."),
+    "string_too_long": Text("at most @max_length characters are allowed."),
 }
-OTHER_REASON = Text("“@typed” does not fit here.", "значение «@typed» не подходит.")
+OTHER_REASON = Text("“@typed” does not fit here.")
 
 
 def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -> Any:
@@ -37,7 +38,7 @@ def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -
     if len(items) > LONGEST_LIST:
         raise OverLimit(field=name, what=control.title, found=len(items), limit=LONGEST_LIST)
     if (longest := max((len(item) for item in items if isinstance(item, str)), default=0)) > LONGEST_WORDS:
-        raise OverLimit(field=name, what=Text("Characters", "Знаков"), found=longest, limit=LONGEST_WORDS)
+        raise OverLimit(field=name, what=Text("Characters"), found=longest, limit=LONGEST_WORDS)
     items = [item.strip() if isinstance(item, str) else item for item in items]
     filled = [item for item in items if item != ""]
     match control.kind:
@@ -53,7 +54,7 @@ def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -
     if not filled:
         return None
     if control.kind == "column" and len(filled) > 1:
-        raise Refusal(Text("@title: choose one column.", "@title: выберите один столбец.")(title=control.title), name)
+        raise Refusal(Text("@title: choose one column.")(title=control.title), name)
     if control.kind == "number":
         return _number(name, control, filled[-1])
     if control.kind == "flag":
@@ -107,14 +108,14 @@ def validate(model: type[ModelT], values: Mapping[str, Any], controls: Mapping[s
         }
         reason = REASONS.get(fault["type"], OTHER_REASON)(typed=str(fault["input"])[:60], **slots)
         title = controls[name].title if name and name in controls else name
-        raise Refusal(Text("@title: @reason", "@title: @reason")(title=title, reason=reason), name) from error
+        raise Refusal(Text("@title: @reason")(title=title, reason=reason), name) from error
 
 
 def _number_written(value: object, language: Language) -> str:
     if isinstance(value, str):
         return value
     written = repr(value).removesuffix(".0")
-    return written.replace(".", ",") if language == "ru" else written
+    return written.replace(".", decimal_mark(language))
 
 
 def _number(name: str, control: Control, item: object) -> object:
@@ -122,7 +123,7 @@ def _number(name: str, control: Control, item: object) -> object:
         return parse_number(item) if isinstance(item, str) else item
     except ValueError as error:
         reason = NOT_A_NUMBER(typed=str(item)[:60])
-        raise Refusal(Text("@title: @reason", "@title: @reason")(title=control.title, reason=reason), name) from error
+        raise Refusal(Text("@title: @reason")(title=control.title, reason=reason), name) from error
 
 
 def _option(control: Control, item: object) -> object:
@@ -135,7 +136,7 @@ def _pairs(name: str, control: Control, item: object) -> dict[str, object]:
     # Between two pairs stands a semicolon, or a comma that is not a decimal mark.
     pairs = re.findall(r"\s*([^=;]+?)\s*=\s*((?:[^;,]|,(?=\d+\s*(?:[;,eE]|$)))+)[;,]?", str(item))
     if len(pairs) != str(item).count("=") or not pairs:
-        example = Text("@title: write pairs such as a = 1; b = 2.", "@title: запишите пары вида a = 1; b = 2.")
+        example = Text("@title: write pairs such as a = 1; b = 2.")
         raise Refusal(example(title=control.title), name)
     return {key: _number_or_word(value.strip()) for key, value in pairs}
 

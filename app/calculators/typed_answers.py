@@ -10,7 +10,7 @@ LONGEST_ANSWER = 60
 
 
 class NotAnAnswer(Problem):
-    wording = Text("Type one number, such as 0.75, −1.5 or 3/4.", "Введите одно число, например 0,75, −1,5 или 3/4.")
+    wording = Text("Type one number, such as 0.75, −1.5 or 3/4.")
 
 
 def read_answer(typed: str) -> float:

@@ -15,9 +15,10 @@ from app.calculators.framework.blocks import Code
 from app.calculators.framework.calculator import Outcome, Section
 from app.calculators.presets import Preset
 from app.charts import Chart
+from app.locale import Language
 from app.problems import Problem
 from app.tables.table import Table
-from app.text import Language, Text
+from app.text import Text, verbatim
 
 PREVIEW_ROWS = 30
 LONGEST_INLINE_TABLE = 10_000
@@ -52,19 +53,17 @@ class Workbench:
             self.problem = problem
         if self.source.table.names:
             failed = not self.own_table and (self.problem or any(outcome.problem for outcome in self.focus))
-            self._offer(
-                Section("data", Text("Data", "Данные"), Workbench._data, None, False), failed or "data" in opened
-            )
+            self._offer(Section("data", Text("Data"), Workbench._data, None, False), failed or "data" in opened)
         if not self.problem and self.kind.name in python_code.WRITERS:
-            title = Text("The same in Python", "То же на Python")
+            title = Text("The same in Python")
             self._offer(Section("python", title, Workbench._python, None, False), "python" in opened)
         if not self.problem:
-            title = Text("Share, download, print", "Поделиться, скачать, распечатать")
+            title = Text("Share, download, print")
             self._offer(Section("share", title, lambda _: iter(()), None, False), "share" in opened)
         if not self.problem and not (
             self.own_table and len(str(self.calculation.given["data"])) > LONGEST_INLINE_TABLE
         ):
-            title = Text("For instructors: put this in a card", "Преподавателю: вставить в карточку")
+            title = Text("For instructors: put this in a card")
             self._offer(Section("try-block", title, Workbench._try_block, None, False), "try-block" in opened)
         self.fields = form.fields(self.calculation, self.source.table, language)
 
@@ -127,10 +126,9 @@ class Workbench:
     def _python(self) -> Blocks:
         code = python_code.code_for(self.calculation.calculator)
         yield Note(
-            Text(
-                "Put @file (the button below) beside this script. It is the table as it was read here.",
-                "Положите рядом с кодом файл @file (кнопка ниже): это таблица в том виде, как она здесь прочитана.",
-            )(file=python_code.DATA_FILE)
+            Text("Put @file (the button below) beside this script. It is the table as it was read here.")(
+                file=python_code.DATA_FILE
+            )
         )
         yield Code(code)
 
@@ -138,21 +136,14 @@ class Workbench:
         table = self.source.table
         shown = range(min(len(table), PREVIEW_ROWS))
         if self.source.story or self.source.credit:
-            yield Note(
-                Text("@story @credit", "@story @credit")(story=self.source.story or "", credit=self.source.credit or "")
-            )
+            yield Note(verbatim("@story @credit")(story=self.source.story or "", credit=self.source.credit or ""))
         columns = [
             Col(column.title, [column.cell(row) for row in shown], digits=7) for column in table.columns.values()
         ]
         yield Grid(Col("№", range(1, len(table) + 1)), *columns, most_rows=PREVIEW_ROWS)
 
     def _try_block(self) -> Blocks:
-        yield Note(
-            Text(
-                "Paste this into a card's front matter, and its “Try it” opens on what you see now.",
-                "Вставьте это в заголовок файла карточки, и её «Попробовать» откроет то, что вы видите сейчас.",
-            )
-        )
+        yield Note(Text("Paste this into a card's front matter, and its “Try it” opens on what you see now."))
         declared: dict[str, Any] = {"calculator": self.kind.name}
         data = self.calculation.given.get("data")
         if self.source.name or isinstance(data, str):

@@ -10,7 +10,8 @@ from app.cards.document import Document, decode, parse_document
 from app.cards.front_matter import CardFields, CourseFields, LessonFields, Preset, parse_front_matter
 from app.cards.layout import COURSE_FILE, LESSON_FILE, Kind, kind_of, original_of, reading_order, without_order
 from app.cards.render import Renderer
-from app.text import Language, Text
+from app.locale import Language
+from app.text import Text, authored
 
 Files = Mapping[str, bytes]
 
@@ -161,8 +162,8 @@ def build_course(files: Files, data_dir: Path) -> Course:
         chapters[name] = Chapter(texts, renderer, name, len(chapters) + 1, presets, cards)
 
     return Course(
-        title=_in_both_languages(fields.title),
-        summary=_in_both_languages(fields.summary),
+        title=authored(fields.title),
+        summary=authored(fields.summary),
         languages=fields.languages,
         macros=fields.macros,
         renderer=renderer,
@@ -180,10 +181,3 @@ def _card(editions: dict[Language, Document], renderer: Renderer, chapter: str) 
     return Card(
         editions, renderer, fields.id, fields.number, chapter, fields.preset, fields.exercise, fields.correction
     )
-
-
-def _in_both_languages(value: str | dict[Language, str]) -> Text:
-    if isinstance(value, str):
-        return Text(value, value)
-    given = next(iter(value.values()), "")
-    return Text(value.get("en", given), value.get("ru", given))

@@ -39,7 +39,7 @@ def decode(path: str, content: bytes) -> str:
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        reason = Text("not UTF-8: save the file in that encoding", "файл не в UTF-8: сохраните его в этой кодировке")
+        reason = Text("not UTF-8: save the file in that encoding")
         raise BrokenFile(path, content.count(b"\n", 0, error.start) + 1, reason) from None
     return "\n".join(line.rstrip() for line in text.splitlines()).rstrip() + "\n"
 
@@ -52,10 +52,10 @@ def parse_document(path: str, content: bytes) -> Document:
         front_matter = parse_front_matter(path, front[1], line_at(source, front.start(1)))
         source = "\n" * front[0].count("\n") + source[front.end() :]
     elif source.lstrip().startswith("---"):
-        raise BrokenFile(path, 1, Text("the front matter has no closing `---`", "у шапки нет закрывающей строки `---`"))
+        raise BrokenFile(path, 1, Text("the front matter has no closing `---`"))
     heading = _HEADING.match(source)
     if not heading:
-        reason = Text("the text must open with a `# ` heading", "текст должен начинаться с заголовка `# `")
+        reason = Text("the text must open with a `# ` heading")
         raise BrokenFile(path, line_at(source.rstrip(), len(source) - len(source.lstrip())), reason)
     return Document(path, front_matter, source, heading[1], *_lift_blocks(path, source, heading.end()))
 
@@ -72,20 +72,16 @@ def _lift_blocks(path: str, source: str, start: int) -> tuple[str, dict[str, str
     for mark in _BLOCK_MARK.finditer(prose_only(source), start):
         if mark[2]:
             if mark[2] not in SHOWN_BLOCKS + LIFTED_BLOCKS:
-                raise fault(
-                    mark, Text("unknown block `@name`; known: @known", "неизвестный блок `@name`; есть: @known")
-                )
+                raise fault(mark, Text("unknown block `@name`; known: @known"))
             if opened and (mark[2] in LIFTED_BLOCKS or any(outer[1] == mark[1] for outer in opened)):
                 raise fault(opened[-1], _UNCLOSED)
             opened.append(mark)
         elif not opened or opened[-1][1] != mark[1]:
-            raise fault(mark, Text("`@fence` closes no block", "`@fence` не закрывает никакого блока"))
+            raise fault(mark, Text("`@fence` closes no block"))
         elif (opening := opened.pop())[2] in LIFTED_BLOCKS:
             lifted, name = (slips, (opening[3] or "").strip()) if opening[2] == "slip" else (blocks, opening[2])
             if not name or name in lifted:
-                raise fault(
-                    opening, Text("block `@name` is repeated or unnamed", "блок `@name` повторён или без имени")
-                )
+                raise fault(opening, Text("block `@name` is repeated or unnamed"))
             lifted[name] = source[opening.end() : mark.start()].strip()
             body.append(source[start : opening.start()].strip("\n"))
             start = mark.end()
@@ -94,7 +90,4 @@ def _lift_blocks(path: str, source: str, start: int) -> tuple[str, dict[str, str
     return "\n\n".join(filter(None, [*body, source[start:].strip("\n")])), blocks, slips
 
 
-_UNCLOSED = Text(
-    "block `@name` is not closed with `@fence` (a block inside another takes one more slash)",
-    "блок `@name` не закрыт строкой `@fence` (у вложенного блока на одну косую черту больше)",
-)
+_UNCLOSED = Text("block `@name` is not closed with `@fence` (a block inside another takes one more slash)")

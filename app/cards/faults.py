@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from app.text import Language, Text
+from app.locale import Language
+from app.text import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +14,7 @@ class Fault:
     warning: bool = False
 
     def say(self, language: Language) -> str:
-        kind = Text("warning: ", "предупреждение: ").say(language) if self.warning else ""
+        kind = Text("warning: ").say(language) if self.warning else ""
         return f"{self.path}:{self.line}: {kind}{self.message.say(language)}"
 
 

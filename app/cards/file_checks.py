@@ -17,20 +17,19 @@ from app.text import Text
 
 _PLACEHOLDER = re.compile(r"\{\{ [^{}]+ \}\}")  # an exercise puts a number there
 _STRAY_DOLLAR = Text(
-    r"unclosed `$`: a formula starts and ends with no space inside its dollars, and a dollar sign is `\$`",
-    r"незакрытый `$`: формула пишется без пробелов у знаков доллара, а сам знак — как `\$`",
+    r"unclosed `$`: a formula starts and ends with no space inside its dollars, and a dollar sign is `\$`"
 )
 
 
 def check_course_file(content: bytes) -> list[Fault]:
     try:
         if not content.strip():
-            raise BrokenFile(COURSE_FILE, 1, Text("the file is empty", "файл пуст"))
+            raise BrokenFile(COURSE_FILE, 1, Text("the file is empty"))
         renderer_for(course_fields(content))
     except BrokenFile as broken:
         return [broken.fault]
     except LatexError as error:
-        return [Fault(COURSE_FILE, 1, Text("invalid macro: @detail", "ошибка в макросе: @detail")(detail=str(error)))]
+        return [Fault(COURSE_FILE, 1, Text("invalid macro: @detail")(detail=str(error)))]
     return []
 
 
@@ -46,20 +45,17 @@ def check_document(path: str, content: bytes, typesetter: Typesetter, katex_only
 def _check_structure(document: Document) -> Iterator[Fault]:
     path, kind, front_matter = document.path, kind_of(document.path), document.front_matter
     if kind is Kind.CARD and not document.body:
-        yield Fault(path, document.source.count("\n"), Text("the card has no answer", "у карточки нет ответа"))
+        yield Fault(path, document.source.count("\n"), Text("the card has no answer"))
     if original_of(path)[1]:
         if front_matter.values:
-            yield Fault(path, 1, Text("a translation has no front matter", "у перевода не бывает шапки"))
+            yield Fault(path, 1, Text("a translation has no front matter"))
     elif kind is Kind.LESSON:
         front_matter.read(LessonFields)
     elif kind is Kind.CARD:
         fields = front_matter.read(CardFields)
         for name, given in (("exercise", fields.exercise), ("correction", fields.correction)):
             if bool(given) != (name in document.blocks):
-                reason = Text(
-                    "`@name:` in the front matter and a `/// @name` block go together",
-                    "поле `@name:` в шапке и блок `/// @name` задаются вместе",
-                )
+                reason = Text("`@name:` in the front matter and a `/// @name` block go together")
                 yield Fault(path, front_matter.lines.get(name, 1), reason(name=name))
 
 
@@ -68,6 +64,6 @@ def _check_formulas(document: Document, typesetter: Typesetter, katex_only: bool
         yield Fault(document.path, line_at(document.source, position), _STRAY_DOLLAR)
     for formula in () if katex_only else find_formulas(document.source):
         if error := typesetter.error(_PLACEHOLDER.sub("0", formula.tex), formula.display):
-            reason = Text("bad TeX in `@tex`: @detail", "ошибка TeX в `@tex`: @detail")
+            reason = Text("bad TeX in `@tex`: @detail")
             excerpt = " ".join(formula.tex.split())[:60]
             yield Fault(document.path, line_at(document.source, formula.position), reason(tex=excerpt, detail=error))

@@ -1,30 +1,34 @@
 """The YAML parts of a course: course.yml and the front matter of cards and lessons."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, field_validator
 
 from app.cards.faults import BrokenFile
-from app.text import Language, Text
+from app.locale import LANGUAGES, Language
+from app.text import Text
 
 Preset = dict[str, Any]
 # Not all digits: /cards/25 means the card with that exam number.
 CARD_ID = r"^[a-z0-9-]*[a-z][a-z0-9-]*$"
 MAX_ID_LENGTH = 100
+if TYPE_CHECKING:
+    KnownLanguage = Language
+else:
+    KnownLanguage = Literal[LANGUAGES]
 Count = Annotated[StrictInt, Field(ge=0, le=1_000_000)]
 
 _REASONS = {
-    "missing": Text("`@key` is required", "не хватает поля `@key`"),
-    "extra_forbidden": Text("unknown field `@key`; known: @known", "неизвестное поле `@key`; допустимы: @known"),
+    "missing": Text("`@key` is required"),
+    "extra_forbidden": Text("unknown field `@key`; known: @known"),
     "string_pattern_mismatch": Text(
-        "`@key` takes lower-case Latin letters, digits and hyphens, with at least one letter",
-        "в `@key` допустимы строчные латинские буквы, цифры и дефис; нужна хотя бы одна буква",
+        "`@key` takes lower-case Latin letters, digits and hyphens, with at least one letter"
     ),
-    "int_type": Text("`@key` must be a whole number", "`@key` должно быть целым числом"),
+    "int_type": Text("`@key` must be a whole number"),
 }
-_OTHER_REASON = Text("`@key`: @detail", "`@key`: недопустимое значение (@detail)")
+_OTHER_REASON = Text("`@key`: @detail")
 
 
 class Fields(BaseModel):
@@ -34,9 +38,9 @@ class Fields(BaseModel):
 
 
 class CourseFields(Fields):
-    title: str | dict[Language, str] = "Statcards"
-    summary: str | dict[Language, str] = ""
-    languages: list[Language] = Field(default=["en"], min_length=1)
+    title: str | dict[KnownLanguage, str] = "Statcards"
+    summary: str | dict[KnownLanguage, str] = ""
+    languages: list[KnownLanguage] = Field(default=["en"], min_length=1)
     macros: dict[str, str] = {}
 
     @field_validator("macros")
@@ -87,10 +91,10 @@ def parse_front_matter(path: str, text: str, first_line: int) -> FrontMatter:
         values = loader.construct_document(node) if node else {}
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
-        reason = Text("invalid YAML: @detail", "ошибка в YAML: @detail")(detail=getattr(error, "problem", error))
+        reason = Text("invalid YAML: @detail")(detail=getattr(error, "problem", error))
         raise BrokenFile(path, first_line + (mark.line if mark else 0), reason) from None
     if not isinstance(values, dict):
-        raise BrokenFile(path, first_line, Text("expected `name: value` lines", "ожидались строки `имя: значение`"))
+        raise BrokenFile(path, first_line, Text("expected `name: value` lines"))
     return FrontMatter(path, values, lines)
 
 
@@ -99,7 +103,7 @@ def _key_lines(path: str, node: yaml.Node | None, first_line: int, prefix: str =
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         name, line = f"{prefix}{key.value}", first_line + key.start_mark.line
         if name in lines:
-            raise BrokenFile(path, line, Text("`@key` is given twice", "поле `@key` задано дважды")(key=name))
+            raise BrokenFile(path, line, Text("`@key` is given twice")(key=name))
         lines[name] = line
         if not prefix:
             lines |= _key_lines(path, value, first_line, f"{name}.")

@@ -3,9 +3,8 @@
 import re
 from enum import Enum, auto
 from pathlib import PurePosixPath
-from typing import cast
 
-from app.text import LANGUAGES, Language
+from app.locale import LANGUAGES, Language
 
 COURSE_FILE = "course.yml"
 LESSON_FILE = "index.md"
@@ -54,7 +53,7 @@ def kind_of(path: str) -> Kind | None:
 def original_of(path: str) -> tuple[str, Language | None]:
     """`a.en.md` translates `a.md` into English; `a.md` translates nothing."""
     stem, _, language = path.removesuffix(".md").rpartition(".")
-    return (f"{stem}.md", cast(Language, language)) if language in LANGUAGES else (path, None)
+    return (f"{stem}.md", language) if language in LANGUAGES else (path, None)
 
 
 def without_order(name: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from app.cards.formulas import prose_only
-from app.text import DIGITS, Language, format_number
+from app.locale import Language
+from app.text import DIGITS, format_number
 
 _EMBED = re.compile(r"^::(\w*) *(.*)$", re.MULTILINE)
 _NUMBER = re.compile(r"\{\{ *([^{}|\n]*?) *(?:\| *([1-9]) *)?\}\}")

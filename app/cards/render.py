@@ -14,10 +14,11 @@ from markdown import Markdown
 from app.cards.formulas import Formula, replace_formulas
 from app.cards.lists import even_lists
 from app.cards.math import Typesetter
-from app.text import Language, Text
+from app.locale import Language
+from app.text import Text
 
-MISTAKE = Text("A common mistake", "Частая ошибка")
-DETAILS = Text("More", "Подробнее")
+MISTAKE = Text("A common mistake")
+DETAILS = Text("More")
 CACHED_TEXTS = 20_000
 
 # Private-use characters mean nothing to Markdown or to the sanitiser.

@@ -15,7 +15,7 @@ from snowballstemmer.russian_stemmer import RussianStemmer
 
 from app.cards.course import Card, Course
 from app.cards.formulas import replace_formulas
-from app.text import Language
+from app.locale import Language
 
 MOST_WORDS = 12
 QUESTION_WEIGHT = 8

@@ -24,7 +24,7 @@ def select_files(current: Files, previous: Files, known: Sequence[Fault] = ()) -
             if path in previous:
                 chosen[path] = previous[path]
 
-    missing = Fault(COURSE_FILE, 1, Text("the file is missing", "файла нет"))
+    missing = Fault(COURSE_FILE, 1, Text("the file is missing"))
     refuse(COURSE_FILE, check_course_file(current[COURSE_FILE]) if COURSE_FILE in current else [missing])
     typesetter = renderer_for(course_fields(chosen.get(COURSE_FILE, b""))).typesetter
     for path, content in current.items():
@@ -67,5 +67,5 @@ def _shared_ids(files: Files, previous: Files) -> Iterable[Fault]:
             keeper, other, *_ = sorted(
                 paths, key=lambda path: (_card_id(path, previous) != card_id, reading_order(path))
             )
-            reason = Text("the id `@id` is also in @other", "id `@id` уже занят в @other")(id=card_id, other=keeper)
+            reason = Text("the id `@id` is also in @other")(id=card_id, other=keeper)
             yield Fault(other, parse_document(other, files[other]).front_matter.lines.get("id", 1), reason)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from app.charts.chart import Axis
-from app.text import Language, format_number, say
+from app.locale import Language
+from app.text import format_number, say
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from app.text import Language, Text
+from app.locale import Language
+from app.text import Text
 
 Caption = Text | str
 Floats = NDArray[np.float64]

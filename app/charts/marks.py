@@ -75,7 +75,7 @@ class Points(Mark):
         return path(self.classes + (" many" if len(rows) > 120 else ""), "M%.1f %.1fh0", rows)
 
     def _handles(self, drag: Drag, rows: Floats, canvas: Canvas) -> str:
-        name = Text("Point @n: move it with the arrow keys", "Точка @n: двигайте её стрелками")
+        name = Text("Point @n: move it with the arrow keys")
         handles = join(
             f'<g class="handle" data-row="{row:.0f}" transform="translate({x:.1f} {y:.1f})" tabindex="0" role="button"'
             f' aria-label="{name(n=int(row) + 1).say(canvas.language)}"><circle r="13"/>'

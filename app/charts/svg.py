@@ -11,12 +11,11 @@ from app.charts.axes import Ruler, measure
 from app.charts.canvas import LETTER, WIDTH, Canvas, Scale, finite_rows, join, path, shorten, text
 from app.charts.chart import Axis, Chart
 from app.charts.marks import Cells, Mark, Nodes
-from app.text import Language, Text, say
+from app.locale import Language
+from app.text import Text, say
 
-THINNED = Text(
-    "@shown of @total points are drawn; the numbers use all.", "Нарисовано @shown точек из @total; в расчёте — все."
-)
-AXIS_RANGE = Text("@title from @low to @high", "@title от @low до @high")
+THINNED = Text("@shown of @total points are drawn; the numbers use all.")
+AXIS_RANGE = Text("@title from @low to @high")
 SWATCHES = {"dots": "M9 6h0", "line": "M1 6h16", "stroke": "M1 6h16"}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from app.text import LANGUAGES, Language
+from app.locale import LANGUAGES, Language
 
 
 @click.command("calc")

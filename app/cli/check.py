@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from app.cli._environment import load_settings
-from app.text import LANGUAGES, Language
+from app.locale import LANGUAGES, Language
 
 
 @click.command("check")

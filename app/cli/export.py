@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from app.cli._environment import load_settings, site_address
-from app.text import LANGUAGES, Language
+from app.locale import LANGUAGES, Language
 
 
 @click.group("export")
@@ -19,8 +19,8 @@ def command() -> None:
 @click.option("--url", help="The site that links lead to. By default, STATCARDS_PUBLIC_URL or the local server.")
 def anki(file: Path, language: Language | None, url: str | None) -> None:
     """Write an Anki deck (.apkg). Importing a later one keeps the schedule."""
+    from app.atomic_file import atomic_file
     from app.services.anki_deck import anki_deck
-    from app.services.atomic_file import atomic_file
     from app.services.checking import load_folder
     from app.services.installation import current_time
 

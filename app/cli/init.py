@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from app.text import LANGUAGES, Language
+from app.locale import LANGUAGES, Language
 
 
 @click.command("init")

@@ -27,10 +27,7 @@ _DECODERS: dict[type, Callable[[str], object]] = {
 
 
 class DamagedDump(Problem):
-    wording = Text(
-        "This is not a complete Statcards backup. Nothing was changed.",
-        "Это не резервная копия Statcards, или она повреждена. Ничего не изменено.",
-    )
+    wording = Text("This is not a complete Statcards backup. Nothing was changed.")
 
 
 def write_dump(connection: Connection, file: IO[bytes]) -> int:

@@ -12,8 +12,7 @@ from app.text import Text
 
 class NewerSchema(Problem):
     wording = Text(
-        "The data is from a newer release of Statcards (schema @version) and was left untouched. Upgrade Statcards.",
-        "Данные созданы более новой версией Statcards (схема @version) и не изменены. Обновите Statcards.",
+        "The data is from a newer release of Statcards (schema @version) and was left untouched. Upgrade Statcards."
     )
 
 

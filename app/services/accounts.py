@@ -33,14 +33,11 @@ log = logging.getLogger(__name__)
 
 
 class WrongPassword(Problem):
-    wording = Text("Wrong username or password.", "Неверное имя или пароль.")
+    wording = Text("Wrong username or password.")
 
 
 class DeadResetLink(NotFound):
-    wording = Text(
-        "This link has been used or has expired. Ask for a new one.",
-        "Эта ссылка уже использована или устарела. Попросите новую.",
-    )
+    wording = Text("This link has been used or has expired. Ask for a new one.")
 
 
 @cache
@@ -52,10 +49,7 @@ def create(db: Database, username: str, password: str | None, now: datetime, tim
     """With no password, the account waits for its owner to set one through a reset link."""
     username = unicodedata.normalize("NFKC", username).strip()
     if not re.fullmatch(rf"\w[\w.@+-]{{0,{MAX_USERNAME - 1}}}", username):
-        reason = Text(
-            "A username is up to @limit letters, digits, dots and hyphens, with no spaces.",
-            "Имя — это до @limit букв, цифр, точек и дефисов, без пробелов.",
-        )
+        reason = Text("A username is up to @limit letters, digits, dots and hyphens, with no spaces.")
         raise Refusal(reason(limit=MAX_USERNAME), "username")
     user = User(
         username=username,
@@ -69,7 +63,7 @@ def create(db: Database, username: str, password: str | None, now: datetime, tim
         with db.write() as session:
             session.add(user)
     except IntegrityError:
-        raise Refusal(Text("This username is taken.", "Это имя уже занято."), "username") from None
+        raise Refusal(Text("This username is taken."), "username") from None
     log.info("account %d created", user.id)
     return user
 
@@ -110,7 +104,7 @@ def confirm_password(db: Database, user: User, password: str, address: str, now:
     try:
         authenticate(db, user.username, password, address, now)
     except WrongPassword:
-        raise Refusal(Text("This is not your current password.", "Это не ваш нынешний пароль."), field) from None
+        raise Refusal(Text("This is not your current password."), field) from None
 
 
 def set_password(db: Database, user: User, password: str) -> User:
@@ -148,7 +142,7 @@ def reset_password(db: Database, secret: str, password: str, now: datetime) -> U
 def set_preferences(db: Database, user: User, new_per_day: int | None, time_zone: str, numbered_only: bool) -> None:
     new_per_day = number_between(new_per_day, "new_per_day", 0, MAX_NEW_PER_DAY)
     if time_zone not in time_zones():
-        raise Refusal(Text("Choose a time zone from the list.", "Выберите часовой пояс из списка."), "time_zone")
+        raise Refusal(Text("Choose a time zone from the list."), "time_zone")
     _update(db, user.id, new_per_day=new_per_day, time_zone=time_zone, numbered_only=numbered_only)
 
 
@@ -185,7 +179,7 @@ def _password_change(password: str) -> dict[str, object]:
 
 def _hash(password: str) -> str:
     if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
-        reason = Text("A password has @least to @most characters.", "В пароле должно быть от @least до @most знаков.")
+        reason = Text("A password has @least to @most characters.")
         raise Refusal(reason(least=MIN_PASSWORD, most=MAX_PASSWORD), "password")
     return generate_password_hash(password)
 

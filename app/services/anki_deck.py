@@ -13,7 +13,8 @@ import genanki
 
 from app.cards.course import Card, Course
 from app.cards.render import relink
-from app.text import Language, Text
+from app.locale import Language
+from app.text import Text
 
 # Anki updates a note in place only while its type's id and fields stay as they are.
 NOTE_TYPE = genanki.Model(
@@ -86,9 +87,9 @@ def _card_url(site: str, card_id: str) -> str:
 
 
 def _links(card: Card, language: Language, site: str) -> str:
-    links = {_card_url(site, card.id): Text("Open the card", "Открыть карточку")}
+    links = {_card_url(site, card.id): Text("Open the card")}
     if card.calculator:
-        links[f"{site}/calc/{card.calculator}?card={card.id}"] = Text("Try it", "Попробовать")
+        links[f"{site}/calc/{card.calculator}?card={card.id}"] = Text("Try it")
     return (
         "<p>" + " · ".join(f'<a href="{escape(url)}">{text.say(language)}</a>' for url, text in links.items()) + "</p>"
     )

@@ -14,10 +14,11 @@ from app.cards.document import parse_document
 from app.cards.faults import BrokenFile
 from app.cards.layout import COURSE_FILE, DATA_FOLDER, LESSON_FILE, Kind, is_hidden, kind_of, without_order
 from app.cards.writing import card_file, slug
+from app.locale import Language
 from app.problems import Refusal
 from app.services.course_folder import read_folder
 from app.services.question_table import Entry
-from app.text import Language, Text
+from app.text import Text
 
 
 def copy_bundled_course(folder: Path) -> None:
@@ -38,10 +39,7 @@ def start_blank_course(folder: Path, title: str, language: Language) -> None:
 
 def require_course(folder: Path) -> None:
     if not (folder / COURSE_FILE).is_file():
-        reason = Text(
-            "@folder is not a course: it has no course.yml. `statcards init` starts one.",
-            "@folder — не курс: там нет course.yml. Его создаёт команда `statcards init`.",
-        )
+        reason = Text("@folder is not a course: it has no course.yml. `statcards init` starts one.")
         raise Refusal(reason(folder=folder))
 
 
@@ -63,13 +61,9 @@ def import_cards(course: Path, entries: Iterable[Entry], default_chapter: str) -
         # A chapter's name is often written once, or in a merged cell, for the rows below it.
         title = entry.chapter or title
         if not entry.question or not entry.answer:
-            skipped.append(
-                Text("row @row: no question or no answer", "строка @row: нет вопроса или ответа")(row=entry.row)
-            )
+            skipped.append(Text("row @row: no question or no answer")(row=entry.row))
         elif _key(entry.question) in questions:
-            skipped.append(
-                Text("row @row: the course has this question", "строка @row: такой вопрос уже есть")(row=entry.row)
-            )
+            skipped.append(Text("row @row: the course has this question")(row=entry.row))
         else:
             questions.add(_key(entry.question))
             if _key(title) not in chapters:
@@ -114,7 +108,7 @@ def _key(title: str) -> str:
 
 def _require_empty(folder: Path) -> None:
     if folder.exists() and not all(is_hidden(path.name) for path in folder.iterdir()):
-        raise Refusal(Text("@folder is not empty.", "Папка @folder не пуста.")(folder=folder))
+        raise Refusal(Text("@folder is not empty.")(folder=folder))
 
 
 def _create(path: Path, text: str) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from sqlalchemy import inspect, select
 from sqlalchemy.exc import DatabaseError
 
+from app.atomic_file import atomic_file
 from app.db import schema
 from app.db.accounts import User
 from app.db.database import WHOLE_DATABASE, Database
 from app.db.dump import load_dump, verify_dump, write_dump
 from app.problems import Refusal
-from app.services.atomic_file import atomic_file
 from app.text import Text
 
 SUFFIX = ".jsonl.gz"
@@ -27,8 +27,7 @@ def back_up(db: Database, path: Path) -> int:
     with db.snapshot() as connection, atomic_file(path) as file:
         if not schema.version_of(connection):
             reason = Text(
-                "The database is empty. Are STATCARDS_DATA_DIR and STATCARDS_DATABASE_URL set as for the server?",
-                "База пуста. Заданы ли STATCARDS_DATA_DIR и STATCARDS_DATABASE_URL так же, как для сервера?",
+                "The database is empty. Are STATCARDS_DATA_DIR and STATCARDS_DATABASE_URL set as for the server?"
             )
             raise Refusal(reason)
         rows = write_dump(connection, file)
@@ -71,10 +70,7 @@ def move(source: Database, target: Database, folder: Path, now: datetime) -> int
     """Copies a whole installation into a database that has no accounts. Returns the number of rows."""
     with target.snapshot() as connection:
         if inspect(connection).has_table(User.__tablename__) and connection.scalar(select(User.id).limit(1)):
-            reason = Text(
-                "That database has accounts already. To replace them, use `statcards restore`.",
-                "В этой базе уже есть учётные записи. Чтобы заменить их, выполните `statcards restore`.",
-            )
+            reason = Text("That database has accounts already. To replace them, use `statcards restore`.")
             raise Refusal(reason)
     return restore(target, back_up_before(source, folder, "move", now), folder, now)[0]
 
@@ -84,12 +80,7 @@ def _keep_present_data(db: Database, folder: Path, now: datetime) -> Path | None
         with db.snapshot() as connection:
             version, tables = schema.version_of(connection), inspect(connection).get_table_names()
         if tables and not version:
-            raise Refusal(
-                Text(
-                    "The database holds another program's tables. Give Statcards an empty one.",
-                    "В базе есть таблицы другой программы. Statcards нужна пустая база.",
-                )
-            )
+            raise Refusal(Text("The database holds another program's tables. Give Statcards an empty one."))
         return back_up_before(db, folder, "restore", now) if version else None
     except DatabaseError as error:
         if not db.file or getattr(error.orig, "sqlite_errorcode", 0) not in (

@@ -34,7 +34,7 @@ def check_calculations(course: Course, path: str) -> Iterator[Fault]:
     except Exception as error:
         # One hand-written block must not stop every other file's sync, or the server's start.
         log.debug("a calculator crashed on %s", path, exc_info=True)
-        yield Fault(path, 1, Text("a calculator failed: @error", "сбой калькулятора: @error")(error=repr(error)))
+        yield Fault(path, 1, Text("a calculator failed: @error")(error=repr(error)))
 
 
 def calculations_differ(path: str, old: bytes | None, new: bytes) -> bool:

@@ -16,10 +16,7 @@ _running = BoundedSemaphore(RUNNING)
 
 
 class Busy(Problem):
-    wording = Text(
-        "The server is busy with other calculations. Try again in a few seconds.",
-        "Сервер занят другими расчётами. Повторите через несколько секунд.",
-    )
+    wording = Text("The server is busy with other calculations. Try again in a few seconds.")
 
 
 @contextmanager

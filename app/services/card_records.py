@@ -11,4 +11,4 @@ from app.text import Text
 def require_card(connection: Connection, card_id: str) -> None:
     """A retired card counts: it may have gone while a grade or a note waited on a phone."""
     if not connection.scalar(select(CardRecord.id).where(CardRecord.id == card_id)):
-        raise Refusal(Text("There is no card “@id”.", "Карточки «@id» нет.")(id=card_id[:MAX_ID_LENGTH]), "card")
+        raise Refusal(Text("There is no card “@id”.")(id=card_id[:MAX_ID_LENGTH]), "card")

@@ -12,9 +12,7 @@ from app.services.calculation_checks import check_calculations
 from app.services.course_folder import read_folder
 from app.text import Text
 
-NO_CARDS = Fault(
-    COURSE_FILE, 1, Text("the course folder is missing or has no cards", "папки курса нет, или в ней нет карточек")
-)
+NO_CARDS = Fault(COURSE_FILE, 1, Text("the course folder is missing or has no cards"))
 
 
 def load_folder(folder: Path) -> tuple[Course, Files, list[Fault]]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from app.locale import Language
 from app.services.class_report import ClassReport, Misses
 from app.tables.writer import write_xlsx
-from app.text import Language, Text
+from app.text import Text
 
-STUDENTS = Text("Students", "Студенты")
-CARDS = Text("Cards", "Карточки")
-EXERCISES = Text("Exercises", "Задачи")
+STUDENTS = Text("Students")
+CARDS = Text("Cards")
+EXERCISES = Text("Exercises")
 
 
 def class_workbook(report: ClassReport, language: Language) -> bytes:
@@ -22,12 +23,12 @@ def class_workbook(report: ClassReport, language: Language) -> bytes:
 
 def _students(report: ClassReport, language: Language) -> Iterator[list[object]]:
     yield [
-        Text("Name", "Имя"),
-        Text("Username", "Логин"),
-        Text("Last studied", "Последнее занятие"),
-        Text("Answers in 7 days", "Ответов за 7 дней"),
-        Text("Cards started", "Начато карточек"),
-        Text("Readiness on @day, %", "Готовность на @day, %")(day=report.measured_on),
+        Text("Name"),
+        Text("Username", context="short"),
+        Text("Last studied"),
+        Text("Answers in 7 days"),
+        Text("Cards started"),
+        Text("Readiness on @day, %")(day=report.measured_on),
         *(f"{chapter.text(language).title}, %" for chapter in report.chapters),
     ]
     for student in report.students:
@@ -37,13 +38,13 @@ def _students(report: ClassReport, language: Language) -> Iterator[list[object]]
 
 def _misses(ranked: list[Misses], language: Language) -> Iterator[list[object]]:
     yield [
-        Text("Number", "Номер"),
-        Text("Question", "Вопрос"),
-        Text("Students", "Студентов"),
-        Text("Answers", "Ответов"),
-        Text("Misses", "Ошибок"),
-        Text("Misses, %", "Ошибок, %"),
-        Text("File", "Файл"),
+        Text("Number"),
+        Text("Question"),
+        Text("Students", context="how many"),
+        Text("Answers"),
+        Text("Misses"),
+        Text("Misses, %"),
+        Text("File"),
     ]
     for each in ranked:
         text = each.card.text(language)

@@ -25,7 +25,7 @@ def read_folder(folder: Path) -> tuple[dict[str, bytes], list[Fault]]:
         except BrokenFile as broken:
             faults.append(broken.fault)
         except OSError as error:
-            faults.append(Fault(path, 1, Text("cannot be read: @why", "не читается: @why")(why=error.strerror)))
+            faults.append(Fault(path, 1, Text("cannot be read: @why")(why=error.strerror)))
     return files, faults
 
 
@@ -49,10 +49,10 @@ def _read(file: Path, path: str, kind: Kind) -> bytes:
     is_text = kind not in (Kind.FIGURE, Kind.DATA)
     limit = MAX_TEXT_BYTES if is_text else MAX_FILE_BYTES
     if (shown := path.encode(errors="replace").decode()) != path:
-        raise BrokenFile(shown, 1, Text("the name is not UTF-8: rename the file", "имя не в UTF-8: переименуйте файл"))
+        raise BrokenFile(shown, 1, Text("the name is not UTF-8: rename the file"))
     if file.is_symlink():
         # Whoever can edit the course must not be able to publish any file that the server can read.
-        raise BrokenFile(path, 1, Text("symbolic links are not followed", "символические ссылки не читаются"))
+        raise BrokenFile(path, 1, Text("symbolic links are not followed"))
     if file.stat().st_size > limit:
-        raise BrokenFile(path, 1, Text("the file is over @limit kB", "файл больше @limit кБ")(limit=limit // 1000))
+        raise BrokenFile(path, 1, Text("the file is over @limit kB")(limit=limit // 1000))
     return decode(path, file.read_bytes()).encode() if is_text else file.read_bytes()

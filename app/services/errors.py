@@ -7,15 +7,12 @@ from app.text import Text
 class NotFound(Problem):
     """Also what other people's records answer, so that their existence stays private."""
 
-    wording = Text("There is nothing at this address.", "По этому адресу ничего нет.")
+    wording = Text("There is nothing at this address.")
 
 
 class NotInstructor(Problem):
-    wording = Text("This page is for instructors.", "Эта страница — для преподавателей.")
+    wording = Text("This page is for instructors.")
 
 
 class Throttled(Problem):
-    wording = Text(
-        "Too many attempts. Try again in @minutes min.",
-        "Слишком много попыток. Попробуйте снова через @minutes мин.",
-    )
+    wording = Text("Too many attempts. Try again in @minutes min.")

@@ -59,7 +59,7 @@ def set_by_group(db: Database, user: User, today: date, effort: int = USUAL_EFFO
 def plan_own(db: Database, user: User, today: date, exam_date: str, scope: Scope, effort: int | None) -> None:
     day = typed_date(exam_date, "exam_date")
     if not 0 <= (day - today).days <= FARTHEST_DAYS:
-        message = Text("Choose a day from today to a year ahead.", "Выберите день от сегодняшнего до года вперёд.")
+        message = Text("Choose a day from today to a year ahead.")
         raise Refusal(message, "exam_date")
     _store(db, user, _checked(effort), scope, exam_date=day)
 

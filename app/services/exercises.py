@@ -14,9 +14,9 @@ from app.cards.course import Card, Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import ExerciseAttempt
+from app.locale import Language
 from app.services.calculation_slots import slot
 from app.services.errors import NotFound
-from app.text import Language
 
 SEEDS = 10**9
 CACHED_TASKS = 300

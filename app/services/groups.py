@@ -22,10 +22,7 @@ MAX_NAME = 100
 
 
 class DeadInvitation(NotFound):
-    wording = Text(
-        "This group link no longer works. Ask your instructor for a new one.",
-        "Эта ссылка на группу больше не действует. Попросите у преподавателя новую.",
-    )
+    wording = Text("This group link no longer works. Ask your instructor for a new one.")
 
 
 def require_instructor(user: User) -> None:

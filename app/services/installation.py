@@ -5,9 +5,9 @@ import secrets
 from datetime import UTC, datetime
 from pathlib import Path
 
+from app.atomic_file import atomic_file
 from app.db import schema
 from app.db.database import WHOLE_DATABASE, Database
-from app.services.atomic_file import atomic_file
 from app.services.backup import back_up_before
 from app.settings import Settings
 

@@ -11,8 +11,9 @@ from app.calculators.presets import Preset, lookup, preset_values
 from app.calculators.workbench import Workbench
 from app.cards.course import Chapter, Course
 from app.cards.lessons import Embed, fill_numbers, split_lesson
+from app.locale import Language
 from app.problems import Problem, Refusal
-from app.text import Language, Text
+from app.text import Text
 
 CACHED_PRESETS = 500
 CACHED_BENCHES = 150
@@ -54,14 +55,14 @@ def lesson_number(course: Course, chapter: Chapter, path: str) -> float:
     """`line.coefficients.1` is item 1 of the value `coefficients` of the preset `line`."""
     name, _, rest = path.partition(".")
     if not (preset := course.preset(chapter, name)):
-        raise Refusal(Text("there is no preset `@name`", "нет настройки калькулятора `@name`")(name=name))
+        raise Refusal(Text("there is no preset `@name`")(name=name))
     values = _values(_Run.of(course, preset))
     try:
         value = lookup(values, rest)
     except LookupError:
         value = None
     if not isinstance(value, int | float):
-        reason = Text("`@path` is not a number; `@name` gives: @known", "`@path` — не число; `@name` даёт: @known")
+        reason = Text("`@path` is not a number; `@name` gives: @known")
         raise Refusal(reason(path=path, name=name, known=list(values)))
     return value
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from app.atomic_file import atomic_file
 from app.cards.course import Course, Files, build_course
 from app.cards.layout import Kind, kind_of
 from app.db.course import CourseState
 from app.db.database import Database
-from app.services.atomic_file import atomic_file
 from app.services.sync import stored_files
 
 CHECK_EVERY_SECONDS = 0.3

@@ -11,11 +11,12 @@ from app.db.accounts import User
 from app.db.course import CardRecord
 from app.db.database import Database
 from app.db.groups import Group, Membership, MistakeReport
+from app.locale import Language
 from app.problems import Refusal
 from app.services.errors import NotFound
 from app.services.groups import require_instructor
 from app.services.typed_text import required_text
-from app.text import Language, Text
+from app.text import Text
 
 MAX_LENGTH = 2000
 MAX_PER_DAY = 30
@@ -34,7 +35,7 @@ def report(db: Database, user: User, card: Card, language: Language, text: str, 
     recent = select(func.count()).where(MistakeReport.user_id == user.id, MistakeReport.at > now - timedelta(days=1))
     with db.write(user.id) as session:
         if session.scalars(recent).one() >= MAX_PER_DAY:
-            reason = Text("At most @limit reports a day.", "Не больше @limit сообщений в день.")
+            reason = Text("At most @limit reports a day.")
             raise Refusal(reason(limit=MAX_PER_DAY), "text")
         read_in = card.language_for(language)
         translation = "" if card.text(language) is card.original else read_in

@@ -22,9 +22,7 @@ _ANKI_HEADER = re.compile(rb"^#([a-z ]+):(\w+)", re.MULTILINE)
 _ANKI_SEPARATORS = {b"tab": "tab", b"semicolon": "semicolon", b"comma": "comma", b"pipe": "bar"}
 UNCLEAR = Text(
     "Cannot tell which columns hold the questions and the answers: head them Question and Answer. "
-    "If the file was misread, give --separator or --encoding. Its first row reads: @row",
-    "Неясно, в каких столбцах вопросы и ответы: озаглавьте их «Вопрос» и «Ответ». "
-    "Если файл прочитан неверно, укажите --separator или --encoding. Его первая строка: @row",
+    "If the file was misread, give --separator or --encoding. Its first row reads: @row"
 )
 
 
@@ -50,11 +48,11 @@ def read_questions(source: bytes, options: ReadOptions) -> list[Entry]:
         if line > len(anki) and any(map(str.strip, row))
     ]
     if len(rows) > MAX_CARDS + 1:
-        raise OverLimit(what=Text("Rows", "Строк"), found=len(rows), limit=MAX_CARDS)
+        raise OverLimit(what=Text("Rows"), found=len(rows), limit=MAX_CARDS)
     start, columns = _find_columns([row for _, row in rows], options.header)
     entries = [_entry(line, row, columns) for line, row in rows[start:] if _headed(row) != columns]
     if not any(entry.question and entry.answer for entry in entries):
-        raise Refusal(Text("No row has both a question and an answer.", "Нет ни одной строки с вопросом и ответом."))
+        raise Refusal(Text("No row has both a question and an answer."))
     return entries
 
 
@@ -78,6 +76,6 @@ def _entry(line: int, row: Sequence[str], columns: dict[str, int]) -> Entry:
     question, answer = cell_to_markdown(cells["question"]), cell_to_markdown(cells["answer"])
     number = re.fullmatch(r"([0-9]{1,6})(?:[.,]0*|\))?", cells["number"])
     if cells["number"] and not number and question and answer:
-        reason = Text("Row @row: “@cell” is not a whole number.", "Строка @row: «@cell» — не целое число.")
+        reason = Text("Row @row: “@cell” is not a whole number.")
         raise Refusal(reason(row=line, cell=cells["number"]))
     return Entry(line, question, answer, " ".join(cells["chapter"].split()), int(number[1]) if number else None)

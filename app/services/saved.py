@@ -26,10 +26,7 @@ Fields = Sequence[tuple[str, str]]
 
 
 class NotSaved(NotFound):
-    wording = Text(
-        "There is no saved calculation at this address. Its author may have deleted it.",
-        "По этому адресу нет сохранённого расчёта. Возможно, автор его удалил.",
-    )
+    wording = Text("There is no saved calculation at this address. Its author may have deleted it.")
 
 
 def save(db: Database, user: User, title: str, calculator: str, fields: Fields, now: datetime) -> str:
@@ -44,9 +41,7 @@ def save(db: Database, user: User, title: str, calculator: str, fields: Fields, 
         count, size = session.execute(usage.where(SavedCalculation.user_id == user.id)).one()
         if count >= MOST_ITEMS or size + len(packed) > MOST_MEGABYTES * MEGABYTE:
             message = Text(
-                "Not saved: an account holds at most @items calculations and @size MB, compressed. Delete some first.",
-                "Не сохранено: в учётной записи помещается не больше @items расчётов и @size МБ в сжатом виде. "
-                "Сначала удалите ненужные.",
+                "Not saved: an account holds at most @items calculations and @size MB, compressed. Delete some first."
             )
             raise Refusal(message(items=MOST_ITEMS, size=MOST_MEGABYTES), "title")
         token = secrets.token_urlsafe(16)

@@ -5,6 +5,7 @@ import logging
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -16,10 +17,11 @@ from app.cards.layout import DATA_FOLDER
 from app.cards.selection import is_card, select_files
 from app.db.course import CardRecord, CourseFile, CourseState
 from app.db.database import WHOLE_DATABASE, Database
+from app.locale import ENGLISH, LANGUAGES
 from app.services.calculation_checks import calculations_differ, check_calculations
 from app.services.checking import NO_CARDS, in_reading_order
 from app.services.course_folder import read_folder
-from app.text import Text
+from app.text import Text, authored
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +57,10 @@ def stored_files(session: Session) -> dict[str, bytes]:
 
 
 def stored_faults(state: CourseState) -> list[Fault]:
-    return [Fault(row["path"], row["line"], Text(row["en"], row["ru"]), row["warning"]) for row in state.faults]
+    def message(row: dict[str, Any]) -> Text:
+        return authored({language: row.get(language, row[ENGLISH]) for language in LANGUAGES})
+
+    return [Fault(row["path"], row["line"], message(row), row["warning"]) for row in state.faults]
 
 
 def _choose(folder: Path, previous: Files) -> tuple[Files, Course, list[Fault]]:
@@ -94,7 +99,7 @@ def _store_cards(db: Database, session: Session, course: Course) -> None:
 
 
 def _stored_fault(fault: Fault) -> dict[str, object]:
-    message = {"en": fault.message.say("en"), "ru": fault.message.say("ru")}
+    message = {language: fault.message.say(language) for language in LANGUAGES}
     return {"path": fault.path, "line": fault.line, "warning": fault.warning, **message}
 
 

@@ -12,9 +12,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 def required_text(typed: str, field: str, limit: int) -> str:
     text = _CONTROL.sub("", typed).strip()
     if not text:
-        raise Refusal(Text("Fill in this field.", "Заполните это поле."), field)
+        raise Refusal(Text("Fill in this field."), field)
     if len(text) > limit:
-        reason = Text("At most @limit characters; this has @found.", "Не больше @limit знаков, а здесь @found.")
+        reason = Text("At most @limit characters; this has @found.")
         raise Refusal(reason(limit=limit, found=len(text)), field)
     return text
 
@@ -23,12 +23,12 @@ def typed_date(typed: str, field: str) -> date:
     try:
         return date.fromisoformat(typed.strip())
     except ValueError:
-        raise Refusal(Text("Give a date such as 2030-06-15.", "Введите дату вида 2030-06-15."), field) from None
+        raise Refusal(Text("Give a date such as 2030-06-15."), field) from None
 
 
 def number_between(number: int | None, field: str, low: int, high: int) -> int:
     """None stands for anything that was not a whole number."""
     if number is None or not low <= number <= high:
-        reason = Text("Give a whole number from @low to @high.", "Введите целое число от @low до @high.")
+        reason = Text("Give a whole number from @low to @high.")
         raise Refusal(reason(low=low, high=high), field)
     return number

@@ -17,10 +17,7 @@ REDUNDANT = 1e-10
 
 
 class NothingToAdd(Problem):
-    wording = Text(
-        "The terms that this test adds only repeat what the model already has, so there is nothing to test.",
-        "Слагаемые, которые добавляет этот тест, лишь повторяют уже имеющиеся в модели, поэтому проверять нечего.",
-    )
+    wording = Text("The terms that this test adds only repeat what the model already has, so there is nothing to test.")
 
 
 def fit_auxiliary(x: Matrix, y: Vector, intercept: bool = True, weights: Vector | None = None) -> Regression:

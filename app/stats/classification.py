@@ -10,10 +10,7 @@ from app.text import Text
 
 
 class OneClass(Problem):
-    wording = Text(
-        "Every object is of the same class, so there are no pairs of a positive and a negative one to rank.",
-        "Все объекты одного класса, поэтому нет пар «положительный — отрицательный», которые можно упорядочить.",
-    )
+    wording = Text("Every object is of the same class, so there are no pairs of a positive and a negative one to rank.")
 
 
 def _share(part: int, whole: int) -> float | None:

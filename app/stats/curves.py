@@ -19,24 +19,15 @@ CURVE_STEPS = 80
 
 
 class TooFewDistinct(Problem):
-    wording = Text(
-        "This curve needs at least @needed different values of “@column”, and there are @found.",
-        "Для этой кривой нужно не меньше @needed разных значений «@column», а есть @found.",
-    )
+    wording = Text("This curve needs at least @needed different values of “@column”, and there are @found.")
 
 
 class WaveTooShort(Problem):
-    wording = Text(
-        "The shortest wave has a period of @wave, and must be longer than two steps of the data (@steps).",
-        "Период самой короткой волны равен @wave, а должен быть больше двух шагов данных (@steps).",
-    )
+    wording = Text("The shortest wave has a period of @wave, and must be longer than two steps of the data (@steps).")
 
 
 class NoCeiling(Problem):
-    wording = Text(
-        "The data show no S-shaped approach to a ceiling, so the logistic curve has no finite estimate.",
-        "В данных не видно S-образного выхода на потолок, поэтому у логистической кривой нет конечной оценки.",
-    )
+    wording = Text("The data show no S-shaped approach to a ceiling, so the logistic curve has no finite estimate.")
 
 
 @dataclass(frozen=True, slots=True)

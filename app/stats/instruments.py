@@ -20,23 +20,16 @@ IRRELEVANT = 1e-18
 
 
 class TooFewInstruments(Problem):
-    wording = Text(
-        "There must be at least as many instruments as endogenous regressors: @found against @needed.",
-        "Инструментов должно быть не меньше, чем эндогенных регрессоров, а их @found против @needed.",
-    )
+    wording = Text("There must be at least as many instruments as endogenous regressors: @found against @needed.")
 
 
 class IrrelevantInstruments(Problem):
-    wording = Text(
-        "The instruments say nothing about the endogenous regressors beyond what the other regressors do.",
-        "Инструменты не сообщают об эндогенных регрессорах ничего сверх остальных регрессоров.",
-    )
+    wording = Text("The instruments say nothing about the endogenous regressors beyond what the other regressors do.")
 
 
 class ExactlyIdentified(Problem):
     wording = Text(
-        "With exactly as many instruments as endogenous regressors, J is identically zero and tests nothing.",
-        "Инструментов ровно столько же, сколько эндогенных регрессоров: J тождественно равна нулю, проверять нечего.",
+        "With exactly as many instruments as endogenous regressors, J is identically zero and tests nothing."
     )
 
 

@@ -13,15 +13,13 @@ from app.text import Text
 
 class NotProbabilities(Problem):
     wording = Text(
-        "In year @year the probabilities must be non-negative and add up to 1. Their sum is @total, the least @least.",
-        "В году @year вероятности должны быть неотрицательны и давать в сумме 1. Их сумма @total, наименьшая @least.",
+        "In year @year the probabilities must be non-negative and add up to 1. Their sum is @total, the least @least."
     )
 
 
 class ImpossibleLoss(Problem):
     wording = Text(
-        "In year @year a rate of return is @rate, but no more than the stake can be lost. Write −20% as −0.2.",
-        "В году @year доходность равна @rate, но потерять больше вложенного нельзя. Записывайте −20% как −0,2.",
+        "In year @year a rate of return is @rate, but no more than the stake can be lost. Write −20% as −0.2."
     )
 
 

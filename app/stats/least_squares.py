@@ -36,13 +36,10 @@ LARGEST_SQUARE = 1e280
 
 
 class OutOfRange(Problem):
-    wording = Text(
-        "The values of “@column” are too large or too small to be squared. Change its units.",
-        "Значения «@column» слишком велики или малы, чтобы возвести их в квадрат. Измените единицы измерения.",
-    )
+    wording = Text("The values of “@column” are too large or too small to be squared. Change its units.")
 
 
-RESPONSE = Text("response", "зависимая переменная")
+RESPONSE = Text("response")
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def moments(x: Vector) -> Moments:
     if not centred.any():
         return Moments(x.size, mean, 0.0, None, None)
     if not 1 / LARGEST_SQUARE < sum_of_squares < LARGEST_SQUARE:
-        raise OutOfRange(column=Text("the variable", "переменная"))
+        raise OutOfRange(column=Text("the variable"))
     z = centred / math.sqrt(sum_of_squares / x.size)
     squares = z * z
     return Moments(x.size, mean, sum_of_squares, float(squares @ z) / x.size, float(squares @ squares) / x.size)

@@ -26,17 +26,11 @@ POLISHING_STEPS = 8
 
 
 class UndefinedAtStart(Problem):
-    wording = Text(
-        "At the starting values the model is undefined or overflows for observation @row. Start elsewhere.",
-        "При начальных значениях модель не определена или слишком велика для наблюдения @row. Задайте другие.",
-    )
+    wording = Text("At the starting values the model is undefined or overflows for observation @row. Start elsewhere.")
 
 
 class NotIdentified(Problem):
-    wording = Text(
-        "Where the search stopped, the data do not determine @names. Simplify the model or start elsewhere.",
-        "Там, где остановился поиск, данные не определяют @names. Упростите модель или смените начальные значения.",
-    )
+    wording = Text("Where the search stopped, the data do not determine @names. Simplify the model or start elsewhere.")
 
 
 @dataclass(frozen=True, slots=True)

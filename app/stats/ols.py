@@ -18,37 +18,31 @@ from app.stats.lazy import lazy
 from app.stats.least_squares import RESPONSE, Factorization, Name, factorize
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive, TooFewRows
 from app.stats.sandwich import VANISHING, Errors, NoRobustError, robust_middle, without_vanishing
-from app.text import Text
+from app.text import Text, verbatim
 
-INTERCEPT = Text("intercept", "константа")
+INTERCEPT = Text("intercept")
 Criterion = Literal["aic", "bic", "hq"]
 
 
 class PerfectFit(Problem):
     wording = Text(
-        "The model passes through every point. With no residuals there is no error variance to test against.",
-        "Модель проходит точно через все точки. Остатков нет, поэтому проверять гипотезы не по чему.",
+        "The model passes through every point. With no residuals there is no error variance to test against."
     )
 
 
 class NoRegressors(Problem):
-    wording = Text("The model needs at least one regressor.", "В модели нужен хотя бы один регрессор.")
+    wording = Text("The model needs at least one regressor.")
 
 
 class PowersTooAlike(Problem):
     wording = Text(
         "The powers of “@column” up to @degree differ only in digits that a computer does not keep. "
-        "Lower the degree, or subtract a typical value from the variable.",
-        "Степени «@column» вплоть до @degree различаются лишь в разрядах, которых компьютер не хранит. "
-        "Понизьте степень или вычтите из переменной её типичное значение.",
+        "Lower the degree, or subtract a typical value from the variable."
     )
 
 
 class SingularRestrictions(Problem):
-    wording = Text(
-        "The covariance matrix of the tested estimates is singular, so they have no joint test.",
-        "Ковариационная матрица проверяемых оценок вырождена, поэтому совместный тест невозможен.",
-    )
+    wording = Text("The covariance matrix of the tested estimates is singular, so they have no joint test.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -299,7 +293,7 @@ def fit_ols(
         with np.errstate(over="ignore", invalid="ignore"):
             columns, tails = precise.powers(columns.reshape(len(y)), degree)
         tails = np.pad(tails, ((0, 0), (int(intercept), 0)))
-        labels += [Text("@x^@power", "@x^@power")(x=labels[0], power=power) for power in range(2, degree + 1)]
+        labels += [verbatim("@x^@power")(x=labels[0], power=power) for power in range(2, degree + 1)]
     design = with_intercept(columns) if intercept else columns
     if not design.shape[1]:
         raise NoRegressors
@@ -310,7 +304,7 @@ def fit_ols(
             residuals = solution.residuals
         else:
             if (weights <= 0).any():
-                raise NotPositive(column=Text("weights", "веса"), value=float(weights.min()))
+                raise NotPositive(column=Text("weights"), value=float(weights.min()))
             roots = np.sqrt(weights)
             solution = factorize(design * roots[:, None], all_names).solve(y * roots)
             residuals = solution.residuals / roots

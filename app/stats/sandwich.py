@@ -16,17 +16,14 @@ VANISHING = 1e-12
 
 class FullLeverage(Problem):
     wording = Text(
-        "Observation @row has leverage 1: the fit passes through it whatever its y, so HC2 and HC3 are undefined.",
-        "У наблюдения @row рычаг равен 1: модель проходит через него при любом y, поэтому HC2 и HC3 не определены.",
+        "Observation @row has leverage 1: the fit passes through it whatever its y, so HC2 and HC3 are undefined."
     )
 
 
 class NoRobustError(Problem):
     wording = Text(
         "No robust standard error for: @names. Such a coefficient rests on a single cluster or on rows that are "
-        "fitted exactly, so the formula gives zero whatever the noise.",
-        "Робастной стандартной ошибки нет для: @names. Такой коэффициент определяется одним кластером или точно "
-        "подогнанными строками, поэтому формула даёт ноль при любом шуме.",
+        "fitted exactly, so the formula gives zero whatever the noise."
     )
 
 

@@ -13,10 +13,7 @@ from app.text import Text
 
 
 class FewerGroupsThanFolds(Problem):
-    wording = Text(
-        "Each fold needs a group of its own: @folds folds, but the number of groups is @found.",
-        "Каждому блоку нужна своя группа: блоков @folds, а групп только @found.",
-    )
+    wording = Text("Each fold needs a group of its own: @folds folds, but the number of groups is @found.")
 
 
 @dataclass(frozen=True, slots=True)

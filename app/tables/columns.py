@@ -138,8 +138,7 @@ def number_fault(cells: Cells, values: Floats, meanings: dict[Decimal, Decimal |
     units = cells.units
     if len(units - {""}) > 1 or units == {"", "%"}:
         message = Text(
-            "Column “@column”, @place: “@cell” has another unit than the rest. Write all the numbers in one way.",
-            "Столбец «@column», @place: у «@cell» не та единица, что у остальных. Запишите все числа одинаково.",
+            "Column “@column”, @place: “@cell” has another unit than the rest. Write all the numbers in one way."
         )
         rarest = min(
             sorted(units),
@@ -149,10 +148,7 @@ def number_fault(cells: Cells, values: Floats, meanings: dict[Decimal, Decimal |
         )
         return Refusal(message(**cells.first_spelled(lambda written: written.unit == rarest)))
     if (huge := np.flatnonzero(np.abs(values) > LARGEST)).size:
-        message = Text(
-            "Column “@column”, @place: “@cell” is too large; the limit is @limit.",
-            "Столбец «@column», @place: «@cell» слишком велико; предел — @limit.",
-        )
+        message = Text("Column “@column”, @place: “@cell” is too large; the limit is @limit.")
         values[huge] = np.nan
         return Refusal(message(limit=LARGEST, **cells.slots(int(huge[0]))))
     return None
@@ -184,15 +180,11 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
     moments = max(readings, key=len)
     fault = None
     if stray := next((cell for cell in distinct if cell not in moments), None):
-        message = Text(
-            "Column “@column”, @place: “@cell” is not a date. Correct the cell or clear it.",
-            "Столбец «@column», @place: «@cell» — не дата. Исправьте ячейку или очистите её.",
-        )
+        message = Text("Column “@column”, @place: “@cell” is not a date. Correct the cell or clear it.")
         fault = Refusal(message(**cells.slots(captions.index(stray))))
     elif len(readings[0]) == len(readings[-1]) and readings[0] != readings[-1]:
         question = Text(
-            "Column “@column”, @place: does “@cell” start with the day or with the month? Choose the order.",
-            "Столбец «@column», @place: в «@cell» сначала день или месяц? Выберите порядок.",
+            "Column “@column”, @place: does “@cell” start with the day or with the month? Choose the order."
         )
         doubtful = next(cell for cell in distinct if readings[0][cell] != readings[-1][cell])
         fault = Refusal(question(**cells.slots(captions.index(doubtful))), field="day_first")

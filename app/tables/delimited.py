@@ -30,19 +30,11 @@ def decode(content: bytes, encoding: Encoding | None) -> tuple[str, str]:
 
     name = encoding or chardet.detect(content, include_encodings=DETECTED, max_bytes=len(content) + 1)["encoding"]
     if name is None:
-        raise Refusal(
-            Text(
-                "This file is not a table. Upload CSV, TSV or XLSX.",
-                "Этот файл — не таблица. Загрузите CSV, TSV или XLSX.",
-            )
-        )
+        raise Refusal(Text("This file is not a table. Upload CSV, TSV or XLSX."))
     try:
         return content.decode(name), name
     except UnicodeError:
-        message = Text(
-            "The file is not in the @name encoding. Choose another: @known.",
-            "Файл записан не в кодировке @name. Выберите другую: @known.",
-        )
+        message = Text("The file is not in the @name encoding. Choose another: @known.")
         raise Refusal(message(name=name, known=get_args(Encoding)), field="encoding") from None
 
 
@@ -80,8 +72,7 @@ def split(text: str, separator: Separator) -> Iterator[list[str]]:
             yield row
     except csv.Error:
         message = Text(
-            "Line @line has an unpaired quotation mark or a cell of over @size characters. Correct that cell.",
-            "В строке @line непарная кавычка или ячейка длиннее @size символов. Исправьте эту ячейку.",
+            "Line @line has an unpaired quotation mark or a cell of over @size characters. Correct that cell."
         )
         raise Refusal(message(line=finished + 1, size=csv.field_size_limit())) from None
 
@@ -126,10 +117,7 @@ def is_one_column(lines: list[str]) -> bool:
     if titles and names_several(titles[-1]):
         return False
     if not titles and all(cell.count(",") > 1 and "." not in cell and spelling(cell) for cell in cells):
-        question = Text(
-            "Is “@line” one number or several? Choose what stands between columns.",
-            "«@line» — это одно число или несколько? Укажите, что стоит между столбцами.",
-        )
+        question = Text("Is “@line” one number or several? Choose what stands between columns.")
         raise Refusal(question(line=cells[0]), field="separator")
     others = [cell for cell in cells[first:] if not is_value(cell) and not is_gap(cell)]
     several = any(all(map(spelling, parts)) for cell in others for parts in (cell.split(), cell.split(",")))

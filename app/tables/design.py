@@ -7,13 +7,14 @@ from itertools import product
 
 import numpy as np
 
+from app.locale import LANGUAGES
 from app.problems import Refusal
 from app.tables.expression import Expression
 from app.tables.formulas import compute
 from app.tables.numbers import parse_number
 from app.tables.problems import first_few, quote
 from app.tables.table import Floats, Label, Rows, Table
-from app.text import Text
+from app.text import Text, verbatim
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,16 +86,16 @@ class Design:
 
     def caption(self, regressor: Regressor, translated: bool) -> Text:
         if not regressor.levels:
-            return Text("@term", "@term")(term=regressor.term.strip())
+            return verbatim("@term")(term=regressor.term.strip())
         pieces: list[Label] = [
-            Text("@name=@level", "@name=@level")(
+            verbatim("@name=@level")(
                 name=name, level=(self.factors[name].labels if translated else self.factors[name].keys)[code]
             )
             for name, code in regressor.levels
         ]
         pieces += [f"({part.text})" if part.operation in ("+", "-") else part.text for part in regressor.parts]
         template = "*".join(f"@{{p{index}}}" for index in range(len(pieces)))
-        return Text(template, template)(**{f"p{index}": piece for index, piece in enumerate(pieces)})
+        return verbatim(template)(**{f"p{index}": piece for index, piece in enumerate(pieces)})
 
     def row_at(self, point: Mapping[str, float | str]) -> Floats:
         """The matrix row of a new observation. A lagged term takes its value under its own name, as `lag(y)`."""
@@ -108,11 +109,9 @@ class Design:
         groups, value = self.factors[name], given(name, point)
         typed = (value if isinstance(value, str) else f"{value:.15g}").strip()
         for code, (key, label) in enumerate(zip(groups.keys, groups.labels, strict=True)):
-            if typed == key or (isinstance(label, Text) and typed in (label.en, label.ru)):
+            if typed == key or (isinstance(label, Text) and typed in map(label.say, LANGUAGES)):
                 return code
-        message = Text(
-            "“@name” has no category “@value”. It has: @known.", "В «@name» нет категории «@value». Есть: @known."
-        )
+        message = Text("“@name” has no category “@value”. It has: @known.")
         raise Refusal(message(name=name, value=quote(typed), known=first_few(groups.labels)))
 
 
@@ -123,7 +122,7 @@ def regressors_of(text: str, term: Term, factors: Mapping[str, Groups], keep_bas
 
 def given(name: str, point: Mapping[str, float | str]) -> float | str:
     if name not in point:
-        raise Refusal(Text("Give a value for “@name”.", "Укажите значение для «@name».")(name=name))
+        raise Refusal(Text("Give a value for “@name”.")(name=name))
     return point[name]
 
 
@@ -132,7 +131,7 @@ def number_at(name: str, point: Mapping[str, float | str]) -> float:
     try:
         return parse_number(value) if isinstance(value, str) else float(value)
     except ValueError:
-        message = Text("“@name” needs a number, not “@value”.", "Для «@name» нужно число, а не «@value».")
+        message = Text("“@name” needs a number, not “@value”.")
         raise Refusal(message(name=name, value=quote(str(value)))) from None
 
 

@@ -104,9 +104,7 @@ def parse(text: str, names: Iterable[str], allow_unknown: bool = False) -> Expre
         if exact in known:
             return Expression(exact, "name", name=exact)
     if len(text) > LONGEST:
-        raise OverLimit(
-            what=Text("Characters in an expression", "Символов в выражении"), found=len(text), limit=LONGEST
-        )
+        raise OverLimit(what=Text("Characters in an expression"), found=len(text), limit=LONGEST)
     return Parser(text.strip(), known, allow_unknown).whole()
 
 
@@ -141,7 +139,7 @@ class Parser:
     def signed(self) -> Expression:
         self.depth += 1
         if self.depth > DEEPEST:
-            raise OverLimit(what=Text("Levels of nesting", "Уровней вложенности"), found=self.depth, limit=DEEPEST)
+            raise OverLimit(what=Text("Levels of nesting"), found=self.depth, limit=DEEPEST)
         start = self.at
         if self.column_here() is None and (sign := self.accept("+", "-")):
             result = self.signed() if sign == "+" else self.node(start, "negate", self.signed())
@@ -165,7 +163,7 @@ class Parser:
             return self.variable(quoted[1:-1])
         if digits := (self.comma_is_decimal and self.take(COMMA_NUMBER)) or self.take(NUMBER):
             if (number := float(digits.replace(",", "."))) > LARGEST:
-                raise self.fault(Text("a number is too large", "число слишком велико"))
+                raise self.fault(Text("a number is too large"))
             return Expression(digits, "number", number=number)
         start = self.at
         if word := self.take(WORD):
@@ -181,14 +179,14 @@ class Parser:
     def call(self, start: int, word: str) -> Expression:
         function = SYNONYMS.get(word.lower(), word.lower())
         if function not in CALLABLE:
-            reason = Text("there is no function “@word”; there are @known", "функции «@word» нет; есть @known")
+            reason = Text("there is no function “@word”; there are @known")
             raise self.fault(reason(word=quote(word), known=CALLABLE))
         argument = self.enclosed(comma_is_decimal=function not in SHIFTS)
         steps = "1"
         if function in SHIFTS and self.accept(",", ";"):
             steps = self.take(NUMBER)
             if not steps.isdigit() or not 1 <= int(steps) < 10**6:
-                raise self.fault(Text("a lag is a whole number from 1 up", "лаг — целое число от 1"))
+                raise self.fault(Text("a lag is a whole number from 1 up"))
         self.close()
         return self.node(start, function, argument, number=float(steps))
 
@@ -200,7 +198,7 @@ class Parser:
 
     def close(self) -> None:
         if not self.accept(")"):
-            raise self.unexpected() if self.peek() else self.fault(Text("a bracket is left open", "не закрыта скобка"))
+            raise self.unexpected() if self.peek() else self.fault(Text("a bracket is left open"))
 
     def variable(self, name: str) -> Expression:
         if name not in self.names and not self.allow_unknown:
@@ -248,11 +246,6 @@ class Parser:
 
     def unexpected(self) -> BadExpression:
         if not self.peek():
-            return self.fault(
-                Text("a column or a number is missing at the end", "в конце не хватает столбца или числа")
-            )
-        reason = Text(
-            "“@rest” is unexpected at position @at; a product is written with *, as in 2*x",
-            "неожиданное «@rest» в позиции @at; произведение пишется через *, например 2*x",
-        )
+            return self.fault(Text("a column or a number is missing at the end"))
+        reason = Text("“@rest” is unexpected at position @at; a product is written with *, as in 2*x")
         return self.fault(reason(rest=quote(self.text[self.at :]), at=self.at + 1))

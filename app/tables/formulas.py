@@ -43,20 +43,12 @@ def levelled(values: Floats, largest_operand: float) -> Floats:
 def why_undefined(part: Expression, inputs: list[float]) -> Text:
     first, last = inputs[0], inputs[-1]
     if part.operation in ("log", "log10"):
-        reason = Text(
-            "a logarithm needs a positive number, and “@operand” is @value",
-            "логарифм определён только для положительных чисел, а «@operand» равно @value",
-        )
+        reason = Text("a logarithm needs a positive number, and “@operand” is @value")
     elif part.operation == "sqrt" or (part.operation == "^" and first < 0 and last % 1):
-        reason = Text(
-            "a root of a negative number: “@operand” is @value",
-            "корень из отрицательного числа: «@operand» равно @value",
-        )
+        reason = Text("a root of a negative number: “@operand” is @value")
     elif (part.operation == "/" and last == 0) or (part.operation == "^" and first == 0):
         divisor = part.operands[part.operation == "/"]
-        return Text("division by zero: “@operand” is 0", "деление на ноль: «@operand» равно 0")(
-            operand=quote(divisor.text)
-        )
+        return Text("division by zero: “@operand” is 0")(operand=quote(divisor.text))
     else:
-        return Text("the result is too large", "результат слишком велик")
+        return Text("the result is too large")
     return reason(operand=quote(part.operands[0].text), value=first)

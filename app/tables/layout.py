@@ -142,7 +142,7 @@ def find_layout(grid: Grid, options: ReadOptions, separator: Separator | None) -
     start = header[-1] + 1 if header else first
     notes = []
     if skipped := [at for at in range(start) if at != main]:
-        note = Text("Skipped above the data: @lines.", "Пропущено над данными: @lines.")
+        note = Text("Skipped above the data: @lines.")
         notes.append(note(lines=quoted_lines(grid, skipped, top.rows)))
     body = grid.after(start)
     if len(body):
@@ -152,18 +152,13 @@ def find_layout(grid: Grid, options: ReadOptions, separator: Separator | None) -
     given = [""] * len(grid.columns) if main is None else top.names(main, has_groups=main > header[0])
     kept = [at for at, column in enumerate(body.columns) if given[at] or column.strip()]
     if main is None:
-        notes.append(
-            Text(
-                "No header was found, so the columns are named x1, x2…",
-                "Заголовка нет, поэтому столбцы названы x1, x2…",
-            )
-        )
+        notes.append(Text("No header was found, so the columns are named x1, x2…"))
     names = distinct_names([given[at] for at in kept], notes)
     return Layout(names, Grid([body.columns[at] for at in kept], body.lines, body.widths), main is not None, notes)
 
 
 def quoted_lines(grid: Grid, rows: list[int], cells: dict[int, list[str]] | list[list[str]]) -> list[object]:
-    line = Text("line @line (“@text”)", "строка @line («@text»)")
+    line = Text("line @line (“@text”)")
     return first_few(line(line=int(grid.lines[at]), text=quote(" ".join(filter(None, cells[at])))) for at in rows)
 
 
@@ -186,17 +181,14 @@ def rows_below_data(body: Grid, top: Top, keep_totals: bool, notes: list[Text]) 
     if len(footer) + len(totals) == len(body):
         return []
     if footer:
-        note = Text("Skipped below the data: @lines.", "Пропущено под данными: @lines.")
+        note = Text("Skipped below the data: @lines.")
         notes.append(note(lines=quoted_lines(body, footer[::-1], cells)))
     if totals:
         notes.append(TOTALS_LEFT_OUT(lines=first_few(body.lines[sorted(totals)].tolist())))
     return [*footer, *totals]
 
 
-TOTALS_LEFT_OUT = Text(
-    "Left out as totals rather than observations: line @lines of the source.",
-    "Пропущены итоги, а не наблюдения; их строки в исходной таблице: @lines.",
-)
+TOTALS_LEFT_OUT = Text("Left out as totals rather than observations: line @lines of the source.")
 
 
 def marked_totals(body: Grid, top: Top) -> set[int]:
@@ -235,17 +227,12 @@ def check_widths(body: Grid, width: int, separator: Separator, notes: list[Text]
     if shifted:
         message = Text(
             "Line @line has @found cells, and the header has @width. Look for a stray or missing separator, "
-            "such as a decimal comma between commas, or choose another separator.",
-            "В строке @line ячеек: @found, а в заголовке: @width. Поищите лишний или пропущенный разделитель "
-            "(например, десятичную запятую среди запятых) или выберите другой разделитель.",
+            "such as a decimal comma between commas, or choose another separator."
         )
         row = min(shifted)
         raise Refusal(message(line=int(body.lines[row]), found=int(body.widths[row]), width=width), field="separator")
     if 0 < short.size < len(body):
-        note = Text(
-            "These lines are shorter than the header, so their last cells count as empty: @lines.",
-            "Эти строки короче заголовка, поэтому их последние ячейки считаются пустыми: @lines.",
-        )
+        note = Text("These lines are shorter than the header, so their last cells count as empty: @lines.")
         notes.append(note(lines=first_few(body.lines[short].tolist())))
 
 
@@ -260,6 +247,6 @@ def distinct_names(given: list[str], notes: list[Text]) -> list[str]:
             candidate = f"{stem}_{copy}"
         names.append(candidate)
     if renamed := [new for old, new in zip(given, names, strict=True) if old and old != new]:
-        note = Text("Repeated names were numbered: @names.", "Повторяющиеся названия пронумерованы: @names.")
+        note = Text("Repeated names were numbered: @names.")
         notes.append(note(names=first_few(renamed)))
     return names

@@ -20,12 +20,12 @@ class Limit:
             raise OverLimit(what=self.what, found=found, limit=self.most)
 
 
-MEGABYTES = Limit(Text("Size of the table, MB", "Размер таблицы, МБ"), 50)
+MEGABYTES = Limit(Text("Size of the table, MB"), 50)
 MOST_BYTES = MEGABYTES.most * MEGABYTE
-UNPACKED_MEGABYTES = Limit(Text("Size of the workbook when unpacked, MB", "Размер книги после распаковки, МБ"), 150)
-ROWS = Limit(Text("Rows in the table", "Строк в таблице"), 200_000)
-COLUMNS = Limit(Text("Columns in the table", "Столбцов в таблице"), 500)
-CELLS = Limit(Text("Cells in the table, empty ones included", "Ячеек в таблице, включая пустые"), 3_000_000)
+UNPACKED_MEGABYTES = Limit(Text("Size of the workbook when unpacked, MB"), 150)
+ROWS = Limit(Text("Rows in the table"), 200_000)
+COLUMNS = Limit(Text("Columns in the table"), 500)
+CELLS = Limit(Text("Cells in the table, empty ones included"), 3_000_000)
 # Titles, the header and footnotes do not count as rows.
 SPARE_LINES = 100
 

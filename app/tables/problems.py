@@ -22,56 +22,39 @@ def first_few(items: Iterable[object]) -> list[object]:
 
 
 class UnknownColumn(Problem):
-    wording = Text("There is no column “@column”. @advice", "Столбца «@column» нет. @advice")
+    wording = Text("There is no column “@column”. @advice")
 
     @classmethod
     def among(cls, name: str, names: Iterable[str]) -> "UnknownColumn":
         by_look = {known.casefold().translate(LOOKALIKES): known for known in names}
-        advice = Text("The table has: @names.", "В таблице есть: @names.")(names=first_few(by_look.values()))
+        advice = Text("The table has: @names.")(names=first_few(by_look.values()))
         for close in get_close_matches(name.casefold().translate(LOOKALIKES), by_look, n=1, cutoff=0.8):
-            advice = Text(
-                "Did you mean “@name”? Check the case and the keyboard layout.",
-                "Возможно, нужен «@name»? Проверьте регистр и раскладку клавиатуры.",
-            )(name=by_look[close])
+            advice = Text("Did you mean “@name”? Check the case and the keyboard layout.")(name=by_look[close])
         return cls(column=quote(name), advice=advice)
 
 
 class MistypedCell(Problem):
-    wording = Text(
-        "Column “@column”, @place: “@cell” is not a number. Correct the cell or clear it.",
-        "Столбец «@column», @place: «@cell» — не число. Исправьте ячейку или очистите её.",
-    )
+    wording = Text("Column “@column”, @place: “@cell” is not a number. Correct the cell or clear it.")
 
 
 class DoubtfulMark(Problem):
     wording = Text(
         "Column “@column”, @place: is “@cell” a fraction, or does the mark part thousands? "
-        "The rest of the table does not tell. Choose the decimal mark.",
-        "Столбец «@column», @place: «@cell» — это дробь или знак отделяет тысячи? "
-        "По остальной таблице понять нельзя. Выберите десятичный разделитель.",
+        "The rest of the table does not tell. Choose the decimal mark."
     )
 
 
 class NotNumeric(Problem):
-    wording = Text(
-        "Numbers are needed here, but column “@column” holds text, such as “@cell”.",
-        "Здесь нужны числа, а в столбце «@column» текст, например «@cell».",
-    )
+    wording = Text("Numbers are needed here, but column “@column” holds text, such as “@cell”.")
 
 
 class Undefined(Problem):
-    wording = Text(
-        "“@expression” cannot be computed, @place: @reason.",
-        "Нельзя вычислить «@expression», @place: @reason.",
-    )
+    wording = Text("“@expression” cannot be computed, @place: @reason.")
 
 
 class GapInSeries(Problem):
-    wording = Text(
-        "The series has a gap: “@column”, @place. Fill it in, or keep only the part before or after it.",
-        "Внутри ряда есть пропуск: «@column», @place. Заполните его или оставьте только часть ряда до или после него.",
-    )
+    wording = Text("The series has a gap: “@column”, @place. Fill it in, or keep only the part before or after it.")
 
 
 class BadExpression(Problem):
-    wording = Text("Cannot read “@text”: @reason.", "Не удаётся разобрать «@text»: @reason.")
+    wording = Text("Cannot read “@text”: @reason.")

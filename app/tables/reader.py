@@ -21,7 +21,7 @@ from app.text import Text
 __all__ = ["ReadOptions", "read_rows", "read_table"]
 
 Content = str | Iterator[list[str]]
-NO_DATA = Text("The table has no rows of data.", "В таблице нет ни одной строки с данными.")
+NO_DATA = Text("The table has no rows of data.")
 
 
 def read_rows(source: str | bytes, options: ReadOptions | None = None) -> tuple[Iterator[list[str]], Reading]:
@@ -69,7 +69,7 @@ def table_of(content: Content, reading: Reading, options: ReadOptions) -> Table:
     notes = list(sheet_remarks(reading, options))
     if runs_sideways(grid) if options.transposed is None else options.transposed:
         if len(grid) > 1:
-            notes.append(Text("Each line is read as a variable.", "Каждая строка прочитана как переменная."))
+            notes.append(Text("Each line is read as a variable."))
         grid = transposed(grid)
     layout = find_layout(grid, options, reading.separator)
     del grid
@@ -122,9 +122,7 @@ def with_inner_gaps(body: Grid) -> Grid:
 
 def sheet_remarks(reading: Reading, options: ReadOptions) -> Iterator[Text]:
     if len(reading.sheets) > 1 and not options.sheet:
-        note = Text(
-            "Sheet “@sheet” was read. The workbook has: @sheets.", "Прочитан лист «@sheet». В книге есть: @sheets."
-        )
+        note = Text("Sheet “@sheet” was read. The workbook has: @sheets.")
         yield note(sheet=reading.sheet, sheets=first_few(reading.sheets))
 
 
@@ -141,9 +139,6 @@ def without_bare_totals(table: Table) -> Table:
         note = TOTALS_LEFT_OUT(lines=lines[-below:].tolist())
         return replace(table.head(len(table) - below), notes=(*table.notes, note))
     if summed_columns(table, -1):
-        warning = Text(
-            "The last row equals the sum of those above. If it is a total, delete it.",
-            "Последняя строка равна сумме предыдущих. Если это итог, удалите её.",
-        )
+        warning = Text("The last row equals the sum of those above. If it is a total, delete it.")
         return replace(table, notes=(*table.notes, warning))
     return table

@@ -14,23 +14,18 @@ FEWEST_SUMMED = 3
 
 def number_remarks(cells: Cells, thousands: bool) -> Iterator[Text]:
     if cells.units == {"%"}:
-        yield Text(
-            "Percentages in “@column” are read as fractions, as in Excel: 5% is 0.05.",
-            "Проценты в «@column» прочитаны как доли, как в Excel: 5% — это 0,05.",
-        )(column=cells.name)
+        yield Text("Percentages in “@column” are read as fractions, as in Excel: 5% is 0.05.")(column=cells.name)
     if thousands:
-        yield Text(
-            "In “@column”, “@cell” is read as thousands, not as a fraction.",
-            "В «@column» запись «@cell» прочитана как тысячи, а не как дробь.",
-        )(**cells.first_spelled(lambda written: written.doubtful))
+        yield Text("In “@column”, “@cell” is read as thousands, not as a fraction.")(
+            **cells.first_spelled(lambda written: written.doubtful)
+        )
 
 
 def category_remarks(cells: Cells) -> Iterator[Text]:
     if cells.respelled:
-        yield Text(
-            "In “@column”, spellings that differ only in case are one category: @pairs.",
-            "В «@column» написания, различающиеся только регистром, считаются одной категорией: @pairs.",
-        )(column=cells.name, pairs=first_few(f"{quote(one)} → {quote(two)}" for one, two in cells.respelled.items()))
+        yield Text("In “@column”, spellings that differ only in case are one category: @pairs.")(
+            column=cells.name, pairs=first_few(f"{quote(one)} → {quote(two)}" for one, two in cells.respelled.items())
+        )
 
 
 def filled_at(table: Table, row: int) -> list[Floats]:

@@ -60,14 +60,9 @@ class Sample:
 
     def left_out(self, gaps: Iterable[str], rows: Rows) -> Text:
         if not len(self):
-            message = Text(
-                "No row has all of these filled in: @names.", "Нет ни одной строки, где заполнены все: @names."
-            )
+            message = Text("No row has all of these filled in: @names.")
             raise Refusal(message(names=first_few(gaps)))
-        note = Text(
-            "Rows left out for want of a value (@names): @rows. Rows used: @used of @all.",
-            "Пропущены строки без значения (@names): @rows. Использовано строк: @used из @all.",
-        )
+        note = Text("Rows left out for want of a value (@names): @rows. Rows used: @used of @all.")
         return note(names=first_few(gaps), rows=first_few((rows + 1).tolist()), used=len(self), all=len(self.table))
 
     def __len__(self) -> int:
@@ -119,15 +114,10 @@ class Sample:
     def check_width(self, terms: list[Term], factors: dict[str, Groups]) -> None:
         for name, groups in factors.items():
             if len(groups.keys) < 2:
-                message = Text(
-                    "“@name” has only one category in the rows used, so it explains nothing.",
-                    "У «@name» в использованных строках только одна категория, поэтому она ничего не объясняет.",
-                )
+                message = Text("“@name” has only one category in the rows used, so it explains nothing.")
                 raise Refusal(message(name=name))
         width = sum(math.prod(len(factors[name].keys) - 1 for name in term.factors) for term in terms)
         limit = min(MOST_REGRESSORS, MOST_DESIGN_CELLS // max(len(self), 1))
         if width > limit:
-            what = Text(
-                "Regressors, with a dummy for each category", "Регрессоров, считая фиктивные для каждой категории"
-            )
+            what = Text("Regressors, with a dummy for each category")
             raise OverLimit(what=what, found=width, limit=limit)

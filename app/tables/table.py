@@ -9,10 +9,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from app.locale import Language
 from app.problems import Problem, Refusal
 from app.tables.options import Reading
 from app.tables.problems import UnknownColumn
-from app.text import Text, say
+from app.text import Text, derived, say
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -138,11 +139,18 @@ class Table:
 def place(row: int, lines: Rows | None) -> Text:
     """A row as the preview counts it and, where that differs, as the student's spreadsheet does."""
     if lines is None or lines[row] == row + 1:
-        return Text("row @row", "строка @row")(row=int(row) + 1)
-    return Text("row @row (line @line of the source)", "строка @row (в исходной таблице — @line)")(
-        row=int(row) + 1, line=int(lines[row])
-    )
+        return Text("row @row")(row=int(row) + 1)
+    return Text("row @row (line @line of the source)")(row=int(row) + 1, line=int(lines[row]))
 
 
 def natural_order(key: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), key.casefold().replace("ё", "е")), key
+
+
+def short_name(title: Label) -> Label:
+    """A caption without the unit that follows its comma."""
+    return derived(_before_comma, title) if isinstance(title, Text) else title.split(", ")[0]
+
+
+def _before_comma(title: Text, language: Language) -> str:
+    return title.say(language).split(", ")[0]

@@ -28,7 +28,7 @@ def time_order(table: Table) -> tuple[Rows, tuple[Text, ...]]:
     time = time_column(table)
     if time is None or (np.diff(time.values) > 0).all():
         return np.arange(len(table)), ()
-    note = Text("The rows were put in order of “@column”.", "Строки упорядочены по столбцу «@column».")
+    note = Text("The rows were put in order of “@column”.")
     return np.argsort(time.values), (note(column=time.name),)
 
 
@@ -38,10 +38,7 @@ def check_unbroken(table: Table, rows: Rows) -> tuple[Text, ...]:
     if time is None:
         steps = np.diff(table.lines[rows]) if table.lines is not None else np.ones(1)
         if (breaks := np.flatnonzero(steps > steps.min(initial=2**31))).size:
-            message = Text(
-                "The series has a gap: a line is empty or left out after @place. Fill it in, or delete it.",
-                "Внутри ряда есть пропуск: @place, а следующая пуста или пропущена. Заполните или удалите её.",
-            )
+            message = Text("The series has a gap: a line is empty or left out after @place. Fill it in, or delete it.")
             raise Refusal(message(place=table.place(rows[breaks[0]])))
         return ()
     steps = np.diff(time.values[rows])
@@ -50,16 +47,11 @@ def check_unbroken(table: Table, rows: Rows) -> tuple[Text, ...]:
     before, after = (time.cell(row) for row in rows[breaks[0] : breaks[0] + 2])
     slots = {"column": time.name, "before": before, "after": after}
     if time.kind == "date" and time.period is None and breaks.size > 1:
-        note = Text(
-            "The dates in “@column” are unevenly spaced (@after follows @before); each row counts as one step.",
-            "Даты в «@column» идут неравномерно (после @before стоит @after); каждая строка считается одним шагом.",
-        )
+        note = Text("The dates in “@column” are unevenly spaced (@after follows @before); each row counts as one step.")
         return (note(**slots),)
     message = Text(
         "The series has a gap: in “@column”, @after follows @before. Add the missing rows, "
-        "or remove this column if the rows do follow one another.",
-        "Внутри ряда есть пропуск: в «@column» после @before сразу идёт @after. Добавьте недостающие строки "
-        "или уберите этот столбец, если строки действительно идут подряд.",
+        "or remove this column if the rows do follow one another."
     )
     raise Refusal(message(**slots))
 

@@ -25,9 +25,7 @@ SAMPLE_ROWS = 50
 CHUNK = 4 * limits.MEGABYTE
 NOT_XLSX = Text(
     "This is not a readable XLSX workbook: it may be damaged, locked with a password or in another format "
-    "(XLS, ODS, Numbers). Save it as XLSX or CSV, or copy the cells and paste them.",
-    "Не удаётся прочитать файл как книгу XLSX: он повреждён, защищён паролем или записан в другом формате "
-    "(XLS, ODS, Numbers). Сохраните его как XLSX или CSV либо скопируйте ячейки и вставьте их.",
+    "(XLS, ODS, Numbers). Save it as XLSX or CSV, or copy the cells and paste them."
 )
 
 
@@ -47,7 +45,7 @@ def read_sheet(content: bytes, wanted: str | None) -> tuple[Iterator[list[str]],
             if sheet.typ == calamine.SheetTypeEnum.WorkSheet and sheet.visible == calamine.SheetVisibleEnum.Visible
         )
         if wanted and wanted not in names:
-            message = Text("There is no sheet “@name”. There are: @names.", "Листа «@name» нет. Есть: @names.")
+            message = Text("There is no sheet “@name”. There are: @names.")
             raise Refusal(message(name=quote(wanted), names=first_few(names)), field="sheet")
         passed = set()
         # Homework often opens on a sheet with the wording of the task.

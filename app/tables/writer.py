@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 
-from app.text import Language, say
+from app.locale import Language, decimal_mark, list_separator
+from app.text import say
 
 Cells = Iterable[Sequence[object]]
 FORMULA_START = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
@@ -18,7 +19,7 @@ WIDEST_COLUMN = 50
 def write_csv(rows: Cells, language: Language) -> bytes:
     """As Excel in that language saves it; the byte-order mark is how Excel recognises UTF-8."""
     output = io.StringIO()
-    writer = csv.writer(output, delimiter=";" if language == "ru" else ",")
+    writer = csv.writer(output, delimiter=list_separator(language))
     writer.writerows([csv_cell(cell, language) for cell in row] for row in rows)
     return output.getvalue().encode("utf-8-sig")
 
@@ -28,7 +29,7 @@ def csv_cell(cell: object, language: Language) -> str:
     if isinstance(value, str):
         return "'" + value if FORMULA_START.match(value) else value
     written = repr(value).removesuffix(".0")
-    return written.replace(".", ",") if language == "ru" else written
+    return written.replace(".", decimal_mark(language))
 
 
 def write_xlsx(sheets: Mapping[str, Cells], language: Language) -> bytes:

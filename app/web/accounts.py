@@ -12,14 +12,8 @@ from app.web.forms import back, go_to, submit, tell
 from app.web.security import public, sign_in
 
 NO_SIGN_UP = {
-    "link": Text(
-        "Accounts here are made through a group's link. Ask your instructor for it.",
-        "Зарегистрироваться можно только по ссылке на группу. Попросите её у преподавателя.",
-    ),
-    "closed": Text(
-        "Sign-up is closed. Ask the site's administrator for an account.",
-        "Регистрация закрыта. Учётную запись выдаёт администратор сайта.",
-    ),
+    "link": Text("Accounts here are made through a group's link. Ask your instructor for it."),
+    "closed": Text("Sign-up is closed. Ask the site's administrator for an account."),
 }
 
 bp = Blueprint("accounts", __name__)
@@ -71,7 +65,7 @@ def reset(secret: str) -> ResponseReturnValue:
 
     def set_password() -> ResponseReturnValue:
         sign_in(accounts.reset_password(db(), secret, request.form["password"], now()))
-        tell(Text("The password is set.", "Пароль сохранён."))
+        tell(Text("The password is set."))
         return go_to("reading.home")
 
     return submit(set_password, lambda: render_template("accounts/reset.html", account=account))

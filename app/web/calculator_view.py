@@ -26,7 +26,7 @@ from app.text import Text
 from app.web.context import course
 
 MOST_SUGGESTED = 20
-YES, NO = Text("yes", "да"), Text("no", "нет")
+YES, NO = Text("yes"), Text("no")
 
 
 def writer() -> Writer:

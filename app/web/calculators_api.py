@@ -49,13 +49,10 @@ def _inputs() -> dict[str, Any]:
     body = request.get_data()
     # Only the table's text may be large: a megabyte of brackets would unpack into a hundred.
     if len(body) > MOST_STRUCTURE and (size := len(_STRING.sub(b"", body, count=MOST_STRINGS))) > MOST_STRUCTURE:
-        what = Text("Bytes of JSON outside its strings", "Байтов JSON вне строк")
+        what = Text("Bytes of JSON outside its strings")
         raise OverLimit(what=what, found=size, limit=MOST_STRUCTURE)
     try:
         return _JSON_OBJECT.validate_json(body.removeprefix(BOM_UTF8) or b"{}")
     except ValidationError:
-        message = Text(
-            "Send the inputs as a JSON object in UTF-8, or as multipart form data.",
-            "Передайте параметры объектом JSON в UTF-8 или формой multipart.",
-        )
+        message = Text("Send the inputs as a JSON object in UTF-8, or as multipart form data.")
         raise Refusal(message) from None

@@ -27,25 +27,18 @@ STATUSES: dict[type[Problem], int] = {
     Busy: 503,
 }
 MESSAGES = {
-    401: Text("Sign in first.", "Сначала войдите."),
-    403: Text("You do not have access to this.", "У вас нет доступа к этой странице."),
+    401: Text("Sign in first."),
+    403: Text("You do not have access to this."),
     404: NotFound.wording,
-    405: Text("This address does not take such a request.", "Этот адрес не принимает такой запрос."),
-    413: Text("Too much data: the limit is @limit MB.", "Слишком много данных: предел — @limit МБ."),
-    500: Text(
-        "Something broke on the server. The details are in its log.",
-        "На сервере что-то сломалось. Подробности записаны в его журнал.",
-    ),
+    405: Text("This address does not take such a request."),
+    413: Text("Too much data: the limit is @limit MB."),
+    500: Text("Something broke on the server. The details are in its log."),
 }
-UNREADABLE = Text("The request could not be read.", "Не удалось прочитать запрос.")
+UNREADABLE = Text("The request could not be read.")
 STALE_FORM = Text(
-    "This page has gone stale. Go back, copy anything you typed, reload the page and try again. Cookies must be on.",
-    "Страница устарела. Вернитесь, скопируйте набранное, обновите её и повторите. Cookie должны быть включены.",
+    "This page has gone stale. Go back, copy anything you typed, reload the page and try again. Cookies must be on."
 )
-NO_DATABASE = Text(
-    "The server cannot use its database right now, so nothing was saved. Try again in a minute.",
-    "Серверу сейчас недоступна база данных, поэтому ничего не сохранено. Повторите через минуту.",
-)
+NO_DATABASE = Text("The server cannot use its database right now, so nothing was saved. Try again in a minute.")
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +67,7 @@ def install(app: Flask, settings: Settings) -> None:
     def invalid(error: ValidationError) -> ResponseReturnValue:
         first = error.errors()[0]
         field = str(first["loc"][0]) if first["loc"] else None
-        reason = Text("Invalid @field: @detail", "Недопустимое значение @field: @detail")
+        reason = Text("Invalid @field: @detail")
         return failure(reason(field=field or "JSON", detail=first["msg"]), 422, field)
 
     @app.errorhandler(CSRFError)

@@ -57,11 +57,9 @@ def _load_chart(ahead: progress.Progress) -> Markup | None:
         return None
     days = [f"{ahead.day.today + timedelta(offset):%d.%m}" for offset in range(len(load))]
     if ahead.projection:
-        title, unit = Text("Answers still ahead, by day", "Сколько ответов впереди"), Text("Answers", "Ответов")
+        title, unit = Text("Answers still ahead, by day"), Text("Answers")
     else:
-        title, unit = Text("Reviews falling due", "Сколько повторений впереди"), Text("Cards", "Карточек")
+        title, unit = Text("Reviews falling due"), Text("Cards", context="how many")
     bars = Bars(np.arange(len(load)), load)
-    chart = Chart(
-        title, Axis(Text("Day", "День"), categories=days), Axis(unit, (0, None), whole=True), bars, height=150
-    )
+    chart = Chart(title, Axis(Text("Day"), categories=days), Axis(unit, (0, None), whole=True), bars, height=150)
     return Markup(svg.figure(chart, g.language))

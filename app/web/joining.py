@@ -21,7 +21,7 @@ def join(invitation: str) -> ResponseReturnValue:
     @login_required
     def enrol() -> ResponseReturnValue:
         groups.join(db(), user(), invitation, request.form["listed_name"], now())
-        tell(Text("You have joined “@name”.", "Вы в группе «@name».")(name=group.name))
+        tell(Text("You have joined “@name”.")(name=group.name))
         return go_to("study.page")
 
     return submit(enrol, lambda: render_template("accounts/join.html", group=group, instructor=instructor))

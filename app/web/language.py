@@ -2,8 +2,9 @@
 
 from flask import Blueprint, Flask, Response, g, request
 
+from app.locale import LANGUAGES, Language
 from app.settings import Settings
-from app.text import LANGUAGES, Language
+from app.text import Text
 from app.web.context import course
 from app.web.forms import back
 from app.web.hosting import remember
@@ -16,7 +17,7 @@ bp = Blueprint("language", __name__)
 
 def stated_language() -> Language | None:
     stated = [request.args.get("lang"), request.cookies.get(COOKIE)]
-    stated += [tag[:2].lower() for tag, weight in request.accept_languages if weight]
+    stated += [tag.partition("-")[0].lower() for tag, weight in request.accept_languages if weight]
     return next((language for wish in stated for language in LANGUAGES if wish == language), None)
 
 
@@ -25,10 +26,17 @@ def choose_language() -> None:
     g.language = stated_language() or course().languages[0]
 
 
-@bp.get("/language/<any(ru, en):language>")
+@bp.get(f"/language/<any({', '.join(LANGUAGES)}):language>")
 @public
 def switch(language: str) -> Response:
     return remember(back("reading.home"), COOKIE, language)
+
+
+@bp.app_template_global()
+def other_languages() -> dict[Language, str]:
+    """Each with an invitation written in it."""
+    invitation = Text("Read in English")
+    return {language: invitation.say(language) for language in LANGUAGES if language != g.language}
 
 
 def install(app: Flask, settings: Settings) -> None:

@@ -19,7 +19,7 @@ def report(card_id: str) -> ResponseReturnValue:
 
     def send() -> ResponseReturnValue:
         mistakes.report(db(), user(), card, g.language, request.form["text"], now())
-        tell(Text("Thank you. The instructor will see your report.", "Спасибо! Преподаватель увидит ваше сообщение."))
+        tell(Text("Thank you. The instructor will see your report."))
         return back("reading.card", card_id=card_id)
 
     return submit(send, lambda: render_template("reading/report.html", card=card, limit=mistakes.MAX_LENGTH))

@@ -86,7 +86,7 @@ def _day() -> study.Day | None:
 def _jump(typed: str) -> ResponseReturnValue:
     if typed.isdecimal() and len(typed) < 10 and (found := course().numbered.get(int(typed))):
         return redirect(card_url(found.id))
-    return failure(Text("There is no card number @number.", "Карточки с номером @number нет.")(number=typed[:20]), 404)
+    return failure(Text("There is no card number @number.")(number=typed[:20]), 404)
 
 
 def _neighbours(items: Iterable[Item], item: Item) -> tuple[Item | None, Item | None]:

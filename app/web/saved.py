@@ -52,10 +52,5 @@ def listing() -> str:
 @login_required
 def delete(token: str) -> ResponseReturnValue:
     saved.delete(db(), user(), token)
-    tell(
-        Text(
-            "The calculation is deleted, and its link no longer works.",
-            "Расчёт удалён, ссылка на него больше не работает.",
-        )
-    )
+    tell(Text("The calculation is deleted, and its link no longer works."))
     return go_to("saved.listing")

@@ -32,7 +32,7 @@ def page() -> ResponseReturnValue:
         accounts.set_preferences(
             db(), user(), form.get("new_per_day", type=int), form["time_zone"], "numbered_only" in form
         )
-        return _done(Text("Settings saved.", "Настройки сохранены."))
+        return _done(Text("Settings saved."))
 
     return submit(save, settings_page)
 
@@ -43,12 +43,7 @@ def password() -> ResponseReturnValue:
     def change() -> ResponseReturnValue:
         accounts.confirm_password(db(), user(), request.form["current_password"], address(), now(), "current_password")
         sign_in(accounts.set_password(db(), user(), request.form["password"]))
-        return _done(
-            Text(
-                "Password changed. Other devices are signed out.",
-                "Пароль изменён. На других устройствах нужно войти заново.",
-            )
-        )
+        return _done(Text("Password changed. Other devices are signed out."))
 
     return submit(change, settings_page)
 
@@ -58,9 +53,9 @@ def password() -> ResponseReturnValue:
 def start_over() -> ResponseReturnValue:
     def forget() -> ResponseReturnValue:
         if "sure" not in request.form:
-            raise Refusal(Text("Tick the box to confirm.", "Поставьте галочку, чтобы подтвердить."), "sure")
+            raise Refusal(Text("Tick the box to confirm."), "sure")
         reviews.start_over(db(), user(), now())
-        return _done(Text("All cards are new again.", "Все карточки снова новые."))
+        return _done(Text("All cards are new again."))
 
     return submit(forget, settings_page)
 
@@ -73,7 +68,7 @@ def delete() -> ResponseReturnValue:
         accounts.confirm_password(db(), user(), typed, address(), now(), "deleting_password")
         accounts.remove(db(), user())
         session.clear()
-        tell(Text("The account has been deleted.", "Учётная запись удалена."))
+        tell(Text("The account has been deleted."))
         return go_to("reading.home")
 
     return submit(erase, settings_page)

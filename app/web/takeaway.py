@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
 from app.cards.course import Course
+from app.locale import Language
 from app.services import personal_data
 from app.services.calculation_slots import slot
 from app.services.scope import Scope
-from app.text import Language
 from app.web.context import course, db, now, user
 
 bp = Blueprint("takeaway", __name__)

@@ -52,7 +52,7 @@ def group(group_id: int) -> ResponseReturnValue:
             chapters=request.form.getlist("chapter"),
             numbered_only="numbered_only" in request.form,
         )
-        tell(Text("The group is saved.", "Группа сохранена."))
+        tell(Text("The group is saved."))
         return go_to(".group", group_id=group_id)
 
     def page() -> str:
@@ -79,7 +79,7 @@ def archive(group_id: int, change: str) -> Response:
 @bp.post("/groups/<id:group_id>/new-link")
 def renew_link(group_id: int) -> Response:
     groups.renew_invitation(db(), user(), group_id)
-    tell(Text("The old link no longer works.", "Старая ссылка больше не действует."))
+    tell(Text("The old link no longer works."))
     return go_to(".group", group_id=group_id)
 
 
@@ -105,9 +105,9 @@ def resolve(report_id: int) -> Response:
 
 def _activity_chart(report: ClassReport) -> Markup:
     chart = Chart(
-        Text("Students who studied, by day", "Сколько студентов занималось"),
-        Axis(Text("Days, 0 being today", "Дни, 0 — сегодня"), whole=True),
-        Axis(Text("Students", "Студентов"), limits=(0, max(len(report.students), 1)), whole=True),
+        Text("Students who studied, by day"),
+        Axis(Text("Days, 0 being today"), whole=True),
+        Axis(Text("Students", context="how many"), limits=(0, max(len(report.students), 1)), whole=True),
         Bars([(day - report.today).days for day in report.studying], list(report.studying.values())),
         height=200,
     )

@@ -10,19 +10,15 @@ from werkzeug.local import LocalProxy
 
 from app.cards.course import Card
 from app.cards.render import relink
+from app.locale import month_name, weekday_names
 from app.settings import Settings
 from app.text import Text, counted, say
 from app.web.context import course
 from app.web.forms import next_page, this_page
 
-MONTHS = Text(
-    "January February March April May June July August September October November December",
-    "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
-)
 
-
-def translate(en: str, ru: str, **slots: object) -> str:
-    return Text(en, ru, slots).say(g.language)
+def translate(source: str, /, context: str | None = None, **slots: object) -> str:
+    return Text(source, context, slots).say(g.language)
 
 
 def prose(html: str) -> Markup:
@@ -44,23 +40,23 @@ def try_url(card: Card) -> str | None:
 
 
 def day_and_month(day: date) -> str:
-    return f"{day.day}\u00a0{MONTHS.say(g.language).split()[day.month - 1]}"
+    return Text("@day\u00a0@month")(day=day.day, month=month_name(day.month, g.language)).say(g.language)
 
 
 def interval(days: int | None) -> str:
     if days is None:
-        return translate("as planned", "по плану")
+        return Text("as planned").say(g.language)
     if days == 0:
-        return translate("today", "сегодня")
+        return Text("today").say(g.language)
     if days < 60:
-        return counted(days, "day|days", "день|дня|дней").say(g.language)
+        return counted(days, "@n day", "@n days").say(g.language)
     if days < 365:
-        return translate("@n mo", "@n мес.", n=round(days / 30.4))
-    return translate("@n yr", "@n г.", n=round(days / 365, 1))
+        return Text("@n mo")(n=round(days / 30.4)).say(g.language)
+    return Text("@n yr")(n=round(days / 365, 1)).say(g.language)
 
 
 def cards_count(count: int) -> str:
-    return counted(count, "card|cards", "карточка|карточки|карточек").say(g.language)
+    return counted(count, "@n card", "@n cards").say(g.language)
 
 
 def install(app: Flask, settings: Settings) -> None:
@@ -68,6 +64,7 @@ def install(app: Flask, settings: Settings) -> None:
     app.jinja_env.globals.update(
         t=translate,
         counted=counted,
+        weekday_names=weekday_names,
         course=LocalProxy(course),
         settings=settings,
         card_url=card_url,

@@ -42,7 +42,7 @@ class Ticket:
             if request.values.get(f"mark-{card.id}") == mark
         }
         if len(marks) < len(self.questions):
-            raise Refusal(Text("Mark every question.", "Оцените каждый вопрос."), "marks")
+            raise Refusal(Text("Mark every question."), "marks")
         return marks
 
     def returning(self) -> dict[str, Mark]:
@@ -62,7 +62,7 @@ def draw() -> ResponseReturnValue:
         count = min(max(request.form.get("questions", 3, type=int), 1), tickets.MOST_QUESTIONS)
         cards = [card for card in day.cards if "seen_only" not in request.form or card.id in day.memories]
         if not cards:
-            message = Text("There are no such cards to ask yet.", "Таких карточек для билета пока нет.")
+            message = Text("There are no such cards to ask yet.")
             raise Refusal(message, "seen_only")
         ticket = uuid4()
         questions, with_exercise = tickets.draw(cards, count, ticket)

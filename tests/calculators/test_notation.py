@@ -38,7 +38,7 @@ def test_a_step_keeps_a_relation_that_a_part_brings():
 
 def test_a_column_name_is_never_math_or_markup():
     name = r"$x$ <b> \href{a}{b} 100%"
-    sentence = Text("@name: $y=@name$", "")(name=name)
+    sentence = Text("@name: $y=@name$")(name=name)
 
     assert (False, name) in pieces(sentence, "en")
     html = Writer(Typesetter({}), "en").prose(sentence)

@@ -13,7 +13,7 @@ from app.text import Text
         (Tex(r"\frac{(O-E)^2}E"), "((O−E)²)/E"),
         (Tex(r"\sqrt{R_j^2}"), "√(R_j²)"),
         (Tex(r"e^{-\beta_2}\ln(x)"), "e^(−β₂)ln(x)"),
-        (Text("@name at $p<1$", "")(name="<b> & co"), "<b> & co at p<1"),
+        (Text("@name at $p<1$")(name="<b> & co"), "<b> & co at p<1"),
     ],
 )
 def test_formulas_keep_their_meaning_on_one_line(caption, expected):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.charts import Axis, Band, Bars, Cells, Chart, Drag, Labels, Line, Points, Rule, Segments, histogram, svg
-from app.text import Text
+from app.text import authored
 
 
 def drawn(chart, language="en"):
@@ -54,8 +54,13 @@ def test_users_names_stay_text_in_a_page_and_in_a_file():
 
 
 def test_the_text_alternative_names_the_axes_and_the_legend_in_the_readers_language():
-    mark = Line([0, 1], [0, 0.5], label=Text("fit", "прямая"))
-    chart = Chart(Text("Wages", "Зарплата"), Text("Years", "Годы"), Text("Pay", "Оплата"), mark)
+    mark = Line([0, 1], [0, 0.5], label=authored({"en": "fit", "ru": "прямая"}))
+    chart = Chart(
+        authored({"en": "Wages", "ru": "Зарплата"}),
+        authored({"en": "Years", "ru": "Годы"}),
+        authored({"en": "Pay", "ru": "Оплата"}),
+        mark,
+    )
     assert drawn(chart, "ru").find("svg").get("aria-label") == "Зарплата. Годы от 0 до 1. Оплата от 0 до 0,5. прямая"
 
 

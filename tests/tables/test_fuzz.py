@@ -9,11 +9,11 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.locale import LANGUAGES
 from app.problems import Problem
 from app.tables.reader import ReadOptions, read_table
 from app.tables.sample import Sample
 from app.tables.writer import write_xlsx
-from app.text import LANGUAGES
 
 thorough = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 200)))
 CELLS = [

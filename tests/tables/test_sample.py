@@ -10,7 +10,7 @@ from app.problems import OverLimit, Problem
 from app.tables.reader import read_table
 from app.tables.sample import Sample
 from app.tables.table import Table
-from app.text import Text
+from app.text import authored
 
 WORKERS = "y,x,region,code\n1,2,north,3\n2,3,south,1\n4,5,east,3\n8,7,south,2\n9,1,east,1\n"
 
@@ -41,7 +41,7 @@ def test_design_agrees_with_patsy(terms, intercept, formula):
 
 
 def test_a_new_row_is_built_like_the_old_ones():
-    table = read_table(WORKERS).described({}, {"south": Text("South", "Юг")})
+    table = read_table(WORKERS).described({}, {"south": authored({"en": "South", "ru": "Юг"})})
     terms = ["region", "(x+1)*region", "x^2"]
     design = Sample(table, terms=terms).design(terms)
 

@@ -5,10 +5,14 @@ import numpy as np
 import openpyxl
 
 from app.tables.writer import write_csv, write_xlsx
-from app.text import Text
+from app.text import authored
 
 FORMULAS = ["=1+1", "+7", "-x", "@A1", " =A1", "{=A1}"]
-ROWS = [[Text("Term", "Член"), "β; оценка"], *([text, np.float64(-1.5)] for text in FORMULAS), ["нет", float("nan")]]
+ROWS = [
+    [authored({"en": "Term", "ru": "Член"}), "β; оценка"],
+    *([text, np.float64(-1.5)] for text in FORMULAS),
+    ["нет", float("nan")],
+]
 
 
 def test_russian_csv_has_semicolons_decimal_commas_and_no_formulas():

@@ -41,18 +41,18 @@ from app.stats.moments import require_variation
 from app.stats.trees.boosting import Boosting, boost
 from app.stats.trees.growing import Rules
 from app.stats.trees.losses import LOSSES, LossName
-from app.text import Text
+from app.text import Text, verbatim
 
 MOST_WORK = 12_000_000
 COMPARED_RATES = (0.03, 1.0)
-WORK = Text("Rows × features × depth × stages", "Строк × признаков × глубина × шагов")
-STAGE_AXIS = Axis(Text("Stage m", "Шаг m"), whole=True)
-MEAN_LOSS = Text("Mean loss", "Средние потери")
-RATE = Text("η = @rate", "η = @rate")
+WORK = Text("Rows × features × depth × stages")
+STAGE_AXIS = Axis(Text("Stage m"), whole=True)
+MEAN_LOSS = Text("Mean loss")
+RATE = verbatim("η = @rate")
 LOSS_FORMULAS = {"squared": r"\tfrac12(y-F)^2", "absolute": "|y-F|", "logistic": r"\ln(1+e^F)-yF"}
 STARTS = {
     "squared": Tex(r"\overline y"),
-    "absolute": Tex(Text(r"\text{median of }y", r"\text{медиана }y")),
+    "absolute": Tex(Text(r"\text{median of }y")),
     "logistic": Tex(r"\ln\frac{\overline y}{1-\overline y}"),
 }
 ANTIGRADIENTS = {
@@ -63,15 +63,15 @@ ANTIGRADIENTS = {
 
 
 class BoostingInputs(LearningInputs):
-    stages: int = slider(30, Text("Stages $M$", "Число шагов $M$"), 1, 150, typed=(1, 500))
+    stages: int = slider(30, Text("Stages $M$"), 1, 150, typed=(1, 500))
     rate: float = rate_slider(0.3)
     loss: LossName = choice(
         "squared",
-        Text("Loss", "Потери"),
+        Text("Loss"),
         {
-            "squared": Text("squared", "квадратичные"),
-            "absolute": Text("absolute", "абсолютные"),
-            "logistic": Text("logistic (two classes)", "логистические (два класса)"),
+            "squared": Text("squared"),
+            "absolute": Text("absolute"),
+            "logistic": Text("logistic (two classes)"),
         },
     )
     max_depth: int = depth_slider(1, high=6)
@@ -88,11 +88,8 @@ class GradientBoosting(Learner[BoostingInputs]):
     """
 
     name = "boosting"
-    title = Text("Gradient boosting", "Градиентный бустинг")
-    summary = Text(
-        "Watch small trees correct the ensemble's errors, one stage at a time.",
-        "Проследите шаг за шагом, как маленькие деревья исправляют ошибки ансамбля.",
-    )
+    title = Text("Gradient boosting")
+    summary = Text("Watch small trees correct the ensemble's errors, one stage at a time.")
     example: ClassVar = POWER_DEMAND
     opens = ("fit", "stage")
     controls = ("stages", "rate", "loss")
@@ -100,10 +97,7 @@ class GradientBoosting(Learner[BoostingInputs]):
     limits = Limits(
         rows=5_000,
         columns=30,
-        work=Text(
-            "Up to 500 stages; rows × features × depth × stages up to 12,000,000, or a third to compare rates.",
-            "До 500 шагов; строк × признаков × глубина × шагов — до 12 000 000, а для сравнения темпов втрое меньше.",
-        ),
+        work=Text("Up to 500 stages; rows × features × depth × stages up to 12,000,000, or a third to compare rates."),
     )
 
     @property
@@ -114,7 +108,7 @@ class GradientBoosting(Learner[BoostingInputs]):
     def parts(self) -> tuple[Examples, ...]:
         """The training rows, then the test rows if any are held out."""
         examples, share = self.examples, self.inputs.test_share
-        self.limit(Text("Classes", "Классов"), len(examples.classes), 2, "y")
+        self.limit(Text("Classes"), len(examples.classes), 2, "y")
         parts = examples.split(share, self.rng("test")) if share else (examples,)
         if self.classifies:
             require_variation(parts[0].y, examples.response)
@@ -147,62 +141,62 @@ class GradientBoosting(Learner[BoostingInputs]):
         staged = self.model.staged(x)
         return special.expit(staged) if self.classifies else staged
 
-    @section(Text("The sum of the trees", "Сумма деревьев"))
+    @section(Text("The sum of the trees"))
     def fit(self) -> Blocks:
         train, stages = self.parts[0], self.inputs.stages
-        title = Text("The ensemble after stage @m", "Ансамбль после шага @m")(m=stages)
+        title = Text("The ensemble after stage @m")(m=stages)
         if self.has_one_feature:
             rows = train.along_first_feature()
             before, after = self.responses(rows)[-2:]
             yield train.scatter(
                 title,
-                Line(rows[:, 0], before, color=0, dashed=True, label=Text("a stage earlier", "шагом раньше")),
-                Line(rows[:, 0], after, color=1, bold=True, label=Text("now", "сейчас")),
+                Line(rows[:, 0], before, color=0, dashed=True, label=Text("a stage earlier")),
+                Line(rows[:, 0], after, color=1, bold=True, label=Text("now")),
             )
         else:
             yield train.against_predictions(title, self.responses(train.x)[-1])
         training, *test = self.loss_curves
         yield Values(
-            Value("starting_loss", Text("Loss of $F_0$", "Потери $F_0$"), training[0], digits=3),
-            Value("training_loss", Text("Loss now", "Потери сейчас"), training[-1], digits=3),
-            Value("test_loss", Text("On test rows", "На тесте"), test[0][-1], digits=3) if test else None,
+            Value("starting_loss", Text("Loss of $F_0$"), training[0], digits=3),
+            Value("training_loss", Text("Loss now"), training[-1], digits=3),
+            Value("test_loss", Text("On test rows"), test[0][-1], digits=3) if test else None,
         )
-        note = Text("The loss @loss is averaged over the rows.", "Потери @loss усреднены по строкам.")
+        note = Text("The loss @loss is averaged over the rows.")
         yield Note(note(loss=Tex("L=" + LOSS_FORMULAS[self.inputs.loss])))
         if self.classifies:
-            note = Text("The class “@name” is coded as 1.", "Единицей закодирован класс «@name».")
+            note = Text("The class “@name” is coded as 1.")
             yield Note(note(name=train.classes[1]))
         yield Data(start=self.model.start, steps=self.model.steps)
 
-    @section(Text("The last stage, worked", "Последний шаг подробно"))
+    @section(Text("The last stage, worked"))
     def stage(self) -> Blocks:
         train, model, inputs = self.parts[0], self.model, self.inputs
         before, after = model.staged(train.x)[-2:]
         residuals, tree = LOSSES[inputs.loss].antigradient(train.y, before), model.trees[-1]
         fitted, step = tree.predict(train.x)[0], model.steps[-1]
-        label = Text("the new tree h", "новое дерево h")
+        label = Text("the new tree h")
         feature = 0 if self.has_one_feature else max(int(tree.feature[0]), 0)
         yield Chart(
-            Text("Stage @m: a tree fits the pseudo-residuals", "Шаг @m: дерево по псевдоостаткам")(m=inputs.stages),
+            Text("Stage @m: a tree fits the pseudo-residuals")(m=inputs.stages),
             train.features[feature],
-            Text("Pseudo-residual r", "Псевдоостаток r"),
+            Text("Pseudo-residual r"),
             Rule(y=0),
-            Points(train.x[:, feature], residuals, label=Text("pseudo-residuals", "псевдоостатки")),
+            Points(train.x[:, feature], residuals, label=Text("pseudo-residuals")),
             curve(train, tree.predict, color=1, bold=True, label=label)
             if self.has_one_feature
             else Points(train.x[:, feature], fitted, color=1, label=label),
             height=200,
         )
         yield Values(
-            Value("step", Text("Step $b_m$", "Длина шага $b_m$"), step, digits=3),
-            Value(None, Text("Loss before", "Потери до"), self.loss_curves[0][-2], digits=3),
-            Value(None, Text("Loss after", "Потери после"), self.loss_curves[0][-1], digits=3),
+            Value("step", Text("Step $b_m$"), step, digits=3),
+            Value(None, Text("Loss before"), self.loss_curves[0][-2], digits=3),
+            Value(None, Text("Loss after"), self.loss_curves[0][-1], digits=3),
         )
-        yield Step(Text("The starting constant", "Начальная константа"), "F_0", STARTS[inputs.loss], model.start)
-        title = Text("The first row's pseudo-residual", "Псевдоостаток первой строки")
+        yield Step(Text("The starting constant"), "F_0", STARTS[inputs.loss], model.start)
+        title = Text("The first row's pseudo-residual")
         yield Step(title, "r_{mi}", *ANTIGRADIENTS[inputs.loss], residuals[0], y=train.y[0], before=before[0])
         yield Step(
-            Text("Its new prediction", "Её новый прогноз"),
+            Text("Its new prediction"),
             "F_m(x_i)",
             r"F_{m-1}(x_i)+\eta\,b_mh_m(x_i)",
             r"@before+@rate\cdot@step\cdot@h",
@@ -211,10 +205,7 @@ class GradientBoosting(Learner[BoostingInputs]):
             rate=inputs.rate,
             step=step,
             h=fitted[0],
-            meaning=Text(
-                "$h_m(x_i)$ is the mean pseudo-residual in this row's leaf.",
-                "$h_m(x_i)$ — средний псевдоостаток в листе этой строки.",
-            ),
+            meaning=Text("$h_m(x_i)$ is the mean pseudo-residual in this row's leaf."),
         )
         yield Grid(
             Col(Tex("y_i"), train.y),
@@ -225,17 +216,15 @@ class GradientBoosting(Learner[BoostingInputs]):
             most_rows=8,
         )
 
-    @section(Text("Loss by stage", "Потери по шагам"))
+    @section(Text("Loss by stage"))
     def loss_by_stage(self) -> Blocks:
         stages = np.arange(self.inputs.stages + 1)
         curves = enumerate(zip(self.loss_curves, (TRAINING, TEST), strict=False))
         lines = [Line(stages, losses, color=color, label=label) for color, (losses, label) in curves]
-        yield Chart(
-            Text("Loss by stage", "Потери по шагам"), STAGE_AXIS, Axis(MEAN_LOSS, (0, None)), *lines, height=200
-        )
+        yield Chart(Text("Loss by stage"), STAGE_AXIS, Axis(MEAN_LOSS, (0, None)), *lines, height=200)
         yield Data(**dict(zip(("training_losses", "test_losses"), self.loss_curves, strict=False)))
 
-    @section(Text("Learning rates compared", "Сравнение темпов обучения"), when=lambda self: len(self.parts) == 2)
+    @section(Text("Learning rates compared"), when=lambda self: len(self.parts) == 2)
     def rates(self) -> Blocks:
         own, stages = self.inputs.rate, np.arange(self.inputs.stages + 1)
         rates = sorted({own, *COMPARED_RATES})
@@ -246,7 +235,7 @@ class GradientBoosting(Learner[BoostingInputs]):
         colors = [1 if rate == own else 2 * COMPARED_RATES.index(rate) for rate in rates]
         best, least = np.argmin(curves, axis=1), np.min(curves, axis=1)
         yield Chart(
-            Text("Test loss at different rates", "Потери на тесте при разных темпах"),
+            Text("Test loss at different rates"),
             STAGE_AXIS,
             Axis(MEAN_LOSS, (0, None)),
             *(
@@ -258,16 +247,14 @@ class GradientBoosting(Learner[BoostingInputs]):
         )
         yield Grid(
             Col(Tex(r"\eta"), rates, key="compared.rates"),
-            Col(Text("Best stage", "Лучший шаг"), best, key="compared.best_stages"),
-            Col(Text("Its loss", "Его потери"), least, key="compared.least_losses", digits=3),
-            Col(Text("At the end", "В конце"), [losses[-1] for losses in curves], key="compared.last_losses", digits=3),
+            Col(Text("Best stage"), best, key="compared.best_stages"),
+            Col(Text("Its loss"), least, key="compared.least_losses", digits=3),
+            Col(Text("At the end"), [losses[-1] for losses in curves], key="compared.last_losses", digits=3),
             highlight=[rates.index(own)],
         )
         yield Conclusion(
             Text(
                 "The dots mark each curve's minimum. Once these rows are used to choose the rate or the stage, they "
-                "are validation rows, and their loss flatters the chosen model.",
-                "Точки отмечают минимум каждой кривой. Если выбирать по этим строкам темп или шаг, они становятся "
-                "валидационными, и потери на них приукрашивают выбранную модель.",
+                "are validation rows, and their loss flatters the chosen model."
             )
         )

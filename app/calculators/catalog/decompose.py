@@ -35,24 +35,24 @@ from app.stats.series.autocorrelation import Correlogram, correlogram, usual_lag
 from app.stats.series.decomposition import Decomposition, Model, decompose
 from app.text import Text
 
-TREND = Text("trend", "тренд")
-REMAINDER = Text("Remainder", "Остаток")
+TREND = Text("trend")
+REMAINDER = Text("Remainder")
 STAGES = (
-    Text("1. The series as it is", "1. Исходный ряд"),
-    Text("2. Smoothed over a full cycle: the trend", "2. Сглаживание за период: тренд"),
-    Text("3. With the trend removed", "3. Ряд без тренда"),
-    Text("4. With the season removed too", "4. Ряд без тренда и сезонности"),
-    Text("5. Autocorrelations of what is left", "5. Автокорреляции того, что осталось"),
+    Text("1. The series as it is"),
+    Text("2. Smoothed over a full cycle: the trend"),
+    Text("3. With the trend removed"),
+    Text("4. With the season removed too"),
+    Text("5. Autocorrelations of what is left"),
 )
 
 
 class DecomposeInputs(SeasonalInputs):
     model: Model = choice(
         "additive",
-        Text("Model", "Модель"),
-        {"additive": Text("additive", "аддитивная"), "multiplicative": Text("multiplicative", "мультипликативная")},
+        Text("Model"),
+        {"additive": Text("additive"), "multiplicative": Text("multiplicative")},
     )
-    stage: int = slider(1, Text("Step of the analysis", "Шаг анализа"), 1, len(STAGES))
+    stage: int = slider(1, Text("Step of the analysis"), 1, len(STAGES))
     alpha: float = significance()
 
 
@@ -66,11 +66,8 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
 
     name = "decompose"
     topic = Topic.SERIES
-    title = Text("Trend and season", "Тренд и сезонность")
-    summary = Text(
-        "Split a series into trend, seasonal pattern and remainder, as a sum or as a product.",
-        "Разложение ряда на тренд, сезонность и остаток: в сумму или в произведение.",
-    )
+    title = Text("Trend and season")
+    summary = Text("Split a series into trend, seasonal pattern and remainder, as a sum or as a product.")
     example: ClassVar = {"data": "ice-cream.csv", "y": "sales"}
     opens = ("components", "season")
     controls = ("y", "model")
@@ -89,15 +86,15 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
     def neutral(self) -> float:
         return 0.0 if self.additive else 1.0
 
-    @section(Text("The decomposition", "Разложение"))
+    @section(Text("The decomposition"))
     def components(self) -> Blocks:
         series, parts, first = self.series, self.parts, self.period // 2
         sign = "+" if self.additive else "×"
         fitted = parts.trend + parts.seasonal if self.additive else parts.trend * parts.seasonal
         yield series.chart(
-            Text("The series and its systematic part", "Ряд и его закономерная часть"),
+            Text("The series and its systematic part"),
             Line(series.times, series.values, color="muted", label=SERIES),
-            Line(series.times, fitted, label=Text("trend @sign season", "тренд @sign сезонность")(sign=sign)),
+            Line(series.times, fitted, label=Text("trend @sign season")(sign=sign)),
             Line(series.times, parts.trend, color=1, label=TREND),
         )
         yield Values(
@@ -105,14 +102,14 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
             Value("seasonal_low", Tex(r"\min\widehat S_t"), parts.figure.min()),
             Value(
                 "unexplained",
-                Text("Typical error", "Типичная ошибка"),
+                Text("Typical error"),
                 np.sqrt(np.nanmean((series.values - fitted) ** 2)) if self._has_remainder() else 0.0,
                 digits=3,
             ),
         )
         operator = "+" if self.additive else r"\cdot "
         yield Step(
-            Text("One level, taken apart", "Один уровень по частям"),
+            Text("One level, taken apart"),
             "y_{@t}",
             operator.join([r"\widehat T_{@t}", r"\widehat S_{@t}", "e_{@t}"]),
             operator.join(["@trend", "@season", "@rest"]),
@@ -126,32 +123,27 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
     def _has_remainder(self) -> bool:
         return bool(np.nanmax(np.abs(self.parts.remainder - self.neutral)))
 
-    @section(Text("The trend", "Тренд"))
+    @section(Text("The trend"))
     def trend(self) -> Blocks:
         series, parts = self.series, self.parts
         yield series.chart(
-            Text("The series without its season", "Ряд без сезонности"),
-            Line(series.times, parts.adjusted, label=Text("seasonally adjusted", "сезонность устранена")),
+            Text("The series without its season"),
+            Line(series.times, parts.adjusted, label=Text("seasonally adjusted")),
             Line(series.times, parts.trend, color=1, label=TREND),
         )
         yield from moving_average_steps(r"\widehat T", series.values, self.period, parts.trend[self.period // 2])
         yield Note(
-            Text(
-                "Each season has equal weight, so the pattern cancels. Half a period at each end has no trend value.",
-                "Веса всех сезонов равны, и сезонность гасится. По полпериода с краёв остаются без тренда.",
-            )
+            Text("Each season has equal weight, so the pattern cancels. Half a period at each end has no trend value.")
         )
 
-    @section(Text("The seasonal pattern", "Сезонная компонента"))
+    @section(Text("The seasonal pattern"))
     def season(self) -> Blocks:
         parts, (order, names) = self.parts, self.series.timeline.seasons(self.period)
         figure = parts.figure[order]
         yield Chart(
-            Text("What each season adds", "Сезонные поправки")
-            if self.additive
-            else Text("Seasonal indices", "Сезонные индексы"),
+            Text("What each season adds") if self.additive else Text("Seasonal indices"),
             Axis(SEASON, categories=names),
-            self.series.title if self.additive else Text("Ratio to the trend", "Отношение к тренду"),
+            self.series.title if self.additive else Text("Ratio to the trend"),
             Bars(np.arange(self.period), figure - self.neutral, base=self.neutral),
             height=180,
         )
@@ -160,11 +152,11 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
         deviations = deviations[~np.isnan(deviations)]
         detrended = r"y_t-\widehat T_t" if self.additive else r"y_t/\widehat T_t"
         raw = parts.raw_figure[order[peak]]
-        title = Text("The mean of @what in the top season, @name", "Среднее @what в пиковом сезоне, @name")
+        title = Text("The mean of @what in the top season, @name")
         named = title(what=Tex(detrended), name=names[peak])
         yield from mean_steps(named, Tex("m"), terms("@d", d=deviations), len(deviations), raw)
         yield Step(
-            Text("Centred by the mean over all seasons", "Поправка на среднее по всем сезонам"),
+            Text("Centred by the mean over all seasons"),
             r"\widehat S",
             r"m-\overline m" if self.additive else r"m/\overline m",
             "@raw-@mean" if self.additive else "@raw/@mean",
@@ -173,16 +165,14 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
             mean=parts.raw_figure.mean(),
         )
         total = 0 if self.additive else self.period
-        yield Grid(
-            Col(SEASON, names, total=Text("Sum", "Сумма")), Col(Tex(r"\widehat S"), figure, "seasonal_figure", total)
-        )
+        yield Grid(Col(SEASON, names, total=Text("Sum")), Col(Tex(r"\widehat S"), figure, "seasonal_figure", total))
 
-    @section(Text("The remainder", "Остаток"))
+    @section(Text("The remainder"))
     def remainder(self) -> Blocks:
-        yield self._detrended_chart(Text("What trend and season leave", "Что осталось после тренда и сезонности"), True)
+        yield self._detrended_chart(Text("What trend and season leave"), True)
         found = self._remainder_correlogram()
         yield correlation_chart(
-            Text("Autocorrelations of the remainder", "Автокорреляции остатка"),
+            Text("Autocorrelations of the remainder"),
             found.noise_bound(self.inputs.alpha),
             by_lag(found.acf),
         )
@@ -190,13 +180,11 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
         yield Note(
             Text(
                 "Subtracting a moving average itself makes the remainder autocorrelated, so this test rejects too "
-                "often. Trust large peaks at the seasonal lag more than the p-value.",
-                "Вычитание скользящего среднего само вносит в остаток автокорреляцию, и тест отвергает слишком часто. "
-                "Больше доверяйте крупным пикам на сезонном лаге, чем p-значению.",
+                "often. Trust large peaks at the seasonal lag more than the p-value."
             )
         )
 
-    @section(Text("The analysis step by step", "Анализ по шагам"))
+    @section(Text("The analysis step by step"))
     def stages(self) -> Blocks:
         series, parts, stage = self.series, self.parts, self.inputs.stage
         title = STAGES[stage - 1]
@@ -211,9 +199,9 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
         scale = 1.0 if self.additive else series.values.mean()
         spreads = [series.values.std() / scale, np.nanstd(parts.detrended), np.nanstd(parts.remainder)]
         titles = [
-            Text("Spread of $y$", "Разброс ряда"),
-            Text("Detrended", "Без тренда"),
-            Text("Remainder", "Остаток"),
+            Text("Spread of $y$"),
+            Text("Detrended"),
+            Text("Remainder"),
         ]
         yield Values(
             *(
@@ -222,7 +210,7 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
             )
         )
 
-    @section(Text("Every component by date", "Все компоненты по датам"))
+    @section(Text("Every component by date"))
     def by_date(self) -> Blocks:
         series, parts = self.series, self.parts
         yield Grid(
@@ -233,12 +221,12 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
             Col(Tex(r"\widehat T_t"), parts.trend, "trend"),
             Col(Tex(r"\widehat S_t"), parts.seasonal, "seasonal"),
             Col(Tex("e_t"), parts.remainder, "remainder"),
-            Col(Text("Adjusted", "Без сезонности"), parts.adjusted, "adjusted"),
+            Col(Text("Adjusted", context="seasonally"), parts.adjusted, "adjusted"),
         )
 
     def _detrended_chart(self, title: Text, without_season: bool) -> Chart:
         values = self.parts.remainder if without_season else self.parts.detrended
-        unit = None if self.additive else Text("Ratio", "Отношение")
+        unit = None if self.additive else Text("Ratio")
         return self.series.chart(title, Rule(y=[self.neutral]), Line(self.series.times, values, color=2), y=unit)
 
     def _remainder_correlogram(self) -> Correlogram:

@@ -33,18 +33,18 @@ from app.stats.arrays import Vector
 from app.stats.hypothesis import NORMAL
 from app.stats.moments import Moments, deviations, moments, require_variation, share_within
 from app.tables.sample import Sample
-from app.text import Text
+from app.text import Text, verbatim
 
 VARIANCE = r"\widehat{\var}(y)"
-MEAN_IS = Text("mean: @mean", "среднее: @mean")
-COUNT = Text("Observations", "Наблюдений")
+MEAN_IS = Text("mean: @mean")
+COUNT = Text("Observations")
 
 
 class DescribeInputs(TableInputs):
-    y: str = column(Text("Variable $y$", "Переменная $y$"))
-    sigmas: float = slider(1, Text(r"Band: mean $\pm c\,\sigma$", r"Полоса: среднее $\pm c\,\sigma$"), 0.5, 3, 0.1)
-    a: float = factor(Text("Factor $a$", "Множитель $a$"))
-    b: float = shift(Text("Shift $b$", "Сдвиг $b$"))
+    y: str = column(Text("Variable $y$"))
+    sigmas: float = slider(1, Text(r"Band: mean $\pm c\,\sigma$"), 0.5, 3, 0.1)
+    a: float = factor(Text("Factor $a$"))
+    b: float = shift(Text("Shift $b$"))
 
 
 class Describe(Calculator[DescribeInputs]):
@@ -57,11 +57,8 @@ class Describe(Calculator[DescribeInputs]):
 
     name = "describe"
     topic = Topic.STATISTICS
-    title = Text("Descriptive statistics", "Описательная статистика")
-    summary = Text(
-        "Mean, variance, quantiles and shape of one variable, worked step by step.",
-        "Среднее, дисперсия, квантили и форма распределения одной переменной — с выкладками.",
-    )
+    title = Text("Descriptive statistics")
+    summary = Text("Mean, variance, quantiles and shape of one variable, worked step by step.")
     example: ClassVar = {"data": "wages.csv", "y": "wage"}
     opens = ("spread", "variance")
     controls = ("y",)
@@ -84,13 +81,13 @@ class Describe(Calculator[DescribeInputs]):
     def caption(self) -> str | Text:
         return self.rows.title(self.inputs.y)
 
-    @section(Text("Variance", "Дисперсия"))
+    @section(Text("Variance"))
     def variance(self) -> Blocks:
         y, found = self.y, self.moments
         n, total, at = found.n, found.sum_of_squares, self.rows.rows + 1
         corrected = found.corrected_variance if n > 1 else None
         yield Chart(
-            Text("Deviations from the mean", "Отклонения от среднего"),
+            Text("Deviations from the mean"),
             ROW_AXIS,
             self.caption,
             Segments(at, found.mean, at, y, color=1) if n <= FEW_ROWS else None,
@@ -99,12 +96,12 @@ class Describe(Calculator[DescribeInputs]):
             height=180,
         )
         yield Values(
-            Value("variance", Text("Divisor $n$", "Делитель $n$"), found.variance),
-            Value("corrected_variance", Text("Divisor $n-1$", "Делитель $n-1$"), corrected),
+            Value("variance", Text("Divisor $n$"), found.variance),
+            Value("corrected_variance", Text("Divisor $n-1$"), corrected),
         )
         yield Data(n=n, mean=found.mean, sum_of_squares=total)
         yield Step(
-            Text("By the definition", "По определению"),
+            Text("By the definition"),
             *(VARIANCE, r"\frac1n\sum(y_i-\overline y)^2", r"\frac{@total}{@n}", found.variance),
             total=total,
             n=n,
@@ -112,7 +109,7 @@ class Describe(Calculator[DescribeInputs]):
         yield from self.shortcut()
         if corrected is not None:
             yield Step(
-                Text("Corrected variance", "Исправленная дисперсия"),
+                Text("Corrected variance"),
                 *("s^2", r"\frac1{n-1}\sum(y_i-\overline y)^2", r"\frac{@total}{@df}", corrected),
                 total=total,
                 df=n - 1,
@@ -120,9 +117,7 @@ class Describe(Calculator[DescribeInputs]):
         yield Conclusion(
             Text(
                 "The divisor $n$ describes these data. The divisor $n-1$ estimates the population variance without "
-                "bias, and is what R and Excel's VAR.S print.",
-                "Делитель $n$ описывает сами данные. Делитель $n-1$ даёт несмещённую оценку дисперсии генеральной "
-                "совокупности; её выводят R и функция ДИСП.В в Excel.",
+                "bias, and is what R and Excel's VAR.S print."
             )
         )
 
@@ -132,7 +127,7 @@ class Describe(Calculator[DescribeInputs]):
         yield Data(mean_square=mean_square)
         if math.isclose(result, found.variance, rel_tol=1e-6):
             yield Step(
-                Text("From the mean of the squares", "Через среднее квадратов"),
+                Text("From the mean of the squares"),
                 *(VARIANCE, r"\overline{y^2}-(\overline y)^2", "@square-@mean^2", result),
                 square=mean_square,
                 mean=found.mean,
@@ -141,17 +136,15 @@ class Describe(Calculator[DescribeInputs]):
             return
         warning = Text(
             r"The shortcut $\overline{y^2}-(\overline y)^2$ fails on these numbers: it subtracts two nearly equal "
-            "values, and rounding leaves @result.",
-            r"Формула $\overline{y^2}-(\overline y)^2$ на этих числах не работает: она вычитает почти равные "
-            "величины, и после округления остаётся @result.",
+            "values, and rounding leaves @result."
         )
         yield Note(warning(result=result))
 
-    @section(Text("Variance term by term", "Дисперсия по слагаемым"), when=lambda self: len(self.rows) <= FEW_ROWS)
+    @section(Text("Variance term by term"), when=lambda self: len(self.rows) <= FEW_ROWS)
     def squares(self) -> Blocks:
         y, found, at, centred = self.y, self.moments, self.rows.rows + 1, deviations(self.y)
         yield Chart(
-            Text("Variance: the mean area of a square", "Дисперсия — средняя площадь"),
+            Text("Variance: the mean area of a square"),
             replace(ROW_AXIS, limits=(at[0] - 0.5, at[-1] + 1.5)),
             self.caption,
             Squares(at, found.mean, y, color=1),
@@ -167,16 +160,16 @@ class Describe(Calculator[DescribeInputs]):
             Col(Tex(r"(y_i-\overline y)^2"), centred**2, total=found.sum_of_squares),
         )
 
-    @section(Text("Standard deviation", "Стандартное отклонение"))
+    @section(Text("Standard deviation"))
     def spread(self) -> Blocks:
         y, found, width = self.y, self.moments, self.inputs.sigmas
         bars = histogram(y)
         low, high = found.mean - width * found.sd, found.mean + width * found.sd
         yield Chart(
-            Text("Histogram", "Гистограмма"),
+            Text("Histogram"),
             self.caption,
             Axis(COUNT, whole=True),
-            Band([low, high], 0, 1.08 * np.max(bars.size), color=1, label=Text("± @c σ", "± @c σ")(c=width)),
+            Band([low, high], 0, 1.08 * np.max(bars.size), color=1, label=verbatim("± @c σ")(c=width)),
             bars,
             Rule(x=found.mean, color="ink", label=MEAN),
             height=190,
@@ -184,13 +177,13 @@ class Describe(Calculator[DescribeInputs]):
         yield Values(
             Value(None, Tex(r"\overline y"), found.mean),
             Value("sd", Tex(r"\widehat\sigma"), found.sd),
-            Value("share_in_band", Text("In the band", "В полосе"), share_within(y, width), percent=True),
+            Value("share_in_band", Text("In the band"), share_within(y, width), percent=True),
         )
         yield Step(
             None,
             *(r"\widehat\sigma", rf"\sqrt{{{VARIANCE}}}", r"\sqrt{@variance}", found.sd),
             variance=found.variance,
-            meaning=Text("The band runs from @low to @high.", "Полоса — от @low до @high.")(low=low, high=high),
+            meaning=Text("The band runs from @low to @high.")(low=low, high=high),
         )
         if found.n > 1:
             yield Step(None, "s", r"\sqrt{s^2}", r"\sqrt{@s2}", found.corrected_sd, s2=found.corrected_variance)
@@ -199,73 +192,70 @@ class Describe(Calculator[DescribeInputs]):
         shares = np.array([share_within(y, each) for each in widths.tolist()])
         yield Data(shares_within_sigmas=shares)
         yield Grid(
-            Col(Text("Band", "Полоса"), [Tex(rf"\pm{each}\sigma") for each in widths]),
-            Col(Text("Data", "Данные"), 100 * shares, digits=3),
-            Col(Text("Normal", "Норм. закон"), 100 - 100 * NORMAL.p_value(widths), digits=3),
-            Col(Text("Any", "Любой закон"), [Tex(r"\ge@share")(share=100 - 100 / c**2) for c in widths], digits=3),
-            title=Text("The three-sigma rule: % of values in the band", "Правило трёх сигм: % значений в полосе"),
+            Col(Text("Band"), [Tex(rf"\pm{each}\sigma") for each in widths]),
+            Col(Text("Data"), 100 * shares, digits=3),
+            Col(Text("Normal"), 100 - 100 * NORMAL.p_value(widths), digits=3),
+            Col(Text("Any"), [Tex(r"\ge@share")(share=100 - 100 / c**2) for c in widths], digits=3),
+            title=Text("The three-sigma rule: % of values in the band"),
         )
 
-    @section(Text("Quantiles", "Квантили"))
+    @section(Text("Quantiles"))
     def quantiles(self) -> Blocks:
         y = np.sort(self.y)
         least, lower, median, upper, most = quartiles = np.quantile(y, [0, 0.25, 0.5, 0.75, 1])
         yield Chart(
-            Text("The ordered values", "Упорядоченные значения"),
-            Axis(Text("Level of the quantile", "Уровень квантиля"), (0, 1), percent=True),
+            Text("The ordered values"),
+            Axis(Text("Level of the quantile"), (0, 1), percent=True),
             self.caption,
             Line(np.linspace(0, 1, y.size), y),
-            Points([0.25, 0.5, 0.75], quartiles[1:4], color=1, label=Text("quartiles", "квартили")),
+            Points([0.25, 0.5, 0.75], quartiles[1:4], color=1, label=Text("quartiles")),
             height=180,
         )
         yield Values(
-            Value("minimum", Text("Minimum", "Минимум"), least),
+            Value("minimum", Text("Minimum"), least),
             Value("lower_quartile", Tex("Q_1"), lower),
-            Value("median", Text("Median", "Медиана"), median),
+            Value("median", Text("Median"), median),
             Value("upper_quartile", Tex("Q_3"), upper),
-            Value("maximum", Text("Maximum", "Максимум"), most),
+            Value("maximum", Text("Maximum"), most),
         )
         yield Data(interquartile_range=upper - lower)
         yield Step(
-            Text("Interquartile range", "Межквартильный размах"),
+            Text("Interquartile range"),
             *("Q_3-Q_1", "@upper-@lower", upper - lower),
             upper=upper,
             lower=lower,
             meaning=Text(
                 "The width of the middle half of the data. The quantile of level $p$ stands at place $1+(n-1)p$ "
-                "among the ordered values.",
-                "Ширина средней половины данных. Квантиль уровня $p$ стоит в упорядоченном ряду на месте $1+(n-1)p$.",
+                "among the ordered values."
             ),
         )
 
-    @section(Text("Skewness and kurtosis", "Асимметрия и эксцесс"))
+    @section(Text("Skewness and kurtosis"))
     def shape_section(self) -> Blocks:
         require_variation(self.y, self.inputs.y)
         found, centred = self.moments, deviations(self.y)
         assert found.kurtosis is not None
         yield Step(
-            Text("Skewness", "Асимметрия"),
+            Text("Skewness"),
             *(r"\frac{\overline{(y-\overline y)^3}}{\widehat\sigma^3}", r"\frac{@moment}{@sd^3}", found.skewness),
             moment=np.mean(centred**2 * centred),
             sd=found.sd,
-            meaning=Text("Positive when the right tail is the longer.", "Положительна, когда длиннее правый хвост."),
+            meaning=Text("Positive when the right tail is the longer."),
         )
         yield Step(
-            Text("Excess kurtosis", "Эксцесс"),
+            Text("Excess kurtosis"),
             r"\frac{\overline{(y-\overline y)^4}}{\widehat\sigma^4}-3",
             *("@kurtosis-3", found.kurtosis - 3),
             kurtosis=found.kurtosis,
-            meaning=Text(
-                "Positive when the tails are heavier than normal.", "Положителен, когда хвосты тяжелее нормальных."
-            ),
+            meaning=Text("Positive when the tails are heavier than normal."),
         )
         yield Data(skewness=found.skewness, kurtosis=found.kurtosis, excess_kurtosis=found.kurtosis - 3)
         yield Values(
-            Value("adjusted_skewness", Text("Excel's SKEW", "СКОС в Excel"), found.adjusted_skewness),
-            Value("adjusted_excess_kurtosis", Text("Excel's KURT", "ЭКСЦЕСС в Excel"), found.adjusted_excess),
+            Value("adjusted_skewness", Text("Excel's SKEW"), found.adjusted_skewness),
+            Value("adjusted_excess_kurtosis", Text("Excel's KURT"), found.adjusted_excess),
         )
 
-    @section(Text("Scale and shift: $ay+b$", "Масштаб и сдвиг: $ay+b$"))
+    @section(Text("Scale and shift: $ay+b$"))
     def transformation(self) -> Blocks:
         a, b, before = self.inputs.a, self.inputs.b, self.moments
         changed = a * self.y + b
@@ -275,8 +265,8 @@ class Describe(Calculator[DescribeInputs]):
         reach = np.concatenate([self.y, changed, a * self.y - 30, a * self.y + 30])
         margin = 0.04 * np.ptp(reach)
         yield Chart(
-            Text("The same data before and after", "Те же данные до и после"),
-            Axis(Text("Value", "Значение"), (reach.min() - margin, reach.max() + margin)),
+            Text("The same data before and after"),
+            Axis(Text("Value"), (reach.min() - margin, reach.max() + margin)),
             Axis(categories=["y", "ay + b"]),
             Segments(means - sds, [0.25, 1.25], means + sds, [0.25, 1.25], color="ink", bold=True, label="± σ"),
             Points(self.y, np.zeros(before.n)),
@@ -295,9 +285,4 @@ class Describe(Calculator[DescribeInputs]):
             (r"\overline{ay+b}", r"a\overline y+b", r"@a\cdot@mean+@b", after.mean),
         ):
             yield Step(None, *(Tex(part)(**slots) if isinstance(part, str) else part for part in parts))
-        yield Conclusion(
-            Text(
-                "The shift moves only the mean. The factor enters the variance squared.",
-                "Сдвиг меняет только среднее. Множитель входит в дисперсию в квадрате.",
-            )
-        )
+        yield Conclusion(Text("The shift moves only the mean. The factor enters the variance squared."))

@@ -32,35 +32,33 @@ from app.text import Text
 
 SYMBOLS = {"normal": "z", "t": "t", "chi2": r"\chi^2", "f": "F"}
 FAMILIES = {
-    "normal": Text("standard normal", "стандартное нормальное"),
-    "t": Text("Student's t", "Стьюдента, t"),
-    "chi2": Text("chi-squared, χ²", "хи-квадрат, χ²"),
-    "f": Text("Fisher's F", "Фишера, F"),
+    "normal": Text("standard normal"),
+    "t": Text("Student's t"),
+    "chi2": Text("chi-squared, χ²"),
+    "f": Text("Fisher's F"),
 }
-DEGREES = Text("Degrees of freedom", "Степеней свободы")
-ONE_SIDED = Text("One-sided", "Одностороннее")
-TWO_SIDED = Text("Two-sided", "Двустороннее")
+DEGREES = Text("Degrees of freedom")
+ONE_SIDED = Text("One-sided")
+TWO_SIDED = Text("Two-sided")
 SHIFTS = {
-    "two-sided": Text("a shift either way", "сдвиг в любую сторону"),
-    "less": Text("a shift to the left", "сдвиг влево"),
-    "greater": Text("a shift to the right", "сдвиг вправо"),
+    "two-sided": Text("a shift either way"),
+    "less": Text("a shift to the left"),
+    "greater": Text("a shift to the right"),
 }
 TABLE_LEVELS = (0.1, 0.05, 0.01, 0.001)
 
 
 class DistributionInputs(Inputs):
-    family: Family = choice("t", Text("Distribution", "Распределение"), FAMILIES)
+    family: Family = choice("t", Text("Distribution"), FAMILIES)
     df: float = slider(10, DEGREES, 1, 60, typed=(1, 1e7), when=lambda inputs: inputs.family != "normal")
     df2: float = slider(
         20,
-        Text("Denominator degrees of freedom", "Степеней свободы знаменателя"),
+        Text("Denominator degrees of freedom"),
         *(1, 120),
         typed=(1, 1e7),
         when=lambda inputs: inputs.family == "f",
     )
-    statistic: float | None = slider(
-        2.3, Text("Observed statistic", "Наблюдаемая статистика"), -4, 8, 0.05, typed=(-1e12, 1e12)
-    )
+    statistic: float | None = slider(2.3, Text("Observed statistic"), -4, 8, 0.05, typed=(-1e12, 1e12))
     alternative: Alternative = tails()
     alpha: float = significance()
 
@@ -75,11 +73,8 @@ class Distributions(Calculator[DistributionInputs]):
 
     name = "distribution"
     topic = Topic.STATISTICS
-    title = Text("Distribution tables", "Таблицы распределений")
-    summary = Text(
-        "Critical values and p-values of the normal, t, χ² and F distributions, shaded on the density.",
-        "Критические значения и p-значения нормального, t-, χ²- и F-распределений на графике плотности.",
-    )
+    title = Text("Distribution tables")
+    summary = Text("Critical values and p-values of the normal, t, χ² and F distributions, shaded on the density.")
     opens = ("p-value", "critical")
     controls = ("family", "df", "statistic")
 
@@ -88,11 +83,11 @@ class Distributions(Calculator[DistributionInputs]):
         count = {"normal": 0, "t": 1, "chi2": 1, "f": 2}[self.inputs.family]
         return Distribution(self.inputs.family, (self.inputs.df, self.inputs.df2)[:count])
 
-    @section(Text("The p-value", "p-значение"), when=lambda self: self.inputs.statistic is not None)
+    @section(Text("The p-value"), when=lambda self: self.inputs.statistic is not None)
     def p_value(self) -> Blocks:
         law, alpha, side, observed = self.law, self.inputs.alpha, self.inputs.alternative, self.inputs.statistic or 0.0
         if observed < 0 and not law.symmetric:
-            negative = Text("A χ² or F statistic cannot be negative.", "Статистика χ² или F не бывает отрицательной.")
+            negative = Text("A χ² or F statistic cannot be negative.")
             raise Refusal(negative, "statistic")
         test, symbol = HypothesisTest.against(law, observed, side), SYMBOLS[law.family]
         left, right = float(law.lower_tail(observed)), float(law.upper_tail(observed))
@@ -106,10 +101,7 @@ class Distributions(Calculator[DistributionInputs]):
             *("p", *parts, test.p_value),
             at=observed,
             tail=min(left, right),
-            meaning=Text(
-                "The probability of a statistic at least this extreme when $H_0$ is true.",
-                "Вероятность получить не менее экстремальную статистику, если $H_0$ верна.",
-            ),
+            meaning=Text("The probability of a statistic at least this extreme when $H_0$ is true."),
         )
         yield from test_report(
             test,
@@ -118,18 +110,18 @@ class Distributions(Calculator[DistributionInputs]):
             symbol=symbol,
             h0=Tex(symbol + r"\sim @law")(law=null_symbol(law)),
             h1=SHIFTS[side],
-            rejected=Text("The statistic is in the rejection region.", "Статистика попала в критическую область."),
-            kept=Text("The statistic is outside the rejection region.", "Статистика вне критической области."),
+            rejected=Text("The statistic is in the rejection region."),
+            kept=Text("The statistic is outside the rejection region."),
             chart=False,
         )
         yield working
         yield Values(
-            Value("lower_tail", Text("Area to the left", "Площадь слева"), left),
-            Value("upper_tail", Text("Area to the right", "Площадь справа"), right),
+            Value("lower_tail", Text("Area to the left"), left),
+            Value("upper_tail", Text("Area to the right"), right),
             Value("two_sided_p_value", TWO_SIDED, float(law.p_value(observed))),
         )
 
-    @section(Text("Critical values", "Критические значения"))
+    @section(Text("Critical values"))
     def critical(self) -> Blocks:
         law, alpha, side = self.law, self.inputs.alpha, self.inputs.alternative
         lower, upper = law.critical(alpha, side)
@@ -142,14 +134,14 @@ class Distributions(Calculator[DistributionInputs]):
         levels = sorted({*TABLE_LEVELS, alpha}, reverse=True)
         yield Grid(
             Col(Tex(r"\alpha"), levels, key="table.alpha"),
-            Col(Text("Left tail", "Слева"), [law.lower_quantile(level) for level in levels], key="table.less"),
-            Col(Text("Right tail", "Справа"), [law.upper_quantile(level) for level in levels], key="table.greater"),
+            Col(Text("Left tail"), [law.lower_quantile(level) for level in levels], key="table.less"),
+            Col(Text("Right tail"), [law.upper_quantile(level) for level in levels], key="table.greater"),
             Col(TWO_SIDED, [law.critical(level) for level in levels], key="table.two_sided"),
             highlight=[levels.index(alpha)],
         )
 
     @section(
-        Text("Critical $t$ and the degrees of freedom", "Критическое $t$ и степени свободы"),
+        Text("Critical $t$ and the degrees of freedom"),
         when=lambda self: self.inputs.family == "t",
     )
     def degrees(self) -> Blocks:
@@ -159,18 +151,15 @@ class Distributions(Calculator[DistributionInputs]):
         curves = [[student(each).upper_quantile(area) for each in grid] for area in areas]
         now, limits = ([law.upper_quantile(area) for area in areas] for law in (self.law, NORMAL))
         yield Chart(
-            Text("The tabulated t falls to the normal value", "Табличное t убывает к нормальному"),
+            Text("The tabulated t falls to the normal value"),
             Axis(DEGREES, log=df > 200),
-            Axis(Text("Critical value", "Критическое значение"), (0.9 * limits[0], max(4, 1.1 * now[1]))),
-            Rule(y=limits, label=Text("normal", "нормальное")),
-            Line(grid, curves[0], label=Text("one-sided", "одностороннее")),
-            Line(grid, curves[1], color=1, label=Text("two-sided", "двустороннее")),
+            Axis(Text("Critical value"), (0.9 * limits[0], max(4, 1.1 * now[1]))),
+            Rule(y=limits, label=Text("normal")),
+            Line(grid, curves[0], label=Text("one-sided")),
+            Line(grid, curves[1], color=1, label=Text("two-sided")),
             Points([df, df], now, color="ink", bold=True),
             height=190,
         )
         yield Values(Value("one_sided_critical", ONE_SIDED, now[0]), Value("two_sided_critical", TWO_SIDED, now[1]))
-        limit = Text(
-            "With infinitely many degrees of freedom they become @one and @two.",
-            "При бесконечном числе степеней свободы они равны @one и @two.",
-        )
+        limit = Text("With infinitely many degrees of freedom they become @one and @two.")
         yield Note(limit(one=limits[0], two=limits[1]))

@@ -31,21 +31,21 @@ from app.stats.moments import require_rows
 from app.text import Text
 
 MOST_YEARS = 50
-YEAR = Text("Year", "Год")
-ALL, NOTHING = Text("all", "всё"), Text("nothing", "ничего")
+YEAR = Text("Year")
+ALL, NOTHING = Text("all"), Text("nothing")
 
 
 class InvestmentInputs(TableInputs):
-    capital: float = slider(100, Text("Capital $C$", "Капитал $C$"), 10, 1000, 10, typed=(1e-6, 1e15))
-    years: int = slider(4, Text("Years $n$", "Число лет $n$"), 1, 12, typed=(1, MOST_YEARS))
-    shift: float = slider(0, Text("Add to every return", "Прибавка к доходностям"), -0.2, 0.2, 0.01, typed=(-1, 1))
-    probability: str = column(Text("Probability $p_k$", "Вероятность $p_k$"))
-    rate: str = column(Text("Rate of return $r_k$", "Доходность $r_k$"), help=Text("0.3 is 30%.", "0,3 — это 30%."))
+    capital: float = slider(100, Text("Capital $C$"), 10, 1000, 10, typed=(1e-6, 1e15))
+    years: int = slider(4, Text("Years $n$"), 1, 12, typed=(1, MOST_YEARS))
+    shift: float = slider(0, Text("Add to every return"), -0.2, 0.2, 0.01, typed=(-1, 1))
+    probability: str = column(Text("Probability $p_k$"))
+    rate: str = column(Text("Rate of return $r_k$"), help=Text("0.3 is 30%."))
     year: str | None = column(
         YEAR,
         required=False,
         accepts="time",
-        help=Text("Leave empty if all years are alike.", "Не указывайте, если все годы одинаковы."),
+        help=Text("Leave empty if all years are alike."),
     )
 
 
@@ -58,15 +58,12 @@ class Investment(Calculator[InvestmentInputs]):
 
     name = "investment"
     topic = Topic.PLANNING
-    title = Text("Investment planning", "Планирование инвестиций")
-    summary = Text(
-        "Bellman's backward recursion and the best plan, year by year.",
-        "Обратная рекурсия Беллмана и оптимальный план по годам.",
-    )
+    title = Text("Investment planning")
+    summary = Text("Bellman's backward recursion and the best plan, year by year.")
     example: ClassVar = {"data": "market.csv", "probability": "probability", "rate": "rate", "year": "year"}
     opens = ("plan", "recursion")
     controls = ("capital", "years", "shift")
-    limits = Limits(rows=1000, work=Text("Up to 50 years.", "Не больше 50 лет."))
+    limits = Limits(rows=1000, work=Text("Up to 50 years."))
 
     @once
     def markets(self) -> list[Market]:
@@ -77,12 +74,10 @@ class Investment(Calculator[InvestmentInputs]):
         codes = rows.groups(inputs.year).codes if inputs.year else np.zeros(len(rows), int)
         listed = [Market(probabilities[codes == code], rates[codes == code]) for code in np.unique(codes)]
         if inputs.year and len(listed) < inputs.years:
-            note = Text(
-                "Years after year @last repeat its conditions.", "В годы после @last-го повторяются его условия."
-            )
+            note = Text("Years after year @last repeat its conditions.")
             self.notes.append(note(last=len(listed)))
         if rates.max() > 1:
-            note = Text("A return of @rate means @percent%.", "Доходность @rate означает @percent%.")
+            note = Text("A return of @rate means @percent%.")
             self.notes.append(note(rate=rates.max(), percent=100 * rates.max()))
         return [listed[min(year, len(listed) - 1)] for year in range(inputs.years)]
 
@@ -90,52 +85,45 @@ class Investment(Calculator[InvestmentInputs]):
     def plan(self) -> Plan:
         return plan_investment(self.inputs.capital, self.markets)
 
-    @section(Text("The best plan", "Оптимальный план"))
+    @section(Text("The best plan"))
     def plan_section(self) -> Blocks:
         plan, capital = self.plan, self.inputs.capital
         years, decisions = np.arange(1, self.inputs.years + 1), [ALL if invest else NOTHING for invest in plan.invest]
         yield Chart(
-            Text("The sign of the mean return decides", "Всё решает знак средней доходности"),
+            Text("The sign of the mean return decides"),
             Axis(YEAR, whole=True),
-            Axis(Text("Mean return", "Средняя доходность"), percent=True),
-            Bars(years[plan.invest], plan.mean_returns[plan.invest], label=Text("invest all", "вложить всё")),
-            Bars(years[~plan.invest], plan.mean_returns[~plan.invest], color=1, label=Text("stay out", "переждать")),
+            Axis(Text("Mean return"), percent=True),
+            Bars(years[plan.invest], plan.mean_returns[plan.invest], label=Text("invest all")),
+            Bars(years[~plan.invest], plan.mean_returns[~plan.invest], color=1, label=Text("stay out")),
             Rule(y=0, dashed=False),
             height=170,
         )
         yield Grid(
             Col(YEAR, years),
             Col(Tex(r"\overline r_i"), plan.mean_returns, key="mean_returns"),
-            Col(Text("Invest", "Вложить"), decisions),
+            Col(Text("Invest"), decisions),
             Col(Tex("f_i(x)"), [Tex(r"@a\,x")(a=multiplier) for multiplier in plan.multipliers[:-1]]),
             Col(Tex("Ex_{i+1}"), plan.expected[1:]),
             most_rows=MOST_YEARS,
         )
         yield Data(invest=plan.invest, multipliers=plan.multipliers, expected=plan.expected, value=plan.expected[-1])
-        verdict = Text(
-            r"The expected final sum is $f_1(C)=@a\cdot@capital=@value$.",
-            r"Ожидаемая итоговая сумма: $f_1(C)=@a\cdot@capital=@value$.",
-        )
+        verdict = Text(r"The expected final sum is $f_1(C)=@a\cdot@capital=@value$.")
         yield Conclusion(verdict(a=plan.multipliers[0], capital=capital, value=plan.expected[-1]))
 
-    @section(Text("The backward recursion", "Обратная рекурсия"))
+    @section(Text("The backward recursion"))
     def recursion(self) -> Blocks:
         plan = self.plan
-        yield Step(Text("After the last year", "После последнего года"), "f_{@end}(x)", "x", end=self.inputs.years + 1)
+        yield Step(Text("After the last year"), "f_{@end}(x)", "x", end=self.inputs.years + 1)
         for year, market in reversed(list(enumerate(self.markets, 1))):
             mean = plan.mean_returns[year - 1]
             yield Step(
-                Text("Year @year", "Год @year")(year=year),
+                Text("Year @year")(year=year),
                 Tex(r"\overline r_{@year}")(year=year),
                 terms(r"@p\cdot@r", p=market.probabilities, r=np.round(market.returns, 12)),
                 mean,
             )
-            invest = Text(
-                "It rises with $y$, so $y=x$: invest all.", "Функция растёт по $y$, поэтому $y=x$: вложить всё."
-            )
-            keep = Text(
-                "It does not rise with $y$, so $y=0$: stay out.", "Функция не растёт по $y$, поэтому $y=0$: переждать."
-            )
+            invest = Text("It rises with $y$, so $y=x$: invest all.")
+            keep = Text("It does not rise with $y$, so $y=0$: stay out.")
             yield Step(
                 None,
                 Tex("f_{@year}(x)")(year=year),
@@ -144,26 +132,21 @@ class Investment(Calculator[InvestmentInputs]):
                 meaning=invest if plan.invest[year - 1] else keep,
             )
 
-    @section(Text("What the average hides", "Что скрывает среднее"))
+    @section(Text("What the average hides"))
     def risk(self) -> Blocks:
         plan, years = self.plan, np.arange(self.inputs.years + 1)
         yield Chart(
-            Text("Capital under the best plan", "Капитал при оптимальном плане"),
-            Axis(Text("Years passed", "Прошло лет"), whole=True),
-            Text("Capital", "Капитал"),
-            Band(years, plan.worst, plan.best, label=Text("worst to best", "от худшего до лучшего")),
-            Line(years, plan.expected, bold=True, label=Text("expected", "ожидаемый")),
+            Text("Capital under the best plan"),
+            Axis(Text("Years passed"), whole=True),
+            Text("Capital"),
+            Band(years, plan.worst, plan.best, label=Text("worst to best")),
+            Line(years, plan.expected, bold=True, label=Text("expected")),
             Points(years, plan.expected),
             Labels(years[-1:], plan.expected[-1:], plan.expected[-1:].tolist()),
         )
         yield Values(
-            Value("worst", Text("At worst", "Худший исход"), plan.worst[-1]),
-            Value(None, Text("On average", "В среднем"), plan.expected[-1]),
-            Value("best", Text("At best", "Лучший исход"), plan.best[-1]),
+            Value("worst", Text("At worst"), plan.worst[-1]),
+            Value(None, Text("On average"), plan.expected[-1]),
+            Value("best", Text("At best"), plan.best[-1]),
         )
-        yield Note(
-            Text(
-                "The plan maximises the mean and ignores the spread: this investor is risk-neutral.",
-                "План максимизирует среднее и не учитывает разброс: этот инвестор безразличен к риску.",
-            )
-        )
+        yield Note(Text("The plan maximises the mean and ignores the spread: this investor is risk-neutral."))

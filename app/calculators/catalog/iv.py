@@ -41,14 +41,14 @@ from app.tables.sample import Sample
 from app.text import Text
 
 MOST_ENDOGENOUS = 5
-TWO_STAGE = Text("2SLS", "2МНК")
+TWO_STAGE = Text("2SLS")
 
 
 class IvInputs(ModelInputs):
-    endogenous: list[str] = columns(Text("Endogenous among them", "Эндогенные среди них"))
+    endogenous: list[str] = columns(Text("Endogenous among them"))
     instruments: list[str] = columns(
-        Text("Instruments", "Инструменты"),
-        help=Text("Only those that are not regressors.", "Только те, которых нет среди регрессоров."),
+        Text("Instruments"),
+        help=Text("Only those that are not regressors."),
     )
     alpha: float = significance()
     truth: float | None = true_value()
@@ -63,11 +63,8 @@ class InstrumentalVariables(Calculator[IvInputs]):
 
     name = "iv"
     topic = Topic.MODELS
-    title = Text("Instruments and 2SLS", "Инструменты и 2МНК")
-    summary = Text(
-        "Two-stage least squares beside OLS, with tests of the instruments and of endogeneity.",
-        "Двухшаговый МНК рядом с обычным, проверка инструментов и эндогенности.",
-    )
+    title = Text("Instruments and 2SLS")
+    summary = Text("Two-stage least squares beside OLS, with tests of the instruments and of endogeneity.")
     example: ClassVar = {
         "data": "schooling-ability",
         "y": "log_wage",
@@ -80,22 +77,18 @@ class InstrumentalVariables(Calculator[IvInputs]):
     leads_to = ("ols",)
     limits = Limits(
         columns=30,
-        work=Text(
-            "Up to 5 endogenous regressors. Rows times columns: 2,000,000.",
-            "До 5 эндогенных регрессоров. Строк, умноженных на столбцы: 2 000 000.",
-        ),
+        work=Text("Up to 5 endogenous regressors. Rows times columns: 2,000,000."),
     )
 
     @once
     def rows(self) -> Sample:
         inputs = self.inputs
         if strays := [term for term in inputs.endogenous if term not in inputs.x]:
-            message = Text("“@term” is not among the regressors.", "«@term» нет среди регрессоров.")
+            message = Text("“@term” is not among the regressors.")
             raise Refusal(message(term=strays[0]), "endogenous")
         if repeats := [term for term in inputs.instruments if term in [inputs.y, *inputs.x]]:
             message = Text(
-                "“@term” is already in the model. List only outside instruments: exogenous regressors serve anyway.",
-                "«@term» уже есть в модели. Укажите только внешние инструменты: экзогенные регрессоры учтены и так.",
+                "“@term” is already in the model. List only outside instruments: exogenous regressors serve anyway."
             )
             raise Refusal(message(term=repeats[0]), "instruments")
         return self.sample(numbers=[inputs.y], terms=[*inputs.x, *inputs.instruments])
@@ -104,7 +97,7 @@ class InstrumentalVariables(Calculator[IvInputs]):
     def suspects(self) -> list[int]:
         terms = self.rows.design(self.inputs.x).term_of_column
         found = [at for at, term in enumerate(terms) if term in self.inputs.endogenous]
-        self.limit(Text("Endogenous regressors", "Эндогенных регрессоров"), len(found), MOST_ENDOGENOUS, "endogenous")
+        self.limit(Text("Endogenous regressors"), len(found), MOST_ENDOGENOUS, "endogenous")
         return found
 
     @once
@@ -122,7 +115,7 @@ class InstrumentalVariables(Calculator[IvInputs]):
 
         truth = self.inputs.truth
         return Chart(
-            Text("Two lines through the same data", "Две прямые по одним и тем же данным"),
+            Text("Two lines through the same data"),
             self.rows.title(self.inputs.x[0]),
             self.rows.title(self.inputs.y),
             Points(x, y, color="muted", faint=True),
@@ -131,7 +124,7 @@ class InstrumentalVariables(Calculator[IvInputs]):
             None if truth is None else Line(ends, through_means(truth), color="ink", dashed=True, label=TRUTH),
         )
 
-    @section(Text("OLS and 2SLS", "МНК и 2МНК"))
+    @section(Text("OLS and 2SLS"))
     def comparison(self) -> Blocks:
         fit, alpha, at = self.fit, self.inputs.alpha, self.suspects[0] + 1
         fit.ols.require_residuals()
@@ -144,14 +137,14 @@ class InstrumentalVariables(Calculator[IvInputs]):
         yield side_by_side(models, fit.ols.names)
         yield Data(ols=estimate_values(models[OLS], alpha))
 
-    @section(Text("First stage: are the instruments strong?", "Первый шаг: сильны ли инструменты"))
+    @section(Text("First stage: are the instruments strong?"))
     def first_stage(self) -> Blocks:
         fit, tests = self.fit, self.fit.first_stage_tests()
         for place, (at, stage, test) in enumerate(zip(self.suspects, fit.first_stages, tests, strict=True)):
             name, ends = fit.ols.names[at + 1], [stage.fitted.min(), stage.fitted.max()]
             yield Chart(
-                Text("The regressor against its first-stage fit", "Регрессор и его прогноз по инструментам"),
-                Text("First-stage fit", "Прогноз первого шага"),
+                Text("The regressor against its first-stage fit"),
+                Text("First-stage fit"),
                 caption_of(self.rows, name),
                 Points(stage.fitted, stage.y, faint=True),
                 Line(ends, ends, color=1),
@@ -162,30 +155,24 @@ class InstrumentalVariables(Calculator[IvInputs]):
             numbers = Tex(r"\frac{(@short-@rss)/@q}{@rss/@df}")(
                 short=stage.rss + gain, rss=stage.rss, q=fit.instruments, df=stage.df
             )
-            weak = Text(
-                "But $F<@bar$: they are weak, so 2SLS is biased towards OLS and its intervals are unreliable.",
-                "Но $F<@bar$: они слабые, поэтому 2МНК смещён в сторону МНК, а его интервалы ненадёжны.",
-            )
-            strong = Text(
-                r"$F\ge@bar$, so by the rule of thumb they are not weak.",
-                r"$F\ge@bar$: по практическому правилу они не слабые.",
-            )
-            relevant = Text("The instruments are relevant. @strength", "Инструменты релевантны. @strength")
+            weak = Text("But $F<@bar$: they are weak, so 2SLS is biased towards OLS and its intervals are unreliable.")
+            strong = Text(r"$F\ge@bar$, so by the rule of thumb they are not weak.")
+            relevant = Text("The instruments are relevant. @strength")
             yield from test_report(
                 test,
                 self.inputs.alpha,
                 key=f"{key}.test",
                 symbol="F",
-                h0=Text("the instruments do not predict @name", "инструменты не предсказывают @name")(name=name),
-                h1=Text("at least one does", "хотя бы один предсказывает"),
+                h0=Text("the instruments do not predict @name")(name=name),
+                h1=Text("at least one does"),
                 working=[Step(None, "F", r"\frac{(RSS_R-RSS)/q}{RSS/df}", numbers, test.statistic)],
                 rejected=relevant(strength=(weak if test.statistic < WEAK_F else strong)(bar=WEAK_F)),
-                kept=Text("The 2SLS estimate cannot be trusted.", "Оценке 2МНК доверять нельзя."),
+                kept=Text("The 2SLS estimate cannot be trusted."),
                 chart=False,
             )
             yield from coefficient_table(Estimates.of(stage), self.inputs.alpha, key)
 
-    @section(Text("Second stage", "Второй шаг"))
+    @section(Text("Second stage"))
     def second_stage(self) -> Blocks:
         fit = self.fit
         if fit.ols.k == 2 and fit.instruments == 1:
@@ -196,31 +183,28 @@ class InstrumentalVariables(Calculator[IvInputs]):
                 None, r"\widehat\beta_2", formula, Tex(r"\frac{@zy}{@zx}", moments), fit.estimates.coefficients[1]
             )
         yield Step(
-            Text(r"OLS of $y$ on $\widehat X=P_ZX$", r"МНК-регрессия $y$ на $\widehat X=P_ZX$"),
+            Text(r"OLS of $y$ on $\widehat X=P_ZX$"),
             r"\widehat\beta",
             "(X^TP_ZX)^{-1}X^TP_Zy",
             fit.estimates.coefficients,
         )
         yield from coefficient_table(fit.estimates, self.inputs.alpha, None)
         yield Step(
-            Text(r"Residuals come from $X$, not $\widehat X$", r"Остатки считают по $X$, а не по $\widehat X$"),
+            Text(r"Residuals come from $X$, not $\widehat X$"),
             "S^2",
             r"\frac{\sum(y_i-x_i^T\widehat\beta)^2}{n-k}",
             Tex(r"\frac{@rss}{@df}")(rss=fit.variance * fit.ols.df, df=fit.ols.df),
             fit.variance,
         )
-        note = Text(
-            "Running the second regression by hand would give $S^2=@naive$, and so wrong standard errors.",
-            "Вторая регрессия, оценённая вручную, дала бы $S^2=@naive$ и потому неверные стандартные ошибки.",
-        )
+        note = Text("Running the second regression by hand would give $S^2=@naive$, and so wrong standard errors.")
         yield Note(note(naive=fit.second_stage.variance))
         yield Data(variance=fit.variance, r_squared=1 - fit.variance * fit.ols.df / fit.ols.tss)
 
-    @section(Text("Wu–Hausman test: is there endogeneity?", "Тест Ву — Хаусмана: есть ли эндогенность"))
+    @section(Text("Wu–Hausman test: is there endogeneity?"))
     def wu_hausman(self) -> Blocks:
         ols, full, test = self.fit.ols, self.fit.control_function(), self.fit.wu_hausman()
         numbers = Tex(r"\frac{(@short-@rss)/@q}{@rss/@df}")(short=ols.rss, rss=full.rss, q=full.k - ols.k, df=full.df)
-        added = Text("Add the first-stage residuals to the model", "Добавляем в модель остатки первого шага")
+        added = Text("Add the first-stage residuals to the model")
         yield from test_report(
             test,
             self.inputs.alpha,
@@ -229,38 +213,29 @@ class InstrumentalVariables(Calculator[IvInputs]):
             h0=Tex(r"\cov(x_i,\varepsilon_i)=0"),
             h1=Tex(r"\cov(x_i,\varepsilon_i)\ne0"),
             working=[Step(added, "F", r"\frac{(RSS_R-RSS)/q}{RSS/df}", numbers, test.statistic)],
-            rejected=Text(
-                "If the instruments are valid, OLS is inconsistent: use 2SLS.",
-                "Если инструменты годны, МНК несостоятелен: нужен 2МНК.",
-            ),
-            kept=Text("No sign of endogeneity, and OLS is more precise.", "Признаков эндогенности нет, а МНК точнее."),
+            rejected=Text("If the instruments are valid, OLS is inconsistent: use 2SLS."),
+            kept=Text("No sign of endogeneity, and OLS is more precise."),
         )
 
-    @section(Text("Sargan's J: do the instruments agree?", "J-тест Саргана: согласны ли инструменты"))
+    @section(Text("Sargan's J: do the instruments agree?"))
     def sargan(self) -> Blocks:
         fit, test = self.fit, self.fit.sargan()
         r_squared, suspects = test.statistic / fit.ols.n, len(self.suspects)
-        auxiliary = Text("Regress the 2SLS residuals on all instruments", "Регрессия остатков 2МНК на все инструменты")
-        surplus = Text("Instruments less endogenous regressors", "Инструменты минус эндогенные регрессоры")
+        auxiliary = Text("Regress the 2SLS residuals on all instruments")
+        surplus = Text("Instruments less endogenous regressors")
         yield Data(sargan={"r_squared": r_squared})
         yield from test_report(
             test,
             self.inputs.alpha,
             key="sargan",
             symbol="J",
-            h0=Text("all the instruments are exogenous", "все инструменты экзогенны"),
-            h1=Text("not all are", "не все"),
+            h0=Text("all the instruments are exogenous"),
+            h1=Text("not all are"),
             working=[
                 Step(auxiliary, "J", "nR^2", r"@n\cdot@r2", test.statistic, n=fit.ols.n, r2=r_squared),
                 Step(surplus, "df", "@q-@m", fit.instruments - suspects, q=fit.instruments, m=suspects),
             ],
-            rejected=Text(
-                "The instruments point to different estimates, so at least one is suspect.",
-                "Инструменты ведут к разным оценкам: хотя бы один из них сомнителен.",
-            ),
-            kept=Text(
-                "The instruments do not contradict each other. That does not prove them valid.",
-                "Инструменты не противоречат друг другу. Их годность это не доказывает.",
-            ),
+            rejected=Text("The instruments point to different estimates, so at least one is suspect."),
+            kept=Text("The instruments do not contradict each other. That does not prove them valid."),
             chart_first=True,
         )

@@ -40,26 +40,23 @@ MOST_PARAMETERS = 12
 MOST_STEPS, FEWEST_STEPS = 2000, 40
 # Work is counted in operations on one row; a call to numpy costs as much as this many rows.
 WORK, CALL = 6e7, 250
-RESIDUAL = Text("Residual", "Остаток")
-FITTED = Text("Fitted value", "Расчётное значение")
+RESIDUAL = Text("Residual")
+FITTED = Text("Fitted value")
 
 
 class NonlinearInputs(TableInputs):
-    y: str = column(Text("Response", "Зависимая переменная"))
+    y: str = column(Text("Response"))
     model: str | None = words(
         None,
-        Text("Model", "Модель"),
+        Text("Model"),
         required=True,
-        help=Text(
-            "Such as b1*(1-exp(-b2*x)). Every name that is not a column is a parameter.",
-            "Например, b1*(1-exp(-b2*x)). Любое имя, кроме имён столбцов, считается параметром.",
-        ),
+        help=Text("Such as b1*(1-exp(-b2*x)). Every name that is not a column is a parameter."),
     )
     start: dict[str, float] = mapping(
-        Text("Starting values", "Начальные значения"),
-        help=Text("Such as b1=100; b2=1. The rest start at 1.", "Например, b1=100; b2=1. Остальные начинают с 1."),
+        Text("Starting values"),
+        help=Text("Such as b1=100; b2=1. The rest start at 1."),
     )
-    step: int = slider(0, Text("Step of the search", "Шаг поиска"), 0, 15, typed=(0, MOST_STEPS))
+    step: int = slider(0, Text("Step of the search"), 0, 15, typed=(0, MOST_STEPS))
     alpha: float = significance()
 
 
@@ -74,11 +71,8 @@ class Nonlinear(Calculator[NonlinearInputs]):
 
     name = "nonlinear"
     topic = Topic.SERIES
-    title = Text("Nonlinear least squares", "Нелинейный МНК")
-    summary = Text(
-        "Type any formula with parameters, and watch the search fit it to the data.",
-        "Любая формула с параметрами: поиск оценок по шагам и их стандартные ошибки.",
-    )
+    title = Text("Nonlinear least squares")
+    summary = Text("Type any formula with parameters, and watch the search fit it to the data.")
     example: ClassVar = {
         "data": "campaigns.csv",
         "y": "reach",
@@ -89,10 +83,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
     controls = ("y", "model", "start")
     limits = Limits(
         rows=20_000,
-        work=Text(
-            "12 parameters and 2,000 steps; a long formula allows fewer rows and steps.",
-            "12 параметров и 2000 шагов; чем длиннее формула, тем меньше строк и шагов.",
-        ),
+        work=Text("12 parameters and 2,000 steps; a long formula allows fewer rows and steps."),
     )
 
     @once
@@ -103,10 +94,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
             problem.field = "model"
             raise
         if formula.looks_back:
-            message = Text(
-                "The model cannot use lag or diff. Put the lagged values in a column of their own.",
-                "В модели нельзя использовать lag и diff. Запишите лаги в отдельный столбец.",
-            )
+            message = Text("The model cannot use lag or diff. Put the lagged values in a column of their own.")
             raise Refusal(message, "model")
         return formula
 
@@ -118,21 +106,16 @@ class Nonlinear(Calculator[NonlinearInputs]):
     def start(self) -> dict[str, float]:
         parameters = [name for name in self.formula.names if name not in self.table]
         if not parameters:
-            raise Refusal(Text("The model has no parameter to estimate.", "В модели нет ни одного параметра."), "model")
+            raise Refusal(Text("The model has no parameter to estimate."), "model")
         if not self.variables:
-            message = Text(
-                "The model uses no column. There are: @known.", "В модели нет ни одного столбца. Есть: @known."
-            )
+            message = Text("The model uses no column. There are: @known.")
             raise Refusal(message(known=self.table.names[:30]), "model")
         if stray := [name for name in self.inputs.start if name not in parameters]:
-            message = Text(
-                "“@name” is not a parameter of the model. There are: @known.",
-                "«@name» — не параметр модели. Есть: @known.",
-            )
+            message = Text("“@name” is not a parameter of the model. There are: @known.")
             raise Refusal(message(name=stray[0], known=parameters), "start")
-        self.limit(Text("Parameters", "Параметров"), len(parameters), MOST_PARAMETERS, "model")
+        self.limit(Text("Parameters"), len(parameters), MOST_PARAMETERS, "model")
         if unset := [name for name in parameters if name not in self.inputs.start]:
-            self.notes.append(Text("These start at 1: @names.", "Начальное значение 1 взято для: @names.")(names=unset))
+            self.notes.append(Text("These start at 1: @names.")(names=unset))
         return self.inputs.start | dict.fromkeys(unset, 1.0)
 
     @once
@@ -151,7 +134,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
         start, columns = self.start, self.columns
         operations = (len(start) + 1) * sum(1 for _ in self.formula.walk())
         most_rows = int(WORK / FEWEST_STEPS / operations) - CALL
-        self.limit(Text("Rows for this formula", "Строк для такой формулы"), len(self.rows), max(most_rows, 0), "data")
+        self.limit(Text("Rows for this formula"), len(self.rows), max(most_rows, 0), "data")
         steps = min(MOST_STEPS, int(WORK / operations / (len(self.rows) + CALL)))
         y, first = self.rows.vector(self.inputs.y), np.array(list(start.values()))
         try:
@@ -160,10 +143,10 @@ class Nonlinear(Calculator[NonlinearInputs]):
             problem.field = "start"
             raise
 
-    @section(Text("The fitted model", "Подобранная модель"))
+    @section(Text("The fitted model", context="nonlinear"))
     def fit(self) -> Blocks:
         fit = self.estimated
-        yield self._chart(Text("The data and the fitted curve", "Данные и подобранная кривая"), None)
+        yield self._chart(Text("The data and the fitted curve"), None)
         yield Values(
             *(Value(None, name, value) for name, value in list(zip(self.start, fit.coefficients, strict=True))[:3]),
             Value("rss", Tex("RSS"), fit.rss),
@@ -172,17 +155,17 @@ class Nonlinear(Calculator[NonlinearInputs]):
             parameters=list(self.start), coefficients=fit.coefficients, fitted=fit.fitted, residuals=fit.residuals
         )
 
-    @section(Text("Estimates and standard errors", "Оценки и стандартные ошибки"))
+    @section(Text("Estimates and standard errors"))
     def estimates(self) -> Blocks:
         fit = self.estimated
         errors = fit.standard_errors
         margin = student(fit.df).upper_quantile(self.inputs.alpha / 2) * errors
         yield Grid(
-            Col(Text("Name", "Имя"), list(self.start)),
-            Col(Text("Estimate", "Оценка"), fit.coefficients),
+            Col(Text("Name"), list(self.start)),
+            Col(Text("Estimate"), fit.coefficients),
             Col(Tex(r"\se"), errors, "standard_errors", digits=3),
-            Col(Text("From", "От"), fit.coefficients - margin, "lower", digits=3),
-            Col(Text("To", "До"), fit.coefficients + margin, "upper", digits=3),
+            Col(Text("From"), fit.coefficients - margin, "lower", digits=3),
+            Col(Text("To"), fit.coefficients + margin, "upper", digits=3),
         )
         yield Step(None, "S^2", r"\frac{RSS}{n-k}", r"\frac{@rss}{@df}", fit.variance, rss=fit.rss, df=fit.df)
         yield Step(
@@ -195,24 +178,23 @@ class Nonlinear(Calculator[NonlinearInputs]):
             variance=fit.variance,
             element=fit.inverse_gram[0, 0],
             meaning=Text(
-                "$J$ holds the derivatives by the parameters and stands in for $X$, so the errors are approximate.",
-                "$J$ — производные модели по параметрам. Эта матрица заменяет $X$, поэтому ошибки приближённые.",
+                "$J$ holds the derivatives by the parameters and stands in for $X$, so the errors are approximate."
             ),
         )
 
-    @section(Text("The search step by step", "Поиск по шагам"))
+    @section(Text("The search step by step"))
     def search(self) -> Blocks:
         fit = self.estimated
         last = len(fit.path) - 1
         step = min(self.inputs.step, last)
-        yield self._chart(Text("Step @step of @last", "Шаг @step из @last")(step=step, last=last), fit.path[step])
+        yield self._chart(Text("Step @step of @last")(step=step, last=last), fit.path[step])
         yield Values(
             *(Value(None, name, value) for name, value in list(zip(self.start, fit.path[step], strict=True))[:2]),
             Value(None, Tex("RSS"), fit.rss_path[step]),
         )
         yield Chart(
-            Text("Each step lowers the sum of squares", "Каждый шаг уменьшает сумму квадратов"),
-            Axis(Text("Step", "Шаг"), whole=True),
+            Text("Each step lowers the sum of squares"),
+            Axis(Text("Step"), whole=True),
             Axis("RSS", log=True),
             Line(np.arange(last + 1), fit.rss_path),
             Points([step], [fit.rss_path[step]], color=1, bold=True),
@@ -224,13 +206,11 @@ class Nonlinear(Calculator[NonlinearInputs]):
         yield Note(
             Text(
                 "Each step replaces the model by its tangent and solves a damped linear regression. "
-                "Other starting values may lead to another local minimum.",
-                "На каждом шаге модель заменяют касательной и решают линейную регрессию, ограничивая длину шага. "
-                "Другие начальные значения могут привести в другой локальный минимум.",
+                "Other starting values may lead to another local minimum."
             )
         )
 
-    @section(Text("Quality of fit", "Качество подгонки"))
+    @section(Text("Quality of fit"))
     def quality(self) -> Blocks:
         fit = self.estimated
         score = r_squared(fit.y, fit.residuals)
@@ -240,16 +220,11 @@ class Nonlinear(Calculator[NonlinearInputs]):
             Value(None, Tex("ESS+RSS"), fit.ess + fit.rss),
         )
         yield Data(ess=fit.ess)
-        yield Note(
-            Text(
-                "In a nonlinear model $ESS+RSS$ need not equal $TSS$.",
-                "В нелинейной модели $ESS+RSS$ не обязано равняться $TSS$.",
-            )
-        )
-        title = Text("Residuals", "Остатки")
+        yield Note(Text("In a nonlinear model $ESS+RSS$ need not equal $TSS$."))
+        title = Text("Residuals")
         yield Chart(title, FITTED, RESIDUAL, Rule(y=[0]), Points(fit.fitted, fit.residuals), height=170)
 
-    @section(Text("Against a constant", "Сравнение с константой"), when=lambda self: len(self.start) > 1)
+    @section(Text("Against a constant"), when=lambda self: len(self.start) > 1)
     def f_test(self) -> Blocks:
         fit = self.estimated
         test = fit.test_against_constant()
@@ -259,18 +234,13 @@ class Nonlinear(Calculator[NonlinearInputs]):
             self.inputs.alpha,
             key="f_test",
             symbol="F",
-            h0=Text("the mean of $y$ is constant", "среднее $y$ постоянно"),
-            h1=Text("it follows the model", "оно следует модели"),
+            h0=Text("the mean of $y$ is constant"),
+            h1=Text("it follows the model"),
             working=[Step(None, "F", *ratio, tss=fit.tss, rss=fit.rss, extra=len(self.start) - 1, df=fit.df)],
-            rejected=Text("The model fits better than a constant.", "Модель описывает данные лучше константы."),
-            kept=Text("The model is not shown to beat a constant.", "Преимущество перед константой не доказано."),
+            rejected=Text("The model fits better than a constant."),
+            kept=Text("The model is not shown to beat a constant."),
         )
-        yield Note(
-            Text(
-                "The test is approximate, and applies only if a constant is a special case of the model.",
-                "Тест приближённый и применим, только если константа — частный случай модели.",
-            )
-        )
+        yield Note(Text("The test is approximate, and applies only if a constant is a special case of the model."))
 
     def _chart(self, title: Text, trial: Vector | None) -> Chart:
         """The curve itself for one variable, and observed against fitted values for several."""
@@ -287,7 +257,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
             curves = [Line(grid, final, color=1)]
         else:
             curves = [
-                Line(grid, final, color="muted", dashed=True, label=Text("final fit", "итоговая кривая")),
-                Line(grid, self.evaluate(trial, {name: grid}), color=1, label=Text("this step", "на этом шаге")),
+                Line(grid, final, color="muted", dashed=True, label=Text("final fit")),
+                Line(grid, self.evaluate(trial, {name: grid}), color=1, label=Text("this step")),
             ]
         return Chart(title, self.rows.title(name), response, Points(x, fit.y, drag), *curves, height=210)

@@ -29,7 +29,7 @@ from app.stats.arrays import Matrix, Vector
 from app.stats.panel.layout import Layout
 from app.tables.sample import Sample
 from app.tables.table import Label
-from app.text import Text
+from app.text import Text, verbatim
 
 MOST_CELLS = 1_000_000
 MOST_DRAWN = 60
@@ -37,9 +37,9 @@ MOST_WIDE_COLUMNS = 12
 
 
 class LayoutInputs(PanelIndex):
-    y: str | None = column(Text("Variable", "Признак"), required=False)
-    unit: int = slider(1, Text("Entity no.", "Номер объекта"), 1, 11, typed=(1, 100_000))
-    period: int = slider(10, Text("Period no.", "Номер периода"), 1, 20, typed=(1, 100_000))
+    y: str | None = column(Text("Variable", context="of a panel"), required=False)
+    unit: int = slider(1, Text("Entity no."), 1, 11, typed=(1, 100_000))
+    period: int = slider(10, Text("Period no."), 1, 20, typed=(1, 100_000))
 
 
 class PanelLayout(Calculator[LayoutInputs]):
@@ -50,17 +50,13 @@ class PanelLayout(Calculator[LayoutInputs]):
 
     name = "panel-layout"
     topic = Topic.MODELS
-    title = Text("The layout of a panel", "Устройство панели")
-    summary = Text(
-        "Long and wide forms, balance and a map of the gaps.", "Длинный и широкий форматы, баланс и карта пропусков."
-    )
+    title = Text("The layout of a panel")
+    summary = Text("Long and wide forms, balance and a map of the gaps.")
     example: ClassVar = {"data": "grunfeld.csv", "entity": "firm", "time": "year", "y": "invest"}
     opens = ("presence", "histories")
     controls = ("entity", "time", "y")
     leads_to = ("panel",)
-    limits = Limits(
-        work=Text("The wide form holds up to a million cells.", "В широком формате — не больше миллиона клеток.")
-    )
+    limits = Limits(work=Text("The wide form holds up to a million cells."))
 
     @once
     def rows(self) -> Sample:
@@ -82,10 +78,10 @@ class PanelLayout(Calculator[LayoutInputs]):
         for name in self.variables:
             if self.table.columns[name].kind == "number":
                 return self.rows.title(name), self.table[name].values[self.rows.rows]
-        raise Refusal(Text("The table has no numeric variable to show.", "В таблице нет числового признака."), "y")
+        raise Refusal(Text("The table has no numeric variable to show."), "y")
 
     def wide(self, values: Vector) -> Matrix:
-        self.limit(Text("Entities times periods", "Объектов, умноженных на периоды"), self.layout.cells, MOST_CELLS)
+        self.limit(Text("Entities times periods"), self.layout.cells, MOST_CELLS)
         return self.layout.wide(values)
 
     @property
@@ -96,25 +92,22 @@ class PanelLayout(Calculator[LayoutInputs]):
         """Every entity's line, with the chosen one picked out."""
         histories, periods = self.wide(self.shown[1]).T, np.arange(len(self.layout.periods))
         entity, name = self.rows.title(self.inputs.entity), self.layout.entities[self.unit]
-        chosen = Text("@entity @name", "@entity @name")(entity=entity, name=name)
+        chosen = verbatim("@entity @name")(entity=entity, name=name)
         return Chart(
             title,
             Axis(self.rows.title(self.inputs.time), categories=self.layout.periods),
             self.shown[0],
-            Line(periods, histories[:MOST_DRAWN], color="muted", faint=True, label=Text("the panel", "вся панель")),
+            Line(periods, histories[:MOST_DRAWN], color="muted", faint=True, label=Text("the panel")),
             Line(periods, histories[self.unit], bold=True, label=chosen),
             *marks,
         )
 
     def clipping_note(self) -> Blocks:
         if max(len(self.layout.entities), len(self.layout.periods)) > MOST_DRAWN:
-            note = Text(
-                "A large panel is drawn in part: up to @most entities and, on the map, as many periods.",
-                "Большая панель показана частично: до @most объектов, а на карте — и периодов.",
-            )
+            note = Text("A large panel is drawn in part: up to @most entities and, on the map, as many periods.")
             yield Note(note(most=MOST_DRAWN))
 
-    @section(Text("Who is observed when", "Кто и когда наблюдался"))
+    @section(Text("Who is observed when"))
     def presence(self) -> Blocks:
         layout = self.layout
         corner = (layout.entity < MOST_DRAWN) & (layout.period < MOST_DRAWN)
@@ -123,94 +116,80 @@ class PanelLayout(Calculator[LayoutInputs]):
         present[layout.entity[corner], layout.period[corner]] = 0
         gaps = np.where(np.isnan(present), 1, np.nan)
         yield Chart(
-            Text("The presence map", "Карта наблюдений"),
+            Text("The presence map"),
             Axis(self.rows.title(self.inputs.time), categories=periods),
             Axis(self.rows.title(self.inputs.entity), categories=entities),
-            Cells(present, "classes", label=Text("observed", "есть наблюдение")),
-            Cells(gaps, "classes", color=1, faint=True, label=Text("gap", "пропуск")),
+            Cells(present, "classes", label=Text("observed", context="cell of a panel")),
+            Cells(gaps, "classes", color=1, faint=True, label=Text("gap")),
             height=min(90 + 13 * len(entities), 260),
         )
         complete = int(np.count_nonzero(layout.sizes == len(layout.periods)))
         yield Values(
             Value("observations", OBSERVATIONS, layout.n),
-            Value("cells", Text(r"Cells $N\cdot T$", r"Клеток $N\cdot T$"), layout.cells),
-            Value("complete_entities", Text("Full histories", "Полных историй"), complete),
+            Value("cells", Text(r"Cells $N\cdot T$"), layout.cells),
+            Value("complete_entities", Text("Full histories"), complete),
         )
         yield Data(balanced=layout.balanced, gaps=layout.cells - layout.n, sizes=layout.sizes)
         shape = {"N": len(layout.entities), "T": len(layout.periods), "n": layout.n}
-        yield Step(Text("Gaps", "Пропусков"), r"N\cdot T-n", r"@N\cdot@T-@n", layout.cells - layout.n, **shape)  # type: ignore[arg-type]
+        yield Step(Text("Gaps"), r"N\cdot T-n", r"@N\cdot@T-@n", layout.cells - layout.n, **shape)  # type: ignore[arg-type]
         if layout.balanced:
-            verdict = Text(
-                "The panel is balanced: every entity is observed in every period.",
-                "Панель сбалансирована: каждый объект наблюдается в каждом периоде.",
-            )
+            verdict = Text("The panel is balanced: every entity is observed in every period.")
         else:
-            verdict = Text(
-                r"The panel is unbalanced: $n<N\cdot T$, and $T_i$ runs from @least to @most.",
-                r"Панель несбалансирована: $n<N\cdot T$, а $T_i$ меняется от @least до @most.",
-            )
+            verdict = Text(r"The panel is unbalanced: $n<N\cdot T$, and $T_i$ runs from @least to @most.")
         yield Conclusion(verdict(least=int(layout.sizes.min()), most=int(layout.sizes.max())))
         yield from self.clipping_note()
 
-    @section(Text("A line for each entity", "История каждого объекта"))
+    @section(Text("A line for each entity"))
     def histories(self) -> Blocks:
-        yield self.history_chart(Text("The same entities over time", "Одни и те же объекты во времени"))
-        yield Note(
-            Text(
-                "A line can be drawn only because the same entity was observed again.",
-                "Линию можно провести лишь потому, что один и тот же объект наблюдали повторно.",
-            )
-        )
+        yield self.history_chart(Text("The same entities over time"))
+        yield Note(Text("A line can be drawn only because the same entity was observed again."))
         yield from self.clipping_note()
 
-    @section(Text("Three dimensions", "Три измерения"))
+    @section(Text("Three dimensions"))
     def dimensions(self) -> Blocks:
         layout, variables = self.layout, len(self.variables)
         yield Values(
             Value("entities", ENTITIES, len(layout.entities)),
             Value("periods", PERIODS, len(layout.periods)),
-            Value("variables", Text("Variables", "Признаков"), variables),
+            Value("variables", Text("Variables", context="how many"), variables),
         )
-        note = Text(
-            r"Variables: @names. Cells in all: $@N\cdot@T\cdot@m=@places$.",
-            r"Признаки: @names. Всего клеток: $@N\cdot@T\cdot@m=@places$.",
-        )
+        note = Text(r"Variables: @names. Cells in all: $@N\cdot@T\cdot@m=@places$.")
         sizes = {"N": len(layout.entities), "T": len(layout.periods), "m": variables}
         yield Note(note(names=self.variables[:MOST_WIDE_COLUMNS] or None, places=layout.cells * variables, **sizes))
 
-    @section(Text("Cross-section, series and panel", "Срез, ряд и панель"))
+    @section(Text("Cross-section, series and panel"))
     def structures(self) -> Blocks:
         layout, wide = self.layout, self.wide(self.shown[1])
         period = min(self.inputs.period, len(layout.periods)) - 1
-        cut = Text("cross-section, @period", "срез, @period")(period=layout.periods[period])
+        cut = Text("cross-section, @period")(period=layout.periods[period])
         yield self.history_chart(
-            Text("One table, three structures", "Одна таблица — три структуры"),
+            Text("One table, three structures"),
             Points(np.full(wide.shape[1], period), wide[period], color=1, label=cut),
         )
-        kinds = [Text("Cross-section", "Срез"), Text("Time series", "Временной ряд"), Text("Panel", "Панель")]
+        kinds = [Text("Cross-section"), Text("Time series"), Text("Panel")]
         across, along = (int(np.isfinite(values).sum()) for values in (wide[period], wide[:, self.unit]))
         yield Grid(
-            Col(Text("Data", "Данные"), kinds),
-            Col(Text("Entities", "Объектов"), [across, 1, len(layout.entities)]),
-            Col(Text("Periods", "Периодов"), [1, along, len(layout.periods)]),
+            Col(Text("Data"), kinds),
+            Col(Text("Entities"), [across, 1, len(layout.entities)]),
+            Col(Text("Periods"), [1, along, len(layout.periods)]),
         )
         yield Data(cross_section=wide[period], series=wide[:, self.unit])
         drawn = wide[period, :MOST_DRAWN]
         yield Chart(
-            Text("The cross-section of @period", "Пространственный срез: @period")(period=layout.periods[period]),
+            Text("The cross-section of @period")(period=layout.periods[period]),
             self.shown[0],
             Axis(categories=layout.entities[:MOST_DRAWN]),
             Bars(np.arange(len(drawn)), drawn, horizontal=True, color=1),
         )
 
-    @section(Text("Long and wide forms", "Длинный и широкий форматы"))
+    @section(Text("Long and wide forms"))
     def forms(self) -> Blocks:
         layout, (title, values) = self.layout, self.shown
         wide, entities = self.wide(values), layout.entities[:MOST_WIDE_COLUMNS]
         time_title, entity_title = self.rows.title(self.inputs.time), self.rows.title(self.inputs.entity)
         corner = wide[:MOST_DRAWN, :MOST_WIDE_COLUMNS]
         yield Chart(
-            Text("Wide form: @variable", "Широкий формат: @variable")(variable=title),
+            Text("Wide form: @variable")(variable=title),
             Axis(entity_title, categories=entities),
             Axis(time_title, categories=layout.periods[:MOST_DRAWN]),
             Cells(corner, captions=np.where(np.isnan(corner), np.array(None), corner).tolist()),
@@ -222,15 +201,15 @@ class PanelLayout(Calculator[LayoutInputs]):
             Col(entity_title, [layout.entities[code] for code in entity.tolist()]),
             Col(time_title, [layout.periods[code] for code in period.tolist()]),
             Col(title, wide[period, entity]),
-            title=Text("Long form", "Длинный формат"),
+            title=Text("Long form"),
             highlight=np.flatnonzero(entity[:MOST_WIDE_COLUMNS] == self.unit).tolist(),
         )
         yield Grid(
             Col(time_title, layout.periods),
             *(Col(entity, history) for entity, history in zip(entities, wide.T, strict=False)),
-            title=Text("And back to wide", "И снова широкий"),
+            title=Text("And back to wide"),
         )
         yield Data(wide=wide, entity_names=layout.entities, period_names=layout.periods)
         if len(entities) < len(layout.entities):
-            note = Text("The wide form shows the first @count entities.", "В широком формате — первые @count объектов.")
+            note = Text("The wide form shows the first @count entities.")
             yield Note(note(count=len(entities)))

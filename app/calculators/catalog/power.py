@@ -27,27 +27,24 @@ from app.stats.hypothesis import NORMAL, Alternative
 from app.stats.samples.power import needed_size, t_power, z_miss, z_power
 from app.text import Text
 
-POWER = Text("Power", "Мощность")
+POWER = Text("Power")
 POWER_AXIS = Axis(POWER, (0, 1.03), percent=True)
-T_TEST = Text("By t test", "Для t-критерия")
+T_TEST = Text("By t test")
 NORMAL_REACH = 3.6
 
 
 class PowerInputs(Inputs):
     effect: float = slider(
         0.5,
-        Text("Effect $d$", "Эффект $d$"),
+        Text("Effect $d$"),
         *(-1, 1, 0.05),
         typed=(-100, 100),
-        help=Text(
-            r"$d=(\mu-\mu_0)/\sigma$: the true difference in standard deviations.",
-            r"$d=(\mu-\mu_0)/\sigma$: истинное отличие в стандартных отклонениях.",
-        ),
+        help=Text(r"$d=(\mu-\mu_0)/\sigma$: the true difference in standard deviations."),
     )
-    n: int = slider(25, Text("Sample size $n$", "Объём выборки $n$"), 2, 200, typed=(2, 10**8))
+    n: int = slider(25, Text("Sample size $n$"), 2, 200, typed=(2, 10**8))
     alpha: float = significance()
     alternative: Alternative = tails()
-    target: float = slider(0.8, Text("Desired power", "Нужная мощность"), 0.55, 0.99, 0.01, typed=(0.51, 0.9999))
+    target: float = slider(0.8, Text("Desired power"), 0.55, 0.99, 0.01, typed=(0.51, 0.9999))
 
 
 def area(low: float, high: float, centre: float, color: int, label: str) -> Mark | None:
@@ -66,11 +63,8 @@ class Power(Calculator[PowerInputs]):
 
     name = "power"
     topic = Topic.STATISTICS
-    title = Text("The power of a test", "Мощность критерия")
-    summary = Text(
-        "False alarms against missed effects, and how large a sample must be.",
-        "Ложные тревоги против пропущенных эффектов и нужный объём выборки.",
-    )
+    title = Text("The power of a test")
+    summary = Text("False alarms against missed effects, and how large a sample must be.")
     opens = ("errors", "sample-size")
     controls = ("effect", "n", "alpha")
 
@@ -78,7 +72,7 @@ class Power(Calculator[PowerInputs]):
     def power(self) -> float:
         return float(z_power(self.inputs.effect, self.inputs.n, self.inputs.alpha, self.inputs.alternative))
 
-    @section(Text("Two kinds of error", "Ошибки двух родов"))
+    @section(Text("Two kinds of error"))
     def errors(self) -> Blocks:
         effect, n, alpha, side = self.inputs.effect, self.inputs.n, self.inputs.alpha, self.inputs.alternative
         shift, beta, (lower, upper) = (
@@ -89,26 +83,26 @@ class Power(Calculator[PowerInputs]):
         low, high = -math.inf if lower is None else lower, math.inf if upper is None else upper
         offsets = np.linspace(-NORMAL_REACH, NORMAL_REACH, 80)
         yield Chart(
-            Text("The statistic under each hypothesis", "Статистика при каждой из гипотез"),
-            Text("Statistic z", "Статистика z"),
-            Axis(Text("Density", "Плотность"), (0, 0.47)),
+            Text("The statistic under each hypothesis"),
+            Text("Statistic z"),
+            Axis(Text("Density"), (0, 0.47)),
             area(low, high, shift, 0, "β"),
             area(-math.inf, low, 0, 1, "α"),
             area(high, math.inf, 0, 1, "α"),
             Line(offsets, NORMAL.density(offsets), color=1),
             Line(offsets + shift, NORMAL.density(offsets)),
-            Rule(x=[low, high], color="ink", label=Text("critical value", "критическое значение")),
+            Rule(x=[low, high], color="ink", label=Text("critical value")),
             Labels([0, shift], [0.4, 0.4], ["H₀", "H₁"]),
             height=190,
         )
         yield Values(
-            Value("alpha", Text(r"False alarm $\alpha$", r"Тревога $\alpha$"), alpha),
-            Value("beta", Text(r"Miss $\beta$", r"Пропуск $\beta$"), beta, digits=3),
+            Value("alpha", Text(r"False alarm $\alpha$"), alpha),
+            Value("beta", Text(r"Miss $\beta$"), beta, digits=3),
             Value("power", POWER, self.power, digits=3),
         )
         yield Data(shift=shift, critical_lower=lower, critical_upper=upper)
         yield Step(
-            Text("The centre of the statistic under $H_1$", "Центр статистики при $H_1$"),
+            Text("The centre of the statistic under $H_1$"),
             *(r"d\sqrt n", r"@d\sqrt{@n}", shift),
             d=effect,
             n=n,
@@ -126,18 +120,17 @@ class Power(Calculator[PowerInputs]):
             bound=bound,
         )
         verdict = Text(
-            "If $H_0$ is true, @alarms% of samples reject it. If the effect is @effect, @found% of samples do.",
-            "Верная $H_0$ отвергается в @alarms% выборок. Если эффект равен @effect, то в @found% выборок.",
+            "If $H_0$ is true, @alarms% of samples reject it. If the effect is @effect, @found% of samples do."
         )
         yield Conclusion(verdict(alarms=100 * alpha, effect=effect, found=round(100 * self.power, 1)))
 
-    @section(Text("Power curve", "Кривая мощности"))
+    @section(Text("Power curve"))
     def curve(self) -> Blocks:
         effect, n, alpha, side = self.inputs.effect, self.inputs.n, self.inputs.alpha, self.inputs.alternative
         effects = np.linspace(-1, 1, 121) * (max(1, 1.1 * abs(effect)) if n <= 200 else max(6 / n**0.5, abs(effect)))
         yield Chart(
-            Text("Power against the true effect", "Мощность при разных эффектах"),
-            Text("Effect d, standard deviations", "Эффект d, стандартных отклонений"),
+            Text("Power against the true effect"),
+            Text("Effect d, standard deviations"),
             POWER_AXIS,
             Rule(y=alpha, color=1, label="α"),
             Line(effects, z_power(effects, n, alpha, side), label=f"n = {n}"),
@@ -153,44 +146,45 @@ class Power(Calculator[PowerInputs]):
         yield Conclusion(
             Text(
                 r"The curve never dips below $\alpha$: the test is unbiased. As $n$ grows it rises to 1 for every "
-                "non-zero effect: the test is consistent.",
-                r"Кривая нигде не ниже $\alpha$: критерий несмещён. С ростом $n$ она поднимается к 1 при любом "
-                "ненулевом эффекте: критерий состоятелен.",
+                "non-zero effect: the test is consistent."
             )
             if side == "two-sided"
             else Text(
                 r"On the other side of zero the power is below $\alpha$ and falls with $n$: against a two-sided "
-                "alternative this test is biased and inconsistent.",
-                r"По другую сторону от нуля мощность ниже $\alpha$ и падает с ростом $n$: против двусторонней "
-                "альтернативы такой критерий смещён и несостоятелен.",
+                "alternative this test is biased and inconsistent."
             )
         )
 
-    @section(Text("The sample size needed", "Нужный объём выборки"))
+    @section(Text("The sample size needed"))
     def sample_size(self) -> Blocks:
         effect, alpha, side, target = self.inputs.effect, self.inputs.alpha, self.inputs.alternative, self.inputs.target
         needed, t_needed = (needed_size(power, effect, target, alpha, side) for power in (z_power, t_power))
         sizes = np.linspace(1, 1.2 * max(200, needed or 0, self.inputs.n), 120)
         yield Chart(
-            Text("Power against the sample size", "Мощность и объём выборки"),
-            Text("Sample size n", "Объём выборки n"),
+            Text("Power against the sample size"),
+            Text("Sample size n"),
             POWER_AXIS,
-            Rule(x=needed or (), y=target, label=Text("desired power", "нужная мощность")),
+            Rule(x=needed or (), y=target, label=Text("desired power")),
             Line(sizes, z_power(effect, sizes, alpha, side)),
-            Points([self.inputs.n], [self.power], color="ink", bold=True, label=Text("this sample", "наша выборка")),
+            Points(
+                [self.inputs.n],
+                [self.power],
+                color="ink",
+                bold=True,
+                label=Text("this sample", context="planning a study"),
+            ),
             height=190,
         )
         yield Values(
             Value(None, POWER, self.power, digits=3),
-            Value("needed_n", Text("$n$ needed", "Нужное $n$"), needed),
+            Value("needed_n", Text("$n$ needed"), needed),
             Value("t_needed_n", T_TEST, t_needed),
         )
         if needed is None:
             yield Conclusion(
                 Text(
                     "No sample of up to a billion is enough: the effect is nil, or lies on the other side from the "
-                    "alternative.",
-                    "Не хватит и миллиарда наблюдений: эффекта практически нет или он направлен против альтернативы.",
+                    "alternative."
                 ),
                 tone="bad",
             )
@@ -209,8 +203,6 @@ class Power(Calculator[PowerInputs]):
         yield Note(
             Text(
                 "Halving the effect takes four times the sample. The t test needs a little more, since it estimates "
-                "the standard deviation too.",
-                "Вдвое меньший эффект требует вчетверо большей выборки. Для t-критерия нужно чуть больше: он оценивает "
-                "ещё и стандартное отклонение.",
+                "the standard deviation too."
             )
         )

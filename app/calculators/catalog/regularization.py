@@ -39,25 +39,25 @@ GRID_POINTS = 61
 NAMED_LINES = 6
 WORKED_SLOPES = 3
 MOST_WORK = 200_000_000
-PENALTIES: dict[str, Text | str] = {"ridge": "Ridge", "lasso": Text("Lasso", "LASSO")}
+PENALTIES: dict[str, Text | str] = {"ridge": "Ridge", "lasso": Text("Lasso")}
 LAMBDA = Tex(r"\lambda")
-LAMBDA_AXIS = Axis(Text("Penalty λ, log scale", "Штраф λ, логарифмическая шкала"), log=True)
-SLOPE_AXIS = Text("Coefficient on standardised x", "Коэффициент при стандартизованном x")
-WORK = Text("Rows × columns² × folds", "Строки × столбцы² × блоки")
+LAMBDA_AXIS = Axis(Text("Penalty λ, log scale"), log=True)
+SLOPE_AXIS = Text("Coefficient on standardised x")
+WORK = Text("Rows × columns² × folds")
 
 
 class RegularizationInputs(ModelInputs):
-    penalty: Penalty = choice("ridge", Text("Penalty", "Вид штрафа"), PENALTIES)
+    penalty: Penalty = choice("ridge", Text("Penalty"), PENALTIES)
     lambda_: float | None = slider(
         None,
-        Text(r"Weight $\lambda$", r"Штраф $\lambda$"),
+        Text(r"Weight $\lambda$"),
         0.01,
         1000,
         log=True,
         typed=(0, 1e30),
-        help=Text("Leave it empty to choose by cross-validation.", "Оставьте пустым, чтобы выбрать кросс-валидацией."),
+        help=Text("Leave it empty to choose by cross-validation."),
     )
-    folds: int = slider(10, Text("Cross-validation folds", "Блоков кросс-валидации"), 2, 20)
+    folds: int = slider(10, Text("Cross-validation folds"), 2, 20)
     seed: int = seed()
 
 
@@ -71,11 +71,8 @@ class Regularization(LinearModel[RegularizationInputs]):
 
     name = "regularization"
     topic = Topic.REGRESSION
-    title = Text("Ridge and lasso", "Ridge и LASSO")
-    summary = Text(
-        "Penalised regression: shrunken coefficients, their paths, and λ by cross-validation.",
-        "Регрессия со штрафом: сжатые коэффициенты, их траектории и выбор λ кросс-валидацией.",
-    )
+    title = Text("Ridge and lasso")
+    summary = Text("Penalised regression: shrunken coefficients, their paths, and λ by cross-validation.")
     example: ClassVar = {
         "data": "apartments.csv",
         "y": "price",
@@ -87,10 +84,7 @@ class Regularization(LinearModel[RegularizationInputs]):
     limits = Limits(
         rows=20_000,
         columns=60,
-        work=Text(
-            "For cross-validation, rows × columns² × folds is at most 200 million.",
-            "Для кросс-валидации строки × столбцы² × блоки — не больше 200 млн.",
-        ),
+        work=Text("For cross-validation, rows × columns² × folds is at most 200 million."),
     )
 
     @once
@@ -142,8 +136,8 @@ class Regularization(LinearModel[RegularizationInputs]):
         return self.chosen.standardised[0]
 
     def zeros_tile(self) -> Value:
-        count = Text("@zeros of @all", "@zeros из @all")(zeros=int((self.slopes == 0).sum()), all=self.slopes.size)
-        return Value(None, Text("Zeros", "Нулей"), count)
+        count = Text("@zeros of @all")(zeros=int((self.slopes == 0).sum()), all=self.slopes.size)
+        return Value(None, Text("Zeros"), count)
 
     @property
     def size(self) -> float:
@@ -154,7 +148,7 @@ class Regularization(LinearModel[RegularizationInputs]):
     def size_symbol(self) -> Tex:
         return Tex(r"\sum\abs{\beta_j}" if self.is_lasso else r"\sum\beta_j^2")
 
-    @section(Text("Coefficients", "Коэффициенты"))
+    @section(Text("Coefficients"))
     def coefficients(self) -> Blocks:
         slopes, names, method = self.slopes, self.captions, PENALTIES[self.inputs.penalty]
         try:
@@ -163,7 +157,7 @@ class Regularization(LinearModel[RegularizationInputs]):
             ols = None
         places, zero = np.arange(len(slopes)), slopes == 0
         yield chart_by_name(
-            Text("@method against OLS", "@method в сравнении с МНК")(method=method),
+            Text("@method against OLS")(method=method),
             SLOPE_AXIS,
             names,
             None
@@ -171,9 +165,7 @@ class Regularization(LinearModel[RegularizationInputs]):
             else Bars(places, ols[1:] * self.x.std(axis=0), 0.8, horizontal=True, color="muted", faint=True, label=OLS),
             Bars(places, slopes, 0.45, horizontal=True, label=method),
             Rule(x=0, dashed=False),
-            Points(slopes[zero], places[zero], color=1, label=Text("exactly zero", "ровно нуль"))
-            if zero.any()
-            else None,
+            Points(slopes[zero], places[zero], color=1, label=Text("exactly zero")) if zero.any() else None,
         )
         rss = float(np.sum((self.y - self.chosen.predict(self.x)[:, 0]) ** 2))
         yield Values(Value("lambda", LAMBDA, self.weight), self.zeros_tile(), Value("rss", Tex("RSS"), rss))
@@ -181,43 +173,33 @@ class Regularization(LinearModel[RegularizationInputs]):
             Col(TERM, [INTERCEPT, *names]),
             Col(method, self.chosen.coefficients[0], key="coefficients"),
             None if ols is None else Col(OLS, ols, key="ols_coefficients"),
-            title=Text("In the original units", "В исходных единицах"),
+            title=Text("In the original units"),
             most_rows=len(names) + 1,
         )
         objective = rss + self.weight * self.size
         yield Data(terms=[INTERCEPT, *self.design.names])
         yield Data(standardised=slopes, zeros=int(zero.sum()), penalty_size=self.size, objective=objective)
         yield Step(
-            Text("The minimised criterion", "Минимум критерия"),
+            Text("The minimised criterion"),
             Tex(r"RSS+\lambda @size")(size=self.size_symbol),
             Tex(r"@rss+@weight\cdot@size")(rss=rss, weight=self.weight, size=self.size),
             objective,
         )
         if self.is_lasso:
-            note = Text(
-                r"The same fit in scikit-learn needs standardised $x$ and alpha $=\lambda/(2n)=@alpha$.",
-                r"В scikit-learn тот же результат дают стандартизованные $x$ и alpha $=\lambda/(2n)=@alpha$.",
-            )
+            note = Text(r"The same fit in scikit-learn needs standardised $x$ and alpha $=\lambda/(2n)=@alpha$.")
             yield Note(note(alpha=self.weight / (2 * len(self.y))))
         if self.is_lasso and ols is None:
-            yield Note(
-                Text(
-                    "The columns are linearly dependent, so other lasso coefficients may give this same fit.",
-                    "Столбцы линейно зависимы, поэтому ту же подгонку могут давать и другие коэффициенты LASSO.",
-                )
-            )
+            yield Note(Text("The columns are linearly dependent, so other lasso coefficients may give this same fit."))
 
-    @section(Text("The path of the coefficients", "Траектории коэффициентов"))
+    @section(Text("The path of the coefficients"))
     def path(self) -> Blocks:
         lambdas, slopes = self.whole_path.lambdas, self.whole_path.standardised
         order = np.argsort(-np.abs(slopes).mean(axis=0))
         named, rest = np.sort(order[:NAMED_LINES]).tolist(), order[NAMED_LINES:]
         yield Chart(
-            Text("@method: coefficients as λ grows", "@method: коэффициенты с ростом λ")(
-                method=PENALTIES[self.inputs.penalty]
-            ),
+            Text("@method: coefficients as λ grows")(method=PENALTIES[self.inputs.penalty]),
             LAMBDA_AXIS,
-            Text("Standardised coefficient", "Станд. коэффициент"),
+            Text("Standardised coefficient"),
             Rule(y=0, dashed=False),
             Line(lambdas, slopes[:, rest].T, color="muted", faint=True) if rest.size else None,
             *(Line(lambdas, slopes[:, j], color=color, label=self.captions[j]) for color, j in enumerate(named)),
@@ -227,29 +209,28 @@ class Regularization(LinearModel[RegularizationInputs]):
         yield Values(Value(None, LAMBDA, self.weight), Value(None, self.size_symbol, self.size), self.zeros_tile())
         yield Data(path={"lambdas": lambdas, "coefficients": self.whole_path.coefficients})
         note = Text(
-            r"The same estimates minimise $RSS$ subject to $@symbol\le t$ with $t=@t$. Here $\lambda t=@product$.",
-            r"Те же оценки минимизируют $RSS$ при условии $@symbol\le t$, где $t=@t$. Здесь $\lambda t=@product$.",
+            r"The same estimates minimise $RSS$ subject to $@symbol\le t$ with $t=@t$. Here $\lambda t=@product$."
         )
         yield Note(note(symbol=self.size_symbol, t=self.size, product=self.weight * self.size))
         if self.is_lasso:
             emptying = emptying_lambda(self.x, self.y)
             yield Data(emptying_lambda=emptying)
-            note = Text(r"From $\lambda=@at$ on, every slope is zero.", r"Начиная с $\lambda=@at$ все наклоны нулевые.")
+            note = Text(r"From $\lambda=@at$ on, every slope is zero.")
             yield Note(note(at=emptying))
 
-    @section(Text(r"Choosing $\lambda$", r"Выбор $\lambda$"))
+    @section(Text(r"Choosing $\lambda$"))
     def validation(self) -> Blocks:
         lambdas, errors, best = self.whole_path.lambdas, self.validated[:GRID_POINTS], self.best
         training = mean_squared_error(self.y, self.whole_path.predict(self.x).T)
         own = errors[best] if self.inputs.lambda_ is None else self.validated[-1] if self.weight else None
-        on_training, on_validation = Text("Training", "Обучение"), Text("Validation", "Проверка")
+        on_training, on_validation = Text("Training"), Text("Validation")
         yield Chart(
-            Text("Mean squared error", "Средний квадрат ошибки"),
+            Text("Mean squared error"),
             LAMBDA_AXIS,
             Axis("MSE", (0, None)),
             Line(lambdas, training, label=on_training),
             Line(lambdas, errors, color=1, label=on_validation),
-            Points([lambdas[best]], [errors[best]], color=1, bold=True, label=Text("minimum", "минимум")),
+            Points([lambdas[best]], [errors[best]], color=1, bold=True, label=Text("minimum")),
             Rule(x=self.weight, color="ink") if self.weight else None,
             height=200,
         )
@@ -257,21 +238,17 @@ class Regularization(LinearModel[RegularizationInputs]):
         yield Values(
             Value("training_error", on_training, own_training, digits=3),
             Value("validation_error", on_validation, own, digits=3),
-            Value("best_lambda", Text(r"Best $\lambda$", r"Лучшее $\lambda$"), lambdas[best], digits=3),
+            Value("best_lambda", Text(r"Best $\lambda$"), lambdas[best], digits=3),
         )
         yield Data(best_error=errors[best], path={"training_errors": training, "validation_errors": errors})
         verdict = Text(
-            r"On held-out rows the error is least at $\lambda=@at$: @least, against @plain with almost no penalty.",
-            r"На отложенных строках ошибка меньше всего при $\lambda=@at$: @least против @plain почти без штрафа.",
+            r"On held-out rows the error is least at $\lambda=@at$: @least, against @plain with almost no penalty."
         )
         if best == 0:
-            verdict = Text(
-                "On held-out rows the least penalty tried does best: regularisation does not help here.",
-                "На отложенных строках лучше всего самый малый из штрафов: регуляризация здесь не помогает.",
-            )
+            verdict = Text("On held-out rows the least penalty tried does best: regularisation does not help here.")
         yield Conclusion(verdict(at=lambdas[best], least=errors[best], plain=errors[0]))
 
-    @section(Text("How each coefficient is shrunk", "Как сжимается каждый коэффициент"))
+    @section(Text("How each coefficient is shrunk"))
     def shrinkage(self) -> Blocks:
         z, n, slopes, weight = standardise(self.x)[0], len(self.y), self.slopes, self.weight
         pulls = z.T @ (deviations(self.y) - z @ slopes) + n * slopes
@@ -279,21 +256,19 @@ class Regularization(LinearModel[RegularizationInputs]):
         grid = np.array([-reach, -weight / 2, weight / 2, reach] if self.is_lasso else [-reach, reach])
         rule = (grid - grid.clip(-weight / 2, weight / 2)) / n if self.is_lasso else grid / (n + weight)
         yield Chart(
-            Text("From a regressor's pull to its coefficient", "От вклада регрессора к коэффициенту"),
-            Text("Pull c", "Вклад c"),
-            Text("Standardised coefficient", "Станд. коэффициент"),
-            Line(grid, grid / n, color="muted", dashed=True, label=Text("no penalty", "без штрафа")),
+            Text("From a regressor's pull to its coefficient"),
+            Text("Pull c"),
+            Text("Standardised coefficient"),
+            Line(grid, grid / n, color="muted", dashed=True, label=Text("no penalty")),
             Line(grid, rule, label=PENALTIES[self.inputs.penalty]),
-            Points(pulls, slopes, color=1, label=Text("regressors", "регрессоры")),
+            Points(pulls, slopes, color=1, label=Text("regressors")),
             height=190,
         )
         yield Data(pulls=pulls)
         yield Note(
             Text(
                 r"The pull is $c_j=\sum z_i^{(j)}u_i$, where $z^{(j)}$ is the standardised regressor and $u$ is $y$ "
-                r"less the model's other terms. Here $\sum z_i^2=n$; columns of unit length would put 1 for $n$.",
-                r"Вклад $c_j=\sum z_i^{(j)}u_i$, где $z^{(j)}$ — стандартизованный регрессор, а $u$ — это $y$ без "
-                r"прочих слагаемых модели. Здесь $\sum z_i^2=n$; для столбцов единичной длины вместо $n$ стояла бы 1.",
+                r"less the model's other terms. Here $\sum z_i^2=n$; columns of unit length would put 1 for $n$."
             )
         )
         if self.is_lasso:
@@ -304,7 +279,7 @@ class Regularization(LinearModel[RegularizationInputs]):
         order = np.argsort(-np.abs(pulls))
         for j in np.unique(np.append(order[: WORKED_SLOPES - 1], order[-1])).tolist():
             yield Step(
-                Text("For “@name”", "Для признака «@name»")(name=self.captions[j]),
+                Text("For “@name”")(name=self.captions[j]),
                 r"\widehat\beta_j",
                 formula,
                 numbers,

@@ -36,18 +36,18 @@ PENALTIES: dict[Criterion, tuple[str, str]] = {
     "bic": (r"k\ln n", r"@k\ln@n"),
     "hq": (r"2k\ln\ln n", r"2\cdot@k\ln\ln@n"),
 }
-SIZE_AXIS = Axis(Text("Coefficients k", "Число коэффициентов k"), whole=True)
+SIZE_AXIS = Axis(Text("Coefficients k"), whole=True)
 
 
 class SelectionInputs(ModelInputs):
-    criterion: Criterion = choice("aic", Text("Criterion", "Критерий"), CRITERIA)
+    criterion: Criterion = choice("aic", Text("Criterion"), CRITERIA)
     direction: Direction = choice(
         "both",
-        Text("Direction", "Направление"),
+        Text("Direction"),
         {
-            "both": Text("both ways", "в обе стороны"),
-            "backward": Text("backward", "исключение"),
-            "forward": Text("forward", "включение"),
+            "both": Text("both ways"),
+            "backward": Text("backward"),
+            "forward": Text("forward"),
         },
     )
 
@@ -61,11 +61,8 @@ class Selection(LinearModel[SelectionInputs]):
 
     name = "selection"
     topic = Topic.REGRESSION
-    title = Text("Choosing regressors", "Отбор регрессоров")
-    summary = Text(
-        "Stepwise search by AIC, BIC or HQ, with its trace and the final model.",
-        "Пошаговый отбор по AIC, BIC или HQ: ход поиска и итоговая модель.",
-    )
+    title = Text("Choosing regressors")
+    summary = Text("Stepwise search by AIC, BIC or HQ, with its trace and the final model.")
     example: ClassVar = {
         "data": "apartments.csv",
         "y": "price",
@@ -77,10 +74,7 @@ class Selection(LinearModel[SelectionInputs]):
     limits = Limits(
         rows=50_000,
         columns=40,
-        work=Text(
-            "For the leave-one-out errors, rows × coefficients is at most 100,000.",
-            "Для ошибок скользящего контроля строки × коэффициенты — не больше 100 000.",
-        ),
+        work=Text("For the leave-one-out errors, rows × coefficients is at most 100,000."),
     )
 
     @once
@@ -103,17 +97,17 @@ class Selection(LinearModel[SelectionInputs]):
 
     def change(self, step: Candidate) -> Text | str:
         if step.changed is None:
-            return Text("all in", "все") if step.terms else Text("intercept", "константа")
+            return Text("all in") if step.terms else Text("intercept")
         return ("+ " if step.changed in step.terms else "− ") + self.inputs.x[step.changed]
 
-    @section(Text("The search, step by step", "Ход поиска"))
+    @section(Text("The search, step by step"))
     def trace(self) -> Blocks:
         steps, name, n = self.visited, CRITERIA[self.inputs.criterion], self.fit.n
         refused = self.search.neighbours(steps[-1], self.inputs.direction)[:1]
         changes, scores = [self.change(step) for step in steps + refused], [step.score for step in steps + refused]
-        taken, worse = len(steps), Text("best further step: no gain", "лучший следующий шаг не помогает")
+        taken, worse = len(steps), Text("best further step: no gain")
         yield chart_by_name(
-            Text("@name after each step", "@name после каждого шага")(name=name),
+            Text("@name after each step")(name=name),
             Axis(name),
             changes,
             Line(scores[:taken], range(taken)),
@@ -121,19 +115,19 @@ class Selection(LinearModel[SelectionInputs]):
             Points(scores[:taken], range(taken)),
         )
         kept = [self.inputs.x[term] for term in sorted(steps[-1].terms)]
-        count = Text("@kept of @all", "@kept из @all")(kept=len(kept), all=len(self.inputs.x))
+        count = Text("@kept of @all")(kept=len(kept), all=len(self.inputs.x))
         yield Values(
-            Value(None, Text("Kept", "Осталось"), count),
-            Value(None, Text("@name before", "@name до")(name=name), scores[0]),
-            Value("score", Text("@name after", "@name после")(name=name), steps[-1].score),
+            Value(None, Text("Kept"), count),
+            Value(None, Text("@name before")(name=name), scores[0]),
+            Value("score", Text("@name after")(name=name), steps[-1].score),
         )
         yield Data(selected=kept)
         yield Grid(
-            Col(Text("Step", "Шаг"), changes[:taken], key="trace.changes"),
+            Col(Text("Step"), changes[:taken], key="trace.changes"),
             Col(Tex("RSS"), [step.rss for step in steps], key="trace.rss"),
             Col(name, scores[:taken], key="trace.scores", digits=5),
             Col(
-                Text("As in R", "Как в R"),
+                Text("As in R"),
                 [step.score - n * (math.log(2 * math.pi) + 1) for step in steps],
                 key="trace.scores_without_constant",
                 digits=5,
@@ -141,55 +135,53 @@ class Selection(LinearModel[SelectionInputs]):
             most_rows=taken,
         )
 
-    @section(Text("The final model", "Итоговая модель"))
+    @section(Text("The final model"))
     def model(self) -> Blocks:
         fit = self.final
         yield from regression_table(fit)
         yield Values(
             Value("r_squared", Tex("R^2"), fit.r_squared),
-            Value("adjusted_r_squared", Text("Adjusted $R^2$", "Скорр. $R^2$"), fit.adjusted_r_squared),
+            Value("adjusted_r_squared", Text("Adjusted $R^2$"), fit.adjusted_r_squared),
             Value("k", Tex("k"), fit.k),
         )
         yield Note(
             Text(
                 "These p-values are too optimistic: the same data chose the model. The search is also greedy, and "
-                "may miss the best subset.",
-                "Эти p-значения слишком оптимистичны: модель выбрана по тем же данным. К тому же поиск жадный и "
-                "может пропустить лучший набор.",
+                "may miss the best subset."
             )
         )
 
-    @section(Text("Information criteria", "Информационные критерии"))
+    @section(Text("Information criteria"))
     def criteria(self) -> Blocks:
         sizes, lines = np.array([step.k for step in self.growth]), {}
         deviances = np.array([step.score for step in self.growth]) - self.search.penalty * sizes
         for kind in CRITERIA:
             lines[kind] = deviances + Search(self.fit, self.search.columns, kind).penalty * sizes
         yield Chart(
-            Text("As regressors are added, best first", "По мере добавления регрессоров"),
+            Text("As regressors are added, best first"),
             SIZE_AXIS,
-            Text("Criterion", "Критерий"),
+            Text("Criterion"),
             Line(sizes, deviances, color="muted", dashed=True, label="−2 ln L"),
             *(Line(sizes, line, color=color, label=CRITERIA[kind]) for color, (kind, line) in enumerate(lines.items())),
             *(Points([sizes[line.argmin()]], [line.min()], color=color) for color, line in enumerate(lines.values())),
             height=200,
         )
-        best = Text("$k$ by @name", "$k$ по @name")
+        best = Text("$k$ by @name")
         yield Values(
             *(Value(f"best_k.{kind}", best(name=CRITERIA[kind]), sizes[line.argmin()]) for kind, line in lines.items())
         )
         yield Data(growth={"k": sizes, "added": [self.change(step) for step in self.growth]})
         yield Data(growth=lines)
         fit = self.final
-        yield Note(Text("For the final model of the search:", "Для итоговой модели поиска:"))
+        yield Note(Text("For the final model of the search:"))
         for kind, (formula, numbers) in PENALTIES.items():
             worked = Tex(r"-2\cdot@log_l+" + numbers)(log_l=fit.log_likelihood, k=fit.k, n=fit.n)
             yield Step(None, CRITERIA[kind], r"-2\ln L+" + formula, worked, fit.criterion(kind))
             yield Data(**{kind: fit.criterion(kind)})
 
-    @section(Text("Fit against prediction", "Подгонка и прогноз"))
+    @section(Text("Fit against prediction"))
     def overfitting(self) -> Blocks:
-        self.limit(Text("Rows × coefficients", "Строки × коэффициенты"), self.fit.design.size, MOST_REFITTED_CELLS)
+        self.limit(Text("Rows × coefficients"), self.fit.design.size, MOST_REFITTED_CELLS)
         fits = [self.search.fit(step) for step in self.growth]
         sizes, inside = [fit.k for fit in fits], [fit.rss / fit.n for fit in fits]
         # A row with a leverage of 1 cannot be predicted from the others at all.
@@ -197,41 +189,41 @@ class Selection(LinearModel[SelectionInputs]):
         outside = np.mean(np.square(missed), axis=1)
         best = int(np.nanargmin(outside))
         yield Chart(
-            Text("Mean squared error", "Средний квадрат ошибки"),
+            Text("Mean squared error"),
             SIZE_AXIS,
             Axis("MSE", (0, None)),
-            Line(sizes, inside, label=Text("in sample, RSS/n", "на выборке, RSS/n")),
-            Line(sizes, outside, color=1, label=Text("on a row left out", "на отложенной строке")),
+            Line(sizes, inside, label=Text("in sample, RSS/n")),
+            Line(sizes, outside, color=1, label=Text("on a row left out")),
             Rule(x=sizes[best]),
             height=200,
         )
         yield Grid(
-            Col(Text("Step", "Шаг"), [self.change(step) for step in self.growth]),
+            Col(Text("Step"), [self.change(step) for step in self.growth]),
             Col(Tex("R^2"), [fit.r_squared for fit in fits], key="growth.r_squared"),
-            Col(Text("Adjusted", "Скорр."), [fit.adjusted_r_squared for fit in fits], key="growth.adjusted_r_squared"),
-            Col(Text("Left out", "Отлож."), outside, key="growth.leave_one_out_errors"),
+            Col(
+                Text("Adjusted", context="short"),
+                [fit.adjusted_r_squared for fit in fits],
+                key="growth.adjusted_r_squared",
+            ),
+            Col(Text("Left out"), outside, key="growth.leave_one_out_errors"),
             highlight=[best],
         )
         verdict = Text(
             "$RSS$ never rises as regressors are added, but the error on a row left out is least at $k=@k$. "
-            "Even that error is optimistic, since all the rows chose the order.",
-            "$RSS$ от новых регрессоров не растёт, а ошибка на отложенной строке меньше всего при $k=@k$. "
-            "Даже она оптимистична: порядок включения выбран по всем строкам.",
+            "Even that error is optimistic, since all the rows chose the order."
         )
         yield Conclusion(verdict(k=sizes[best]))
 
-    @section(Text("Log-likelihood of the final model", "Правдоподобие итоговой модели"))
+    @section(Text("Log-likelihood of the final model"))
     def likelihood(self) -> Blocks:
         fit = self.final
         variance, ratios = fit.rss / fit.n, np.geomspace(0.45, 2.5, 60)
         yield Chart(
-            Text("ln L at the OLS coefficients", "ln L при МНК-коэффициентах"),
-            Text("Error variance σ²", "Дисперсия ошибки σ²"),
+            Text("ln L at the OLS coefficients"),
+            Text("Error variance σ²"),
             "ln L",
             Line(variance * ratios, fit.log_likelihood - fit.n / 2 * (np.log(ratios) + 1 / ratios - 1)),
-            Points(
-                [variance], [fit.log_likelihood], color=1, bold=True, label=Text("maximum, RSS/n", "максимум, RSS/n")
-            ),
+            Points([variance], [fit.log_likelihood], color=1, bold=True, label=Text("maximum, RSS/n")),
             Rule(x=fit.variance, label="S² = RSS/(n − k)"),
             height=190,
         )

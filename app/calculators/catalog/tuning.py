@@ -45,16 +45,16 @@ LAMBDAS = 10**LOG_LAMBDAS
 LARGEST_BUDGET = 64
 SEARCHES = 400
 GOOD_SHARE = 0.05
-GRID, RANDOM = Text("grid", "сетка"), Text("random", "случайный")
+GRID, RANDOM = Text("grid"), Text("random")
 SEARCH_COLORS: tuple[Color, Color] = ("ink", 1)
-CV_ERROR = Text("Cross-validated MSE", "MSE кросс-валидации")
-DEGREE = Text("Degree", "Степень")
+CV_ERROR = Text("Cross-validated MSE")
+DEGREE = Text("Degree")
 
 
 class TuningInputs(LearningInputs):
-    budget: int = slider(9, Text("Budget, trials", "Бюджет, проб"), 1, LARGEST_BUDGET)
-    lambda_: float = slider(1, Text(r"Penalty $\lambda$", r"Штраф $\lambda$"), 1e-5, 1e3, log=True)
-    degree: int = slider(5, Text("Polynomial degree", "Степень полинома"), 1, 10)
+    budget: int = slider(9, Text("Budget, trials"), 1, LARGEST_BUDGET)
+    lambda_: float = slider(1, Text(r"Penalty $\lambda$"), 1e-5, 1e3, log=True)
+    degree: int = slider(5, Text("Polynomial degree"), 1, 10)
     folds: int = folds_slider(10)
     test_share: float = test_share_slider()
 
@@ -68,11 +68,8 @@ class Tuning(Learner[TuningInputs]):
     """
 
     name = "tuning"
-    title = Text("Hyperparameter search", "Подбор гиперпараметров")
-    summary = Text(
-        "Grid search against random search, over the surface of the validation error.",
-        "Поиск по сетке против случайного поиска на поверхности валидационной ошибки.",
-    )
+    title = Text("Hyperparameter search")
+    summary = Text("Grid search against random search, over the surface of the validation error.")
     example: ClassVar = POWER_DEMAND
     opens = ("search", "by-budget")
     controls = ("budget", "seed")
@@ -99,7 +96,7 @@ class Tuning(Learner[TuningInputs]):
     def random_searches(self) -> Trials:
         return random_trials(self.surface.shape, LARGEST_BUDGET, SEARCHES, self.rng("search"))
 
-    @section(Text("Grid and random trials", "Пробы по сетке и случайные"))
+    @section(Text("Grid and random trials"))
     def search(self) -> Blocks:
         surface, budget, (train, test) = self.surface, self.inputs.budget, self.parts
         rows, columns = self.random_searches
@@ -110,8 +107,8 @@ class Tuning(Learner[TuningInputs]):
         half_step = (LOG_LAMBDAS[1] - LOG_LAMBDAS[0]) / 2
         edges = 10 ** np.append(LOG_LAMBDAS - half_step, LOG_LAMBDAS[-1] + half_step)
         yield Chart(
-            Text("The bluer the map, the lower the error", "Чем синее, тем меньше ошибка"),
-            Axis(Text("Penalty λ", "Штраф λ"), log=True),
+            Text("The bluer the map, the lower the error"),
+            Axis(Text("Penalty λ"), log=True),
             Axis(DEGREE, whole=True),
             Cells((1 - ranks) ** 2, x_edges=edges, y_edges=np.append(DEGREES - 0.5, DEGREES[-1] + 0.5)),
             *(
@@ -121,9 +118,9 @@ class Tuning(Learner[TuningInputs]):
             height=220,
         )
         yield Values(
-            Value("grid.error", Text("Grid's best", "Лучшая в сетке"), surface[winners[0]], digits=3),
-            Value("random.error", Text("Random best", "Лучшая случайная"), surface[winners[1]], digits=3),
-            Value("least_error", Text("True minimum", "Минимум карты"), surface.min(), digits=3),
+            Value("grid.error", Text("Grid's best"), surface[winners[0]], digits=3),
+            Value("random.error", Text("Random best"), surface[winners[1]], digits=3),
+            Value("least_error", Text("True minimum"), surface.min(), digits=3),
         )
         found = {}
         for (key, trials), (row, column) in zip(searches.items(), winners, strict=True):
@@ -136,26 +133,24 @@ class Tuning(Learner[TuningInputs]):
                 "test_error": error,
             }
         titles: dict[str, Text | Tex] = {
-            "trials": Text("Trials", "Проб"),
+            "trials": Text("Trials"),
             "degree": DEGREE,
             "lambda": Tex(r"\lambda"),
-            "test_error": Text("Test MSE", "Тест"),
+            "test_error": Text("Test MSE", context="short"),
         }
         yield Grid(
-            Col(Text("Search", "Поиск"), [GRID, RANDOM]),
+            Col(Text("Search"), [GRID, RANDOM]),
             *(Col(title, [result[key] for result in found.values()], digits=3) for key, title in titles.items()),
         )
         yield Data(**found, surface=surface)
         yield Conclusion(
             Text(
                 "A search sees only its own trials, never the whole map. It picks by validation error; the test rows "
-                "score its winner once, afterwards.",
-                "Поиск видит только свои пробы, а не всю карту. Выбор делается по валидационной ошибке; тестовые "
-                "строки оценивают победителя один раз, уже после выбора.",
+                "score its winner once, afterwards."
             )
         )
 
-    @section(Text("Best score against budget", "Лучшая оценка и бюджет"))
+    @section(Text("Best score against budget"))
     def by_budget(self) -> Blocks:
         surface, budget, budgets = self.surface, self.inputs.budget, np.arange(1, LARGEST_BUDGET + 1)
         best_random = np.minimum.accumulate(surface[self.random_searches], axis=0)
@@ -163,46 +158,39 @@ class Tuning(Learner[TuningInputs]):
         low, median, high = np.quantile(best_random, [0.1, 0.5, 0.9], axis=1)
         least, top = surface.min(), max(high[5], best_grid[3:].max())
         yield Chart(
-            Text("The least error found", "Наименьшая найденная ошибка"),
-            Axis(Text("Budget, trials", "Бюджет, проб"), whole=True),
+            Text("The least error found"),
+            Axis(Text("Budget, trials"), whole=True),
             Axis(CV_ERROR, (least - 0.1 * (top - least), top + 0.1 * (top - least))),
-            Band(
-                budgets, low, high, color=1, faint=True, label=Text("80% of random searches", "80% случайных поисков")
-            ),
+            Band(budgets, low, high, color=1, faint=True, label=Text("80% of random searches")),
             Rule(x=budget),
-            Line(budgets, median, color=1, bold=True, label=Text("their median", "их медиана")),
+            Line(budgets, median, color=1, bold=True, label=Text("their median")),
             Line(budgets, best_grid, steps=True, color="ink", label=GRID),
             height=200,
         )
         chance = 1 - (1 - GOOD_SHARE) ** budget
         wins = np.mean(best_random[budget - 1] < best_grid[budget - 1])
         yield Values(
-            Value(None, Text("Grid", "Сетка"), best_grid[budget - 1], digits=3),
-            Value("random.median_error", Text("Random, median", "Случайный, медиана"), median[budget - 1], digits=3),
-            Value("random.win_share", Text("Random wins", "Случайный побеждает"), wins, True, 2),
+            Value(None, Text("Grid"), best_grid[budget - 1], digits=3),
+            Value("random.median_error", Text("Random, median"), median[budget - 1], digits=3),
+            Value("random.win_share", Text("Random wins"), wins, True, 2),
         )
         yield Step(
-            Text("The chance of a good trial", "Шанс хорошей пробы"),
+            Text("The chance of a good trial"),
             "1-(1-q)^N",
             "1-(1-@q)^@budget",
             chance,
             q=GOOD_SHARE,
             budget=budget,
-            meaning=Text(
-                "The probability that some random trial lands in the best 5% of the map.",
-                "Вероятность того, что хотя бы одна случайная проба попадёт в лучшие 5% карты.",
-            ),
+            meaning=Text("The probability that some random trial lands in the best 5% of the map."),
         )
         note = Text(
             "A simulation of @count random searches. This budget allows a grid of @side × @side. A finer grid does "
-            "not contain a coarser one, so it can do worse.",
-            "Это симуляция: случайных поисков @count. Бюджета хватает на сетку @side × @side. Более частая сетка не "
-            "содержит узлов редкой, поэтому может оказаться и хуже.",
+            "not contain a coarser one, so it can do worse."
         )
         yield Note(note(count=SEARCHES, side=math.isqrt(budget)))
         yield Data(grid={"by_budget": best_grid}, random={"median_by_budget": median, "good_trial_chance": chance})
 
-    @section(Text("Error against one hyperparameter", "Ошибка и один гиперпараметр"))
+    @section(Text("Error against one hyperparameter"))
     def validation_curve(self) -> Blocks:
         train, degree, own = self.parts[0], self.inputs.degree, self.inputs.lambda_
         lambdas = np.append(LAMBDAS, own)
@@ -212,47 +200,45 @@ class Tuning(Learner[TuningInputs]):
         # An unpenalised polynomial can err a thousandfold, which would flatten the rest of the picture.
         top = min(held_out.max(), max(2 * held_out[-2], held_out[-1]))
         yield Chart(
-            Text("Error against λ at degree @degree", "Ошибка и штраф λ при степени @degree")(degree=degree),
-            Axis(Text("Penalty λ", "Штраф λ"), log=True),
+            Text("Error against λ at degree @degree")(degree=degree),
+            Axis(Text("Penalty λ"), log=True),
             Axis(MSE, (0, 1.05 * top or None)),
             Rule(x=own),
             Line(LAMBDAS, training[:-1], label=TRAINING),
-            Line(LAMBDAS, held_out[:-1], color=1, bold=True, label=Text("cross-validation", "кросс-валидация")),
+            Line(LAMBDAS, held_out[:-1], color=1, bold=True, label=Text("cross-validation")),
             Points(LAMBDAS[best], held_out[best], color=1, bold=True),
             height=210,
         )
         yield Values(
-            Value("training_error", Text("Training", "Обучение"), training[-1], digits=3),
-            Value("validation_error", Text("Validation", "Валидация"), held_out[-1], digits=3),
-            Value("best_lambda", Text(r"Best $\lambda$", r"Лучшее $\lambda$"), LAMBDAS[best], digits=2),
+            Value("training_error", Text("Training"), training[-1], digits=3),
+            Value(
+                "validation_error", Text("Validation", context="as opposed to the test sample"), held_out[-1], digits=3
+            ),
+            Value("best_lambda", Text(r"Best $\lambda$"), LAMBDAS[best], digits=2),
         )
         yield Data(least_curve_error=held_out[best])
         yield Conclusion(
-            Text(
-                r"Training error always favours the smallest $\lambda$, so only held-out rows can choose it.",
-                r"Ошибка на обучении всегда меньше при меньшем $\lambda$, поэтому выбрать его могут только "
-                "отложенные строки.",
-            )
+            Text(r"Training error always favours the smallest $\lambda$, so only held-out rows can choose it.")
         )
 
-    @section(Text("Parameters and hyperparameters", "Параметры и гиперпараметры"))
+    @section(Text("Parameters and hyperparameters"))
     def parameters(self) -> Blocks:
         degree, penalty = self.inputs.degree, self.inputs.lambda_
         halves = self.examples.split(0.5, self.rng("halves"))
         models = [fit_polynomial_ridge(half.x, half.y, degree, penalty) for half in halves]
         weights = [model.path.standardised[0] for model in models]
-        names = [Text("first half of the data", "первая половина данных"), Text("second half", "вторая половина")]
+        names = [Text("first half of the data"), Text("second half")]
         numbers = np.arange(weights[0].size) + 2  # β₁ is the intercept
         yield Chart(
-            Text("Same λ, other data, other weights", "То же λ, другие данные — другие веса"),
-            Axis(Text("Weight index j", "Номер веса j"), whole=True),
-            Text("Fitted weight β", "Найденный вес β"),
+            Text("Same λ, other data, other weights"),
+            Axis(Text("Weight index j"), whole=True),
+            Text("Fitted weight β"),
             Rule(y=0, dashed=False),
             *(Bars(numbers + 0.38 * at - 0.19, weights[at], 0.36, color=at, label=names[at]) for at in (0, 1)),
             height=180,
         )
         yield Grid(
-            Col(Text("Half", "Половина"), [1, 2]),
+            Col(Text("Half"), [1, 2]),
             Col(Tex(r"\lambda"), [penalty] * 2, digits=3),
             Col(DEGREE, [degree] * 2),
             *(
@@ -262,13 +248,11 @@ class Tuning(Learner[TuningInputs]):
         )
         if self.has_one_feature:
             lines = [curve(half, models[at].predict, color=at, label=names[at]) for at, half in enumerate(halves)]
-            yield self.examples.scatter(Text("The two fitted curves", "Две найденные кривые"), *lines)
+            yield self.examples.scatter(Text("The two fitted curves"), *lines)
         yield Data(weights_by_half=weights)
         yield Conclusion(
             Text(
                 r"The rows are halved at random. You set $\lambda$ and the degree, so they are the same for both "
-                "halves; training found the weights of the standardised powers, so they differ.",
-                r"Строки случайно поделены пополам. Степень и $\lambda$ задали вы, и они общие для обеих половин; "
-                "веса стандартизованных степеней нашло обучение, и они разные.",
+                "halves; training found the weights of the standardised powers, so they differ."
             )
         )

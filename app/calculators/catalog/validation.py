@@ -50,25 +50,23 @@ MOST_DRAWN_FOLDS = 10
 MOST_WORKED_ROWS = 8
 QUARTILES = (0.25, 0.5, 0.75)
 SCHEMES: dict[Scheme, Text] = {
-    "hold-out": Text("hold-out", "hold-out"),
-    "k-fold": Text("k-fold", "k-fold"),
-    "stratified": Text("stratified", "по стратам"),
-    "time-ordered": Text("in time order", "по времени"),
-    "grouped": Text("by groups", "по группам"),
+    "hold-out": Text("hold-out"),
+    "k-fold": Text("k-fold"),
+    "stratified": Text("stratified"),
+    "time-ordered": Text("in time order"),
+    "grouped": Text("by groups"),
 }
 COMPARED: tuple[Scheme, ...] = ("hold-out", "k-fold", "stratified")
-HELD_OUT = Text("held out", "проверка")
-FOLD = Text("Fold", "Блок")
+HELD_OUT = Text("held out", context="cross-validation")
+FOLD = Text("Fold")
 
 
 class ValidationInputs(LearningInputs):
-    scheme: Scheme = choice("k-fold", Text("Scheme", "Схема"), SCHEMES)
+    scheme: Scheme = choice("k-fold", Text("Scheme"), SCHEMES)
     folds: int = folds_slider(200)
-    shuffle: bool = flag(True, Text("Shuffle the rows", "Перемешать строки"))
-    group: str | None = column(
-        Text("Groups", "Группы"), accepts="group", when=lambda inputs: inputs.scheme == "grouped"
-    )
-    test_share: float = test_share_slider(help=Text("In hold-out.", "В схеме hold-out."))
+    shuffle: bool = flag(True, Text("Shuffle the rows"))
+    group: str | None = column(Text("Groups"), accepts="group", when=lambda inputs: inputs.scheme == "grouped")
+    test_share: float = test_share_slider(help=Text("In hold-out."))
     max_depth: int = depth_slider(3, low=0)
     task: Task = task_choice()
 
@@ -82,11 +80,8 @@ class Validation(Learner[ValidationInputs]):
     """
 
     name = "validation"
-    title = Text("Cross-validation", "Кросс-валидация")
-    summary = Text(
-        "Hold-out, k-fold, stratified, grouped and time-ordered splits, drawn and scored.",
-        "Hold-out, k-fold, стратификация, разбиения по группам и по времени: схемы и оценки.",
-    )
+    title = Text("Cross-validation")
+    summary = Text("Hold-out, k-fold, stratified, grouped and time-ordered splits, drawn and scored.")
     example: ClassVar = FLATS
     opens = ("scores", "splits")
     controls = ("scheme", "folds", "shuffle")
@@ -94,10 +89,7 @@ class Validation(Learner[ValidationInputs]):
     limits = Limits(
         rows=20_000,
         columns=30,
-        work=Text(
-            "Up to 200 folds; rows × features × classes × folds up to 500,000.",
-            "До 200 блоков; строк × признаков × классов × блоков — до 500 000.",
-        ),
+        work=Text("Up to 200 folds; rows × features × classes × folds up to 500,000."),
     )
 
     @property
@@ -133,7 +125,7 @@ class Validation(Learner[ValidationInputs]):
         """Each split's error on its training rows and on its test rows."""
         examples = self.examples
         work = examples.x.size * max(len(examples.classes), 1) * len(splits)
-        what = Text("Rows × features × classes × folds", "Строк × признаков × классов × блоков")
+        what = Text("Rows × features × classes × folds")
         self.limit(what, work, MOST_WORK, "folds")
         counts = np.array([np.bincount(split.train, minlength=examples.y.size) for split in splits], dtype=float)
         rules = Rules(self.inputs.max_depth, criterion="gini" if self.classifies else "squared")
@@ -146,57 +138,52 @@ class Validation(Learner[ValidationInputs]):
         )
         return training, test
 
-    @section(Text("Scores by fold", "Оценки по блокам"))
+    @section(Text("Scores by fold"))
     def scores(self) -> Blocks:
         splits, shares = self.splits_by(self.inputs.scheme), self.classifies
         training, test = self.errors(splits)
         numbers = np.arange(1, test.size + 1)
         yield Chart(
-            Text("The tree's error, fold by fold", "Ошибка дерева в каждом блоке"),
+            Text("The tree's error, fold by fold"),
             Axis(FOLD, whole=True),
             self.examples.error_axis,
             Bars(numbers - 0.19, training, 0.36, label=TRAINING),
             Bars(numbers + 0.19, test, 0.36, color=1, label=HELD_OUT),
-            Rule(y=test.mean(), color="ink", label=Text("mean, CV", "среднее, CV")),
+            Rule(y=test.mean(), color="ink", label=Text("mean, CV")),
             height=200,
         )
         yield Values(
             Value("validation_error", Tex("CV"), test.mean(), shares, 3),
-            Value("training_error", Text("Training", "На обучении"), training.mean(), shares, 3),
-            Value("fold_sd", Text("SD of folds", "Разброс блоков"), test.std(ddof=1), shares, 3)
-            if test.size > 1
-            else None,
+            Value("training_error", Text("Training", context="error on that sample"), training.mean(), shares, 3),
+            Value("fold_sd", Text("SD of folds"), test.std(ddof=1), shares, 3) if test.size > 1 else None,
         )
         if self.inputs.max_depth == 0 and not shares and self.examples.y.size <= MOST_WORKED_ROWS:
             yield from self._folds_worked(splits, test)
-        meaning = Text(
-            "An estimate of the error on new data: no row was scored by a tree that had learned from it.",
-            "Оценка ошибки на новых данных: ни одну строку не предсказывало дерево, которое на ней училось.",
-        )
+        meaning = Text("An estimate of the error on new data: no row was scored by a tree that had learned from it.")
         total = terms(r"\frac{@q}{@k}", q=test, k=test.size)
         yield Step(None, "CV", r"\frac1k\sum Q_j", total, test.mean(), meaning=meaning)
         yield Grid(
             Col(FOLD, numbers),
-            Col(Text("Rows held out", "Отложено строк"), [split.test.size for split in splits], key="test_sizes"),
-            Col(Text("Training", "Обучение"), training, key="training_errors"),
+            Col(Text("Rows held out"), [split.test.size for split in splits], key="test_sizes"),
+            Col(Text("Training"), training, key="training_errors"),
             Col(Tex("Q_j"), test, key="fold_errors"),
         )
 
     def _folds_worked(self, splits: Sequence[Split], errors: Vector) -> Blocks:
         """A tree of depth 0 predicts one mean, so each fold's error can be written out."""
         y = self.examples.y
-        title = Text("Fold @no: the training mean is @mean", "Блок @no: среднее обучающей части равно @mean")
+        title = Text("Fold @no: the training mean is @mean")
         for number, (split, error) in enumerate(zip(splits, errors, strict=True), 1):
             mean = y[split.train].mean()
             squares = terms(r"\frac{(@y-@mean)^2}{@n}", y=y[split.test], mean=mean, n=split.test.size)
             yield Step(title(no=number, mean=mean), f"Q_{number}", squares, error)
 
-    @section(Text("Which rows are held out", "Какие строки отложены"))
+    @section(Text("Which rows are held out"))
     def splits(self) -> Blocks:
         splits = self.splits_by(self.inputs.scheme)[:MOST_DRAWN_FOLDS]
         yield from self._strips(splits, [str(number) for number in range(1, len(splits) + 1)], FOLD)
 
-    @section(Text("Three schemes side by side", "Три схемы рядом"))
+    @section(Text("Three schemes side by side"))
     def schemes(self) -> Blocks:
         splits = {scheme: self.splits_by(scheme) for scheme in COMPARED}
         strips: list[Split | None] = []
@@ -207,22 +194,21 @@ class Validation(Learner[ValidationInputs]):
             captions += [SCHEMES[scheme], *[""] * len(drawn)]
         yield from self._strips(strips[:-1], captions[:-1], "")
         rare = int(np.bincount(self.strata).argmin()) if self.classifies else int(self.strata.max())
-        name = self.examples.classes[rare] if self.classifies else Text("top quartile", "верхний квартиль")
+        name = self.examples.classes[rare] if self.classifies else Text("top quartile")
         shares = [[100 * np.mean(self.strata[split.test] == rare) for split in own] for own in splits.values()]
         spans = [_span(round(min(own)), round(max(own))) for own in shares]
         yield Grid(
-            Col(Text("Scheme", "Схема"), [SCHEMES[scheme] for scheme in COMPARED]),
-            Col(Text("Held out: “@name”", "В проверке: «@name»")(name=name), spans),
+            Col(Text("Scheme"), [SCHEMES[scheme] for scheme in COMPARED]),
+            Col(Text("Held out: “@name”")(name=name), spans),
             Col(
-                Text("Error", "Ошибка"),
+                Text("Error"),
                 [self.errors(own)[1].mean() for own in splits.values()],
                 "scheme_errors",
                 digits=3,
             ),
         )
         verdict = Text(
-            "In the whole table “@name” makes up @share%. Only stratification aims to keep that share in every fold.",
-            "Во всей таблице «@name» — это @share %. Сохранять эту долю в каждом блоке стремится только стратификация.",
+            "In the whole table “@name” makes up @share%. Only stratification aims to keep that share in every fold."
         )
         yield Conclusion(verdict(name=name, share=round(100 * float(np.mean(self.strata == rare)))))
 
@@ -245,10 +231,10 @@ class Validation(Learner[ValidationInputs]):
             middle = strip.astype(float)
             return edges[start], middle - 0.4, edges[end], middle + 0.4
 
-        labels = [Text("held out: @name", "проверка: @name")(name=name) for name in examples.classes] or [HELD_OUT]
+        labels = [Text("held out: @name")(name=name) for name in examples.classes] or [HELD_OUT]
         yield Chart(
-            Text("Each strip is one split", "Каждая полоса — одно разбиение"),
-            Axis(Text("Row", "Номер строки"), (0.5, n + 0.5), whole=True),
+            Text("Each strip is one split"),
+            Axis(Text("Row", context="axis"), (0.5, n + 0.5), whole=True),
             Axis(side, categories=captions),
             Boxes(*cells(roles != unused), color="muted", faint=True, label=TRAINING),
             *(
@@ -258,12 +244,12 @@ class Validation(Learner[ValidationInputs]):
             height=62 + max(11 * len(splits), min(22 * len(splits), 110)),
         )
         if shown.size < n:
-            note = Text("@shown evenly spaced rows of @n are drawn.", "Нарисовано @shown строк из @n, с равным шагом.")
+            note = Text("@shown evenly spaced rows of @n are drawn.")
             yield Note(note(shown=shown.size, n=n))
 
 
 def _span(low: int, high: int) -> Text:
-    return (Text("@low%", "@low %") if low == high else Text("@low–@high%", "@low–@high %"))(low=low, high=high)
+    return (Text("@low%") if low == high else Text("@low–@high%"))(low=low, high=high)
 
 
 def _solid(left: Vector, bottom: Vector, right: Vector, top: Vector, color: int, label: Text) -> Bars:

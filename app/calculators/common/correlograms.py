@@ -8,12 +8,12 @@ from app.stats.arrays import Vector
 from app.stats.series.autocorrelation import Correlogram
 from app.text import Text
 
-LAG = Text("Lag", "Лаг")
-ACF = Text("Autocorrelations (ACF)", "Автокорреляции (ACF)")
+LAG = Text("Lag")
+ACF = Text("Autocorrelations (ACF)")
 
 
 def correlation_chart(title: Text, bound: float, *marks: Mark | None) -> Chart:
-    bounds = Rule(y=[-bound, bound], label=Text("bounds for white noise", "границы для белого шума"))
+    bounds = Rule(y=[-bound, bound], label=Text("bounds for white noise"))
     return Chart(title, Axis(LAG, whole=True), Axis(limits=(-1.05, 1.05)), *marks, bounds, height=170)
 
 
@@ -28,7 +28,7 @@ def ljung_box_report(found: Correlogram, alpha: float, fitted_terms: int = 0) ->
     working = [
         Step(None, r"\Sigma", r"\sum_{j=1}^{m}\frac{r_j^2}{T-j}", summands, total, digits=3),
         Step(
-            Text("The Ljung–Box statistic", "Статистика Льюнга — Бокса"),
+            Text("The Ljung–Box statistic"),
             "Q",
             r"T(T+2)\,\Sigma",
             r"@t\cdot@more\cdot@total",
@@ -44,12 +44,9 @@ def ljung_box_report(found: Correlogram, alpha: float, fitted_terms: int = 0) ->
         key="ljung_box",
         symbol="Q",
         h0=Tex(r"\rho_1=\dots=\rho_{@m}=0" if lags > 1 else r"\rho_1=0")(m=lags),
-        h1=Text("at least one is not zero", "хотя бы одна не равна нулю"),
+        h1=Text("at least one is not zero", context="autocorrelation"),
         working=working,
-        rejected=Text(
-            "This is not white noise: past values help to predict the next ones.",
-            "Это не белый шум: прошлые значения помогают предсказать следующие.",
-        ),
-        kept=Text("The values are consistent with white noise.", "Значения согласуются с белым шумом."),
+        rejected=Text("This is not white noise: past values help to predict the next ones."),
+        kept=Text("The values are consistent with white noise."),
         chart=False,
     )

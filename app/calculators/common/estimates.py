@@ -12,21 +12,21 @@ from app.stats.least_squares import Name
 from app.stats.ols import Regression
 from app.stats.sandwich import NoRobustError
 from app.tables.sample import Sample
-from app.text import Text, format_number, say
+from app.text import Text, rounded, say, verbatim
 
 MOST_CELLS = 2_000_000
-TERM = Text("Term", "Регрессор")
-TINY_P = Text("<0.001", "<0,001")
-TRUTH = Text("true value", "истинное значение")
+TERM = Text("Term")
+TINY_P = Text("<0.001")
+TRUTH = Text("true value")
 
 
 def true_value() -> float | None:
-    title = Text("True coefficient, if known", "Истинный коэффициент, если известен")
-    return number(None, title, help=Text("Only marked on charts.", "Только отмечается на графиках."))
+    title = Text("True coefficient, if known")
+    return number(None, title, help=Text("Only marked on charts."))
 
 
 def limit_cells(cells: int, most: int = MOST_CELLS) -> None:
-    Calculator.limit(Text("Rows times columns", "Строк, умноженных на столбцы"), cells, most, "x")
+    Calculator.limit(Text("Rows times columns"), cells, most, "x")
 
 
 def caption_of(sample: Sample, name: Name) -> Name:
@@ -42,7 +42,7 @@ def truth_rule(truth: float | None, upright: bool = False) -> Rule | None:
 
 
 def slope_title(caption: Name) -> Text:
-    return Text("Slope (@name)", "Наклон (@name)")(name=caption)
+    return Text("Slope (@name)")(name=caption)
 
 
 def estimate_values(estimates: Estimates, alpha: float) -> dict[str, object]:
@@ -99,18 +99,15 @@ def side_by_side(models: Mapping[Text, Estimates], names: Sequence[Name]) -> Gri
             return None
         at = estimates.names.index(name)
         value, error = estimates.coefficients[at], estimates.standard_errors[at]
-        en, ru = (
-            f"{format_number(value, language)} ({format_number(error, language, 2)})" for language in ("en", "ru")
-        )
-        return Text(en, ru)
+        return verbatim("@value (@error)")(value=rounded(value), error=rounded(error, 2))
 
     if len(names) < len(models):
-        first = Col(Text("Model", "Модель"), list(models))
+        first = Col(Text("Model"), list(models))
         rest = [Col(name, [cell(estimates, name) for estimates in models.values()]) for name in names]
     else:
         first = Col(TERM, names)
         rest = [Col(title, [cell(estimates, name) for name in names]) for title, estimates in models.items()]
-    title = Text("Estimates (standard errors)", "Оценки (стандартные ошибки)")
+    title = Text("Estimates (standard errors)")
     return Grid(first, *rest, title=title, most_rows=len(first.values))
 
 
@@ -123,7 +120,7 @@ def interval_chart(
     lower, upper = np.hstack([each.intervals(alpha) for each in rows.values()])
     at = np.arange(len(rows))
     return Chart(
-        Text("Estimates with @level% intervals", "Оценки и @level%-е интервалы")(level=100 * (1 - alpha)),
+        Text("Estimates with @level% intervals")(level=100 * (1 - alpha)),
         slope_title(caption),
         Axis(categories=list(rows)),
         truth_rule(truth, upright=True),

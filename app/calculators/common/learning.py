@@ -15,7 +15,7 @@ from app.stats.moments import require_rows, require_variation
 from app.stats.validation import hold_out, mean_squared_error
 from app.tables.sample import Sample
 from app.tables.table import Label
-from app.text import Text, format_number
+from app.text import Text, rounded
 
 Task = Literal["auto", "regression", "classification"]
 
@@ -24,47 +24,47 @@ MOST_CLASSES = 7
 FOLDS = 5
 CURVE_POINTS = 240
 
-RESPONSE = Text("Response", "Целевая переменная")
-TRAINING = Text("training", "обучение")
-TEST = Text("test", "тест")
-MSE = Text("Mean squared error (MSE)", "Средний квадрат ошибки (MSE)")
-ERROR_RATE = Text("Share of wrong answers", "Доля ошибок")
+RESPONSE = Text("Response", context="machine learning")
+TRAINING = Text("training")
+TEST = Text("test")
+MSE = Text("Mean squared error (MSE)")
+ERROR_RATE = Text("Share of wrong answers")
 FLATS = {"data": "flat-sales.csv", "y": "price", "x": ["area", "rooms", "kitchen", "distance", "metro", "age", "floor"]}
 POWER_DEMAND = {"data": "power-demand", "y": "demand", "x": ["temperature"]}
 
 
 def task_choice() -> Any:
     options = {
-        "auto": Text("by the kind of column", "по типу столбца"),
-        "regression": Text("regression", "регрессия"),
-        "classification": Text("classification", "классификация"),
+        "auto": Text("by the kind of column"),
+        "regression": Text("regression"),
+        "classification": Text("classification"),
     }
-    return choice("auto", Text("Task", "Задача"), options)
+    return choice("auto", Text("Task"), options)
 
 
 def depth_slider(default: int, low: int = 1, high: int = 12, **control: Any) -> Any:
-    return slider(default, Text("Tree depth", "Глубина дерева"), low, high, typed=(low, DEEPEST), **control)
+    return slider(default, Text("Tree depth"), low, high, typed=(low, DEEPEST), **control)
 
 
 def leaf_slider() -> Any:
-    return slider(1, Text("Minimum leaf size", "Минимум в листе"), 1, 30, typed=(1, 100_000))
+    return slider(1, Text("Minimum leaf size"), 1, 30, typed=(1, 100_000))
 
 
 def rate_slider(default: float) -> Any:
-    return slider(default, Text(r"Learning rate $\eta$", r"Темп обучения $\eta$"), 0.01, 1, 0.01, typed=(1e-4, 1))
+    return slider(default, Text(r"Learning rate $\eta$"), 0.01, 1, 0.01, typed=(1e-4, 1))
 
 
 def test_share_slider(low: float = 0.1, **control: Any) -> Any:
-    return slider(0.3, Text("Share held out", "Отложенная доля"), low, 0.6, 0.05, **control)
+    return slider(0.3, Text("Share held out"), low, 0.6, 0.05, **control)
 
 
 def folds_slider(most: int, **control: Any) -> Any:
-    return slider(FOLDS, Text("Folds $k$", "Блоков $k$"), 2, 10, typed=(2, most), **control)
+    return slider(FOLDS, Text("Folds $k$"), 2, 10, typed=(2, most), **control)
 
 
 class LearningInputs(TableInputs):
     y: str = column(RESPONSE, accepts="any")
-    x: list[str] = columns(Text("Features", "Признаки"))
+    x: list[str] = columns(Text("Features"))
     seed: int = seed()
 
 
@@ -98,8 +98,8 @@ class Examples:
     def response_axis(self) -> Axis:
         if not self.classes:
             return Axis(self.response)
-        codes = [Text("@code = @name", "@code — @name")(code=code, name=name) for code, name in enumerate(self.classes)]
-        return Axis(Text("@y: @codes", "@y: @codes")(y=self.response, codes=codes))
+        codes = [Text("@code = @name")(code=code, name=name) for code, name in enumerate(self.classes)]
+        return Axis(Text("@y: @codes")(y=self.response, codes=codes))
 
     def along_first_feature(self, margin: float = 0.0) -> Matrix:
         """Evenly spaced rows across the first feature's range and `margin` beyond; the others are at their medians."""
@@ -117,10 +117,8 @@ class Examples:
 
     def against_predictions(self, title: Text, predictions: Vector) -> Chart:
         ends = [self.y.min(), self.y.max()]
-        exact = Line(ends, ends, color="muted", dashed=True, label=Text("exact prediction", "точный прогноз"))
-        return Chart(
-            title, Text("Prediction", "Прогноз"), self.response_axis, exact, Points(predictions, self.y), height=210
-        )
+        exact = Line(ends, ends, color="muted", dashed=True, label=Text("exact prediction"))
+        return Chart(title, Text("Prediction"), self.response_axis, exact, Points(predictions, self.y), height=210)
 
 
 LearningInputsT = TypeVar("LearningInputsT", bound=LearningInputs)
@@ -156,9 +154,7 @@ class Learner(Calculator[LearningInputsT]):
     def examples(self) -> Examples:
         y, response = self.inputs.y, self.rows.title(self.inputs.y)
         if y in self.inputs.x:
-            message = Text(
-                "“@y” is the response, so it cannot be a feature.", "«@y» — целевая переменная, а не признак."
-            )
+            message = Text("“@y” is the response, so it cannot be a feature.")
             raise Refusal(message(y=y), "x")
         design = self.rows.design(self.inputs.x)
         require_rows(design.matrix, self.fewest_rows)
@@ -170,7 +166,7 @@ class Learner(Calculator[LearningInputsT]):
                 raise OutOfRange(field="y", column=response)
             return Examples(design.matrix, values, features, response)
         groups = self.rows.groups(y)
-        self.limit(Text("Classes", "Классов"), len(groups.labels), MOST_CLASSES, "y")
+        self.limit(Text("Classes"), len(groups.labels), MOST_CLASSES, "y")
         codes = groups.codes.astype(float)
         require_variation(codes, response)
         return Examples(design.matrix, codes, features, response, groups.labels)
@@ -186,7 +182,7 @@ def one_feature(calculator: Learner[Any]) -> bool:
 
 def brief(number: float) -> Text:
     """Three digits, for a caption on a chart."""
-    return Text(format_number(number, "en", 3), format_number(number, "ru", 3))
+    return rounded(number, 3)
 
 
 def curve(examples: Examples, predict: Callable[[Matrix], Matrix], **style: Any) -> Line:

@@ -12,14 +12,15 @@ from app.stats.least_squares import Name
 from app.stats.ols import Regression, fit_ols
 from app.tables.design import Design
 from app.tables.sample import Sample
+from app.tables.table import short_name
 from app.text import Text, say
 
-RESPONSE = Text("Response $y$", "Зависимая переменная $y$")
-REGRESSORS = Text("Regressors $x$", "Регрессоры $x$")
-WITH_INTERCEPT = Text("With an intercept", "С константой")
-ROW = Text("Row", "Строка")
-OLS = Text("OLS", "МНК")
-FITTED = Text("Fitted value ŷ", "Расчётное значение ŷ")
+RESPONSE = Text("Response $y$")
+REGRESSORS = Text("Regressors $x$")
+WITH_INTERCEPT = Text("With an intercept")
+ROW = Text("Row")
+OLS = Text("OLS")
+FITTED = Text("Fitted value ŷ")
 
 
 class ModelInputs(TableInputs):
@@ -67,7 +68,7 @@ class LinearModel(Calculator[ModelInputsT]):
         """The regressors in the reader's language where the data set describes them, less the unit after a comma."""
         titles = [self.rows.title(name) for name in self.design.names]
         return [
-            Text(title.en.split(", ")[0], title.ru.split(", ")[0]) if isinstance(title, Text) else name
+            short_name(title) if isinstance(title, Text) else name
             for title, name in zip(titles, self.design.titles, strict=True)
         ]
 

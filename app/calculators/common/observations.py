@@ -7,8 +7,8 @@ from app.charts import Axis, Drag, Points
 from app.tables.sample import Sample
 from app.text import Text
 
-ROW_AXIS = Axis(Text("Observation no.", "Номер наблюдения"), whole=True)
-MEAN = Text("mean", "среднее")
+ROW_AXIS = Axis(Text("Observation no."), whole=True)
+MEAN = Text("mean")
 # Up to here a sum is worth showing term by term.
 FEW_ROWS = 25
 

@@ -21,11 +21,8 @@ def outcome_of(sample: Sample, y: str) -> tuple[Mask, list[Text]]:
         values, codes = np.unique(sample.vector(y), return_inverse=True)
         labels = keys = tuple(f"{value:.15g}" for value in values.tolist())
     if len(keys) != 2:
-        message = Text(
-            "“@y” must take exactly two values, such as 0 and 1. Distinct values found: @count.",
-            "«@y» должна принимать ровно два значения, например 0 и 1. Разных значений найдено: @count.",
-        )
+        message = Text("“@y” must take exactly two values, such as 0 and 1. Distinct values found: @count.")
         raise Refusal(message(y=y, count=len(keys)), "y")
     one = 0 if keys[0].casefold() in YES else 1
-    note = Text("“@one” counts as 1 and “@zero” as 0.", "«@one» считается единицей, а «@zero» — нулём.")
+    note = Text("“@one” counts as 1 and “@zero” as 0.")
     return codes == one, [] if keys == ("0", "1") else [note(one=labels[one], zero=labels[1 - one])]

@@ -7,21 +7,19 @@ from app.stats.problems import TooFewRows
 from app.tables.sample import Sample
 from app.text import Text
 
-ENTITIES = Text("Entities $N$", "Объектов $N$")
-PERIODS = Text("Periods $T$", "Периодов $T$")
-OBSERVATIONS = Text("Rows $n$", "Строк $n$")
+ENTITIES = Text("Entities $N$")
+PERIODS = Text("Periods $T$")
+OBSERVATIONS = Text("Rows $n$")
 
 
 class PanelIndex(TableInputs):
-    entity: str = column(Text("Entity", "Объект"), accepts="group")
-    time: str = column(Text("Period", "Период"), accepts="time")
+    entity: str = column(Text("Entity"), accepts="group")
+    time: str = column(Text("Period"), accepts="time")
 
     @property
     def index(self) -> tuple[str, str]:
         if self.entity == self.time:
-            message = Text(
-                "The entity and the period must be different columns.", "Объект и период должны быть разными столбцами."
-            )
+            message = Text("The entity and the period must be different columns.")
             raise Refusal(message, "time")
         return self.entity, self.time
 

@@ -7,24 +7,24 @@ import numpy as np
 
 from app.calculators.framework import Blocks, Calculator, Step, TableInputs, Tex, column, once, slider, terms
 from app.charts import Axis, Chart, Mark
+from app.locale import short_month_name
 from app.problems import Refusal
 from app.stats.arrays import Indices, Vector
 from app.tables.dates import parse_date
 from app.tables.sample import Sample
 from app.tables.table import Label, Table
 from app.tables.timeline import time_column
-from app.text import Text
+from app.text import Text, derived
 
-MONTHS = ("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", "янв фев мар апр май июн июл авг сен окт ноя дек")
 SEASON_NAMES: dict[int, list[Label]] = {
-    4: [Text(f"Q{number}", f"{roman} кв.") for number, roman in enumerate(("I", "II", "III", "IV"), 1)],
-    12: [Text(english, russian) for english, russian in zip(*map(str.split, MONTHS), strict=True)],
+    4: [Text("Q1"), Text("Q2"), Text("Q3"), Text("Q4")],
+    12: [derived(short_month_name, month) for month in range(1, 13)],
 }
-STEP_AXIS = Axis(Text("Time t", "Время t"), whole=True)
-YEAR_AXIS = Axis(Text("Year", "Год"), whole=True)
-SERIES = Text("series", "ряд")
-SEASON = Text("Season", "Сезон")
-DATE = Text("Date", "Дата")
+STEP_AXIS = Axis(Text("Time t"), whole=True)
+YEAR_AXIS = Axis(Text("Year"), whole=True)
+SERIES = Text("series")
+SEASON = Text("Season")
+DATE = Text("Date")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,19 +105,19 @@ def moving_average_steps(symbol: str, y: Vector, window: int, result: float) -> 
     else:
         inner = terms("@y", y=y[1:window])
         summands = Tex(r"\tfrac{@first}{2}+@inner+\tfrac{@last}{2}")(first=y[0], inner=inner, last=y[window])
-    title = Text("The first moving average", "Первое скользящее среднее")
+    title = Text("The first moving average")
     yield from mean_steps(title, Tex(symbol + "_{@t}")(t=window // 2 + 1), summands, window, result)
 
 
 class SeasonalInputs(TableInputs):
-    y: str = column(Text("Series", "Ряд"))
+    y: str = column(Text("Series"))
     period: int | None = slider(
         None,
-        Text("Season length $s$", "Длина сезонного цикла $s$"),
+        Text("Season length $s$"),
         2,
         24,
         typed=(2, 400),
-        help=Text("Taken from the dates when left empty.", "Если не задана, определяется по датам."),
+        help=Text("Taken from the dates when left empty."),
     )
 
 
@@ -132,10 +132,7 @@ class SeriesCalculator(Calculator[InputsT]):
     def series_from(self, sample: Sample) -> Series:
         unusable = [column.name for column in self.table.columns.values() if column.kind == "date"]
         if unusable and time_column(self.table) is None:
-            note = Text(
-                "The dates in “@column” repeat or are missing, so the rows are taken in the order given.",
-                "Даты в «@column» повторяются или пропущены, поэтому строки взяты в исходном порядке.",
-            )
+            note = Text("The dates in “@column” repeat or are missing, so the rows are taken in the order given.")
             self.notes.append(note(column=unusable[0]))
         return Series(sample.vector(self.inputs.y), sample.title(self.inputs.y), Timeline.of(self.table, sample.rows))
 
@@ -146,9 +143,6 @@ class SeriesCalculator(Calculator[InputsT]):
     @property
     def period(self) -> int:
         if self.known_period is None:
-            message = Text(
-                "Give the season length: 4 for quarters, 12 for months, 7 for days of the week.",
-                "Укажите длину сезонного цикла: 4 для кварталов, 12 для месяцев, 7 для дней недели.",
-            )
+            message = Text("Give the season length: 4 for quarters, 12 for months, 7 for days of the week.")
             raise Refusal(message, "period")
         return self.known_period

@@ -11,7 +11,8 @@ import numpy as np
 
 from app.calculators.framework.notation import Tex, to_tex
 from app.charts import Chart
-from app.text import DIGITS, Language, Text
+from app.locale import Language
+from app.text import DIGITS, Text
 
 Label = Text | Tex | str
 _RELATION = re.compile(r"\s*(?:[=<>]|\\(?:approx|leq?|geq?|neq?|in|sim|to|Rightarrow|implies|quad)(?![a-z]))")
@@ -30,7 +31,7 @@ class Value:
     @property
     def shown(self) -> object:
         if self.percent and isinstance(self.value, Real) and math.isfinite(self.value):
-            return Text("@share%", "@share\u202f%")(share=100 * float(self.value))
+            return Text("@share%")(share=100 * float(self.value))
         return self.value
 
 
@@ -73,7 +74,7 @@ class Grid:
         return any(column.total is not None for column in self.columns)
 
     def omitted_note(self) -> Text:
-        note = Text("Rows shown: @shown of @all.", "Показано строк: @shown из @all.")
+        note = Text("Rows shown: @shown of @all.")
         return note(shown=len(self.shown_rows()), all=len(self))
 
 

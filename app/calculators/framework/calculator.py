@@ -23,12 +23,12 @@ MethodT = TypeVar("MethodT", bound=Callable[..., Blocks])
 class Topic(Enum):
     """The gallery's shelves, in order."""
 
-    STATISTICS = Text("Statistics and tests", "Статистика и критерии")
-    REGRESSION = Text("Regression", "Регрессия")
-    MODELS = Text("Panels, instruments and choice", "Панели, инструменты и выбор")
-    SERIES = Text("Time series and curves", "Временные ряды и кривые")
-    LEARNING = Text("Machine learning", "Машинное обучение")
-    PLANNING = Text("Planning", "Планирование")
+    STATISTICS = Text("Statistics and tests")
+    REGRESSION = Text("Regression")
+    MODELS = Text("Panels, instruments and choice")
+    SERIES = Text("Time series and curves")
+    LEARNING = Text("Machine learning")
+    PLANNING = Text("Planning")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +59,7 @@ class Outcome:
 
 
 class OutOfRange(Problem):
-    wording = Text(
-        "This cannot be computed for these numbers: they are too large, too small or too alike.",
-        "Для этих чисел расчёт невозможен: они слишком велики, слишком малы или слишком похожи.",
-    )
+    wording = Text("This cannot be computed for these numbers: they are too large, too small or too alike.")
 
 
 def section(
@@ -156,8 +153,8 @@ class Calculator(Generic[InputsT]):
         panel: tuple[str, str] | None = None,
     ) -> Sample:
         """The rows that are complete in the named columns, within this calculator's limits."""
-        self.limit(Text("Rows", "Строк"), len(self.table), self.limits.rows, "data")
-        what = Text("Columns in the model", "Столбцов в модели")
+        self.limit(Text("Rows"), len(self.table), self.limits.rows, "data")
+        what = Text("Columns in the model")
         self.limit(what, max(len(terms), len(numbers)), self.limits.columns, "x")
         sample = Sample(self.table, numbers, terms, groups, ordered, panel)
         categories = [[len(sample.groups(name).keys) for name in sample.term(term).factors] for term in terms]

@@ -122,18 +122,18 @@ def mapping(title: Text, **control: Any) -> Any:
 
 
 def significance(default: float = 0.05, **control: Any) -> Any:
-    title = Text(r"Significance level $\alpha$", r"Уровень значимости $\alpha$")
+    title = Text(r"Significance level $\alpha$")
     return slider(default, title, 0.005, 0.2, 0.005, typed=(1e-12, 0.5), **control)
 
 
 def tails(default: str = "two-sided", **control: Any) -> Any:
     options = {
-        "two-sided": Text("two-sided (≠)", "двусторонняя (≠)"),
-        "less": Text("less (<)", "меньше (<)"),
-        "greater": Text("greater (>)", "больше (>)"),
+        "two-sided": Text("two-sided (≠)"),
+        "less": Text("less (<)"),
+        "greater": Text("greater (>)"),
     }
-    return choice(default, Text("Alternative", "Альтернатива"), options, **control)
+    return choice(default, Text("Alternative"), options, **control)
 
 
 def seed(default: int = 1, **control: Any) -> Any:
-    return slider(default, Text("Random draw", "Номер выборки"), 1, 50, typed=(0, 2**32 - 1), **control)
+    return slider(default, Text("Random draw"), 1, 50, typed=(0, 2**32 - 1), **control)

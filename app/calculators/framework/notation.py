@@ -8,7 +8,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.text import DIGITS, UNDEFINED, Language, Slots, Text, format_number, say
+from app.locale import Language, list_separator
+from app.text import DIGITS, UNDEFINED, Slots, Text, format_number, say
 
 MOST_TERMS = 8
 MOST_MATRIX_SIDE = 7
@@ -21,7 +22,7 @@ _TEXT_ESCAPES = str.maketrans({sign: "\\" + sign for sign in "#$%&_{}"} | {"\\":
 
 @dataclass(frozen=True, slots=True)
 class Tex:
-    r"""A formula: `Tex(r"\frac{@rss}{@df}")(rss=8.5, df=3)`. A `Text` source holds words in two languages."""
+    r"""A formula: `Tex(r"\frac{@rss}{@df}")(rss=8.5, df=3)`. A `Text` source holds words, which are translated."""
 
     source: str | Text
     slots: Mapping[str, object] = field(default_factory=dict, hash=False)
@@ -52,7 +53,7 @@ def to_tex(value: object, language: Language, digits: int = DIGITS) -> str:
     if isinstance(value, np.ndarray) and value.ndim:
         return _matrix(value.reshape(len(value), -1), language, digits)
     if isinstance(value, list | tuple):
-        return (r";\ " if language == "ru" else r",\ ").join(to_tex(item, language, digits) for item in value)
+        return rf"{list_separator(language)}\ ".join(to_tex(item, language, digits) for item in value)
     if isinstance(value, np.ndarray):
         value = value.item()
     if value is None or isinstance(value, Real):
@@ -109,7 +110,7 @@ def pieces(value: object, language: Language, digits: int = DIGITS) -> Iterator[
     elif isinstance(value, Real) and not isinstance(value, bool):
         yield False, format_number(value, language, digits)
     elif isinstance(value, bool | np.bool_):
-        yield False, (Text("yes", "да") if value else Text("no", "нет")).say(language)
+        yield False, (Text("yes") if value else Text("no")).say(language)
     else:
         yield False, say(value, language)
 

@@ -10,16 +10,16 @@ from app.calculators.framework.blocks import Block, Blocks, Conclusion, Data, No
 from app.calculators.framework.notation import Tex
 from app.charts import Axis, Band, Chart, Labels, Line, Mark, Rule
 from app.stats.hypothesis import Alternative, Distribution, HypothesisTest
-from app.text import Text
+from app.text import Text, verbatim
 
 Bounds = tuple[float | None, float | None]
 
-P_VALUE = Text("p-value", "p-значение")
+P_VALUE = Text("p-value")
 DENSITY_TITLES = {
-    "normal": Text("Standard normal distribution", "Стандартное нормальное распределение"),
-    "t": Text("Student's distribution, df = @df", "Распределение Стьюдента, df = @df"),
-    "chi2": Text("χ² distribution, df = @df", "Распределение χ², df = @df"),
-    "f": Text("F distribution, df = (@df)", "Распределение Фишера, df = (@df)"),
+    "normal": Text("Standard normal distribution"),
+    "t": Text("Student's distribution, df = @df"),
+    "chi2": Text("χ² distribution, df = @df"),
+    "f": Text("F distribution, df = (@df)"),
 }
 
 
@@ -67,27 +67,25 @@ def test_report(
     yield Data(**({key: found} if key else found))
     if chart_first:
         yield from picture
-    yield Note(Text("$H_0$: @h0; $H_1$: @h1.", "$H_0$: @h0; $H_1$: @h1.")(h0=h0, h1=h1))
+    yield Note(Text("$H_0$: @h0; $H_1$: @h1.")(h0=h0, h1=h1))
     yield from working
-    critical_title = Text("Critical value", "Критическое значение")
+    critical_title = Text("Critical value")
     if test.null:
-        critical_title = Text("Critical @law", "Критическое @law")(law=null_symbol(test.null))
+        critical_title = Text("Critical @law")(law=null_symbol(test.null))
     yield Values(
-        Value(None, Text("Statistic @symbol", "Статистика @symbol")(symbol=Tex(symbol)), test.statistic),
+        Value(None, Text("Statistic @symbol")(symbol=Tex(symbol)), test.statistic),
         Value(None, critical_title, _bounds_shown(bounds)) if bounds != (None, None) else None,
         Value(None, P_VALUE, test.p_value if test.p_value > 0 else Tex("<10^{-300}")),
     )
     if not chart_first:
         yield from picture
     if math.isnan(test.p_value):
-        yield Conclusion(Text("The test is undefined for these data.", "Для этих данных критерий не определён."))
+        yield Conclusion(Text("The test is undefined for these data."))
     elif found["rejected"]:
-        verdict = Text(r"$p<\alpha=@alpha$, so $H_0$ is rejected. @why", r"$p<\alpha=@alpha$: $H_0$ отвергается. @why")
+        verdict = Text(r"$p<\alpha=@alpha$, so $H_0$ is rejected. @why")
         yield Conclusion(verdict(alpha=alpha, why=rejected))
     else:
-        verdict = Text(
-            r"$p\ge\alpha=@alpha$, so $H_0$ is not rejected. @why", r"$p\ge\alpha=@alpha$: $H_0$ не отвергается. @why"
-        )
+        verdict = Text(r"$p\ge\alpha=@alpha$, so $H_0$ is not rejected. @why")
         yield Conclusion(verdict(alpha=alpha, why=kept))
 
 
@@ -95,7 +93,7 @@ def _bounds_shown(bounds: Bounds) -> object:
     lower, upper = bounds
     if lower is None or upper is None:
         return upper if lower is None else lower
-    return Text("±@bound", "±@bound")(bound=upper) if math.isclose(-lower, upper) else [lower, upper]
+    return verbatim("±@bound")(bound=upper) if math.isclose(-lower, upper) else [lower, upper]
 
 
 def density_chart(
@@ -120,12 +118,12 @@ def density_chart(
     x = np.linspace(left, right, 140)
     density = null.density(x)
     top = 1.15 * float(density[6:].max())
-    region = Text("rejection region, α = @alpha", "критическая область, α = @alpha")(alpha=alpha)
+    region = Text("rejection region, α = @alpha")(alpha=alpha)
     if observed is not None and shade_p:
         p_value = float(null.p_value(observed, alternative))
         marks = tail_areas(null.critical(max(p_value, 1e-300), alternative), bold=True, label=P_VALUE)
         bounds = [bound for bound in (lower, upper) if bound is not None]
-        marks.append(Rule(x=bounds, color="bad", label=Text("critical value", "критическое значение")))
+        marks.append(Rule(x=bounds, color="bad", label=Text("critical value")))
     else:
         marks = tail_areas((lower, upper), color="bad", bold=True, label=region)
     marks.append(Line(x, density))
@@ -133,19 +131,19 @@ def density_chart(
         at = min(max(observed, left), right)
         caption = "@value" if at == observed else "@value →" if observed > at else "← @value"
         if at == observed:
-            marks.append(Rule(x=at, color="ink", dashed=False, label=Text("observed", "наблюдаемое значение")))
+            marks.append(Rule(x=at, color="ink", dashed=False, label=Text("observed")))
         marks.append(
             Labels(
                 [at],
                 [top * 0.93],
-                [Text(caption, caption)(value=observed)],
+                [verbatim(caption)(value=observed)],
                 "left" if 2 * at > left + right else "right",
             )
         )
     return Chart(
         DENSITY_TITLES[null.family](df=list(null.df)),
-        Axis(Text("Value of the statistic", "Значение статистики"), (left if null.symmetric else 0, right)),
-        Axis(Text("Density", "Плотность"), (0, top)),
+        Axis(Text("Value of the statistic"), (left if null.symmetric else 0, right)),
+        Axis(Text("Density"), (0, top)),
         *marks,
         height=175,
     )

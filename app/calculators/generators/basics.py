@@ -18,78 +18,69 @@ def correlated_pair(draws: Matrix, r: float) -> tuple[Vector, Vector]:
 
 class AdvertisingAndSales(Generator):
     name = "advertising-and-sales"
-    title = Text("Advertising and sales", "Реклама и продажи")
-    story = Text(
-        "The shops of one chain. The sample is built to have exactly the chosen correlation.",
-        "Магазины одной сети. Выборка построена так, что корреляция в ней в точности равна заданной.",
-    )
+    title = Text("Advertising and sales")
+    story = Text("The shops of one chain. The sample is built to have exactly the chosen correlation.")
 
-    r: float = slider(0.6, Text("Correlation $r$", "Корреляция $r$"), -1, 1, 0.05)
-    n: int = slider(30, Text("Shops", "Магазинов"), 5, 200, typed=(4, 5000))
+    r: float = slider(0.6, Text("Correlation $r$"), -1, 1, 0.05)
+    n: int = slider(30, Text("Shops"), 5, 200, typed=(4, 5000))
 
     def table(self, rng: np.random.Generator) -> Table:
         x, y = correlated_pair(rng.uniform(-1, 1, (self.n, 2)), self.r)
         return Table.from_arrays(
             {"advertising": 50 + 10 * x, "sales": 120 + 20 * y},
             {
-                "advertising": Text("Advertising, thousand roubles", "Реклама, тыс. руб."),
-                "sales": Text("Sales, units", "Продажи, шт."),
+                "advertising": Text("Advertising, thousand roubles"),
+                "sales": Text("Sales, units"),
             },
         )
 
 
 class TwoYears(Generator):
     name = "two-years"
-    title = Text("The same shops a year later", "Те же магазины год спустя")
+    title = Text("The same shops a year later")
     story = Text(
-        "Revenue is part skill and part luck. Its mean and spread across the chain are the same in both years.",
-        "Выручка зависит и от умения, и от удачи. Её среднее и разброс по сети в оба года одинаковы.",
+        "Revenue is part skill and part luck. Its mean and spread across the chain are the same in both years."
     )
 
-    r: float = slider(0.5, Text("Correlation $r$", "Корреляция $r$"), 0, 1, 0.05)
-    n: int = slider(80, Text("Shops", "Магазинов"), 20, 200, 4, typed=(4, 5000))
+    r: float = slider(0.5, Text("Correlation $r$"), 0, 1, 0.05)
+    n: int = slider(80, Text("Shops"), 20, 200, 4, typed=(4, 5000))
 
     def table(self, rng: np.random.Generator) -> Table:
         first, second = correlated_pair(rng.normal(size=(self.n, 2)), self.r)
         return Table.from_arrays(
             {"first": 100 + 20 * first, "second": 100 + 20 * second},
             {
-                "first": Text("Year 1, million roubles", "Первый год, млн руб."),
-                "second": Text("Year 2, million roubles", "Второй год, млн руб."),
+                "first": Text("Year 1, million roubles"),
+                "second": Text("Year 2, million roubles"),
             },
         )
 
 
 class DailyReturns(Generator):
     name = "daily-returns"
-    title = Text("Daily returns on a share", "Дневные доходности акции")
-    story = Text(
-        "Returns are normal on calm days, and swing five times as widely on turbulent ones.",
-        "В спокойные дни доходность нормальна, а в дни потрясений колеблется впятеро сильнее.",
-    )
+    title = Text("Daily returns on a share")
+    story = Text("Returns are normal on calm days, and swing five times as widely on turbulent ones.")
 
-    turbulent: float = slider(15, Text("Turbulent days, %", "Дней потрясений, %"), 0, 40)
-    n: int = slider(200, Text("Days", "Дней"), 40, 500, 10, typed=(5, 5000))
+    turbulent: float = slider(15, Text("Turbulent days, %"), 0, 40)
+    n: int = slider(200, Text("Days", context="short"), 40, 500, 10, typed=(5, 5000))
 
     def table(self, rng: np.random.Generator) -> Table:
         weather, noise = rng.spawn(2)
         gain = 0.05 + noise.normal(size=self.n) * np.where(100 * weather.random(self.n) < self.turbulent, 5, 1)
-        return Table.from_arrays({"gain": gain}, {"gain": Text("Daily return, %", "Дневная доходность, %")})
+        return Table.from_arrays({"gain": gain}, {"gain": Text("Daily return, %")})
 
 
 class ShopLayouts(Generator):
     name = "shop-layouts"
-    title = Text("Revenue under several shop layouts", "Выручка при разной выкладке товара")
+    title = Text("Revenue under several shop layouts")
     story = Text(
-        "A chain assigns layouts to its shops at random. Only layout A differs from the rest, in mean and in spread.",
-        "Сеть случайно распределила варианты выкладки по магазинам. От остальных отличается только вариант A: "
-        "средним и разбросом.",
+        "A chain assigns layouts to its shops at random. Only layout A differs from the rest, in mean and in spread."
     )
 
-    layouts: int = slider(2, Text("Layouts", "Вариантов выкладки"), 2, 5)
-    n: int = slider(12, Text("Shops per layout", "Магазинов в группе"), 3, 80, typed=(2, 2000))
-    gap: float = slider(4, Text("True gain of A", "Истинная прибавка у A"), -10, 10, 0.5)
-    spread: float = slider(1, Text("Spread of A, times", "Разброс у A, во сколько раз"), 0.25, 4, 0.25)
+    layouts: int = slider(2, Text("Layouts"), 2, 5)
+    n: int = slider(12, Text("Shops per layout"), 3, 80, typed=(2, 2000))
+    gap: float = slider(4, Text("True gain of A"), -10, 10, 0.5)
+    spread: float = slider(1, Text("Spread of A, times"), 0.25, 4, 0.25)
 
     def table(self, rng: np.random.Generator) -> Table:
         noise = np.array([child.normal(0, 4, self.n) for child in rng.spawn(self.layouts)])
@@ -97,22 +88,19 @@ class ShopLayouts(Generator):
         return Table.from_arrays(
             {"revenue": 50 + noise.ravel(), "layout": np.repeat(list("ABCDE"[: self.layouts]), self.n)},
             {
-                "revenue": Text("Revenue, thousand roubles a day", "Выручка, тыс. руб. в день"),
-                "layout": Text("Layout", "Выкладка"),
+                "revenue": Text("Revenue, thousand roubles a day"),
+                "layout": Text("Layout"),
             },
         )
 
 
 class Fertiliser(Generator):
     name = "fertiliser"
-    title = Text("Fertiliser and crop yield", "Удобрения и урожайность")
-    story = Text(
-        "Several plots get each of five doses. The return to fertiliser may diminish.",
-        "Каждую из пяти доз вносят на нескольких участках. Отдача от удобрений может убывать.",
-    )
+    title = Text("Fertiliser and crop yield")
+    story = Text("Several plots get each of five doses. The return to fertiliser may diminish.")
 
-    saturation: float = slider(1, Text("Diminishing returns", "Убывание отдачи"), 0, 2, 0.1)
-    plots: int = slider(4, Text("Plots per dose", "Участков на дозу"), 2, 12)
+    saturation: float = slider(1, Text("Diminishing returns"), 0, 2, 0.1)
+    plots: int = slider(4, Text("Plots per dose"), 2, 12)
 
     def table(self, rng: np.random.Generator) -> Table:
         level = np.tile(np.arange(-2, 3), self.plots)
@@ -120,25 +108,22 @@ class Fertiliser(Generator):
         return Table.from_arrays(
             {"dose": 90 + 30 * level, "crop": crop},
             {
-                "dose": Text("Fertiliser, kg/ha", "Удобрения, кг/га"),
-                "crop": Text("Yield, 100 kg/ha", "Урожайность, ц/га"),
+                "dose": Text("Fertiliser, kg/ha"),
+                "crop": Text("Yield, 100 kg/ha"),
             },
         )
 
 
 class WeeklyOrders(Generator):
     name = "weekly-orders"
-    title = Text("Weekly orders", "Заказы по неделям")
-    story = Text(
-        "Orders at an online shop. Their level may jump halfway, and one week may carry over into the next.",
-        "Заказы интернет-магазина. Их уровень может скачком измениться в середине, а неделя — влиять на следующую.",
-    )
+    title = Text("Weekly orders")
+    story = Text("Orders at an online shop. Their level may jump halfway, and one week may carry over into the next.")
 
-    jump: float = slider(0, Text("Jump in the level", "Скачок уровня"), -15, 15)
-    rho: float = slider(0, Text(r"Persistence $\rho$", r"Инерция $\rho$"), -0.9, 0.9, 0.1)
-    n: int = slider(40, Text("Weeks", "Недель"), 12, 120, 2)
+    jump: float = slider(0, Text("Jump in the level"), -15, 15)
+    rho: float = slider(0, Text(r"Persistence $\rho$"), -0.9, 0.9, 0.1)
+    n: int = slider(40, Text("Weeks"), 12, 120, 2)
 
     def table(self, rng: np.random.Generator) -> Table:
         noise = persistent_noise(self.rho, rng.normal(0, 6, self.n))
         orders = 100 + noise + self.jump * (np.arange(self.n) >= self.n / 2)
-        return Table.from_arrays({"orders": orders}, {"orders": Text("Orders, thousand roubles", "Заказы, тыс. руб.")})
+        return Table.from_arrays({"orders": orders}, {"orders": Text("Orders, thousand roubles")})

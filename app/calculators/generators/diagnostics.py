@@ -12,20 +12,19 @@ from app.tables.table import Table
 from app.text import Text
 
 MOST_ROWS = 400
-SIZE = Text("Observations $n$", "Наблюдений $n$")
+SIZE = Text("Observations $n$")
 
 
 class TwoChannels(Generator):
     name: ClassVar[str] = "two-channels"
-    title: ClassVar[Text] = Text("Two advertising channels", "Два канала рекламы")
+    title: ClassVar[Text] = Text("Two advertising channels")
     story: ClassVar[Text] = Text(
-        "A rouble of TV or online advertising brings 2 roubles of sales, but the two budgets tend to rise together.",
-        "Рубль рекламы на ТВ или в интернете приносит 2 рубля продаж, но оба бюджета обычно растут вместе.",
+        "A rouble of TV or online advertising brings 2 roubles of sales, but the two budgets tend to rise together."
     )
 
-    correlation: float = slider(0.9, Text("Correlation $r$", "Корреляция $r$"), 0, 1, 0.01, typed=(-1, 1))
+    correlation: float = slider(0.9, Text("Correlation $r$"), 0, 1, 0.01, typed=(-1, 1))
     n: int = slider(40, SIZE, 10, MOST_ROWS, 10, typed=(4, MOST_ROWS))
-    noise: float = slider(25, Text(r"Noise $\sigma$", r"Шум $\sigma$"), 1, 60)
+    noise: float = slider(25, Text(r"Noise $\sigma$"), 1, 60)
 
     def table(self, rng: np.random.Generator) -> Table:
         first, second, errors = rng.normal(size=(3, MOST_ROWS))[:, : self.n]
@@ -36,32 +35,31 @@ class TwoChannels(Generator):
         return Table.from_arrays(
             {"sales": 100 + 2 * tv + 2 * online + self.noise * errors, "tv": tv, "online": online},
             {
-                "sales": Text("Sales, thousand roubles", "Продажи, тыс. руб."),
-                "tv": Text("TV ads, thousand roubles", "Реклама на ТВ, тыс. руб."),
-                "online": Text("Online ads, thousand roubles", "Интернет-реклама, тыс. руб."),
+                "sales": Text("Sales, thousand roubles"),
+                "tv": Text("TV ads, thousand roubles"),
+                "online": Text("Online ads, thousand roubles"),
             },
         )
 
 
 class FoodSpending(Generator):
     name: ClassVar[str] = "food-spending"
-    title: ClassVar[Text] = Text("Spending on food", "Расходы на еду")
+    title: ClassVar[Text] = Text("Spending on food")
     story: ClassVar[Text] = Text(
-        "Families spend 0.3 of their income on food, plus an error whose behaviour the sliders set.",
-        "Семьи тратят на еду 0,3 дохода плюс ошибка, поведение которой задают ползунки.",
+        "Families spend 0.3 of their income on food, plus an error whose behaviour the sliders set."
     )
 
-    funnel: float = slider(0, Text("Growth of the spread", "Рост разброса"), 0, 1.5, 0.1)
-    curve: float = slider(0, Text("Curvature", "Изгиб"), 0, 1, 0.1)
-    error_mean: float = slider(0, Text(r"Mean error $E\varepsilon$", r"Среднее ошибки $E\varepsilon$"), 0, 15)
-    endogeneity: float = slider(0, Text("Error's link to income", "Связь ошибки с доходом"), 0, 0.2, 0.01)
+    funnel: float = slider(0, Text("Growth of the spread"), 0, 1.5, 0.1)
+    curve: float = slider(0, Text("Curvature"), 0, 1, 0.1)
+    error_mean: float = slider(0, Text(r"Mean error $E\varepsilon$"), 0, 15)
+    endogeneity: float = slider(0, Text("Error's link to income"), 0, 0.2, 0.01)
     error_law: Literal["normal", "skewed", "heavy"] = choice(
         "normal",
-        Text("Errors", "Ошибки"),
+        Text("Errors"),
         {
-            "normal": Text("normal", "нормальные"),
-            "skewed": Text("skewed", "скошенные"),
-            "heavy": Text("heavy-tailed", "с тяжёлыми хвостами"),
+            "normal": Text("normal", context="errors"),
+            "skewed": Text("skewed"),
+            "heavy": Text("heavy-tailed"),
         },
     )
     n: int = slider(90, SIZE, 20, MOST_ROWS, 10, typed=(8, MOST_ROWS))
@@ -78,21 +76,20 @@ class FoodSpending(Generator):
         return Table.from_arrays(
             {"food": food[: self.n], "income": income[: self.n]},
             {
-                "food": Text("Food, thousand roubles", "Расходы на еду, тыс. руб."),
-                "income": Text("Income, thousand roubles", "Доход, тыс. руб."),
+                "food": Text("Food, thousand roubles"),
+                "income": Text("Income, thousand roubles"),
             },
         )
 
 
 class FuelDemand(Generator):
     name: ClassVar[str] = "fuel-demand"
-    title: ClassVar[Text] = Text("Demand for petrol", "Спрос на бензин")
+    title: ClassVar[Text] = Text("Demand for petrol")
     story: ClassVar[Text] = Text(
-        "A filling station's weekly sales fall by 2 for each rouble of price; part of a week's shock carries over.",
-        "Недельные продажи заправки падают на 2 с каждым рублём цены; часть случайного всплеска переходит дальше.",
+        "A filling station's weekly sales fall by 2 for each rouble of price; part of a week's shock carries over."
     )
 
-    rho: float = slider(0.6, Text(r"Carry-over $\rho$", r"Связь ошибок $\rho$"), -0.95, 0.95, 0.05)
+    rho: float = slider(0.6, Text(r"Carry-over $\rho$"), -0.95, 0.95, 0.05)
     n: int = slider(60, SIZE, 20, MOST_ROWS, 10, typed=(8, MOST_ROWS))
 
     def table(self, rng: np.random.Generator) -> Table:
@@ -103,7 +100,7 @@ class FuelDemand(Generator):
         return Table.from_arrays(
             {"sales": 200 - 2 * price + 5 * errors, "price": price},
             {
-                "sales": Text("Sales, thousand litres", "Продажи, тыс. л"),
-                "price": Text("Price, roubles/litre", "Цена, руб./л"),
+                "sales": Text("Sales, thousand litres"),
+                "price": Text("Price, roubles/litre"),
             },
         )

@@ -13,14 +13,13 @@ PARENTS_SD = CHILD_SD / 2**0.5
 
 class FamilyHeights(Generator):
     name = "family-heights"
-    title = Text("Heights of parents and children", "Рост родителей и детей")
+    title = Text("Heights of parents and children")
     story = Text(
-        "Simulated families like Galton's: grown children keep only part of their parents' departure from 173 cm.",
-        "Смоделированные семьи, как у Гальтона: взрослые дети сохраняют лишь часть отклонения родителей от 173 см.",
+        "Simulated families like Galton's: grown children keep only part of their parents' departure from 173 cm."
     )
 
-    inherited: float = slider(0.65, Text("Share inherited", "Наследуемая доля"), 0, 1, 0.05)
-    n: int = slider(200, Text("Families $n$", "Семей $n$"), 20, 900, 10, typed=(4, 5000))
+    inherited: float = slider(0.65, Text("Share inherited"), 0, 1, 0.05)
+    n: int = slider(200, Text("Families $n$"), 20, 900, 10, typed=(4, 5000))
 
     def table(self, rng: np.random.Generator) -> Table:
         for_parents, for_children = rng.spawn(2)
@@ -28,7 +27,7 @@ class FamilyHeights(Generator):
         own_sd = np.sqrt(CHILD_SD**2 - (self.inherited * PARENTS_SD) ** 2)
         child = MEAN_HEIGHT + self.inherited * departure + own_sd * for_children.standard_normal(self.n)
         titles = {
-            "parents": Text("Parents' mean height, cm", "Средний рост родителей, см"),
-            "child": Text("Child's height, cm", "Рост ребёнка, см"),
+            "parents": Text("Parents' mean height, cm"),
+            "child": Text("Child's height, cm"),
         }
         return Table.from_arrays({"parents": np.round(MEAN_HEIGHT + departure, 1), "child": np.round(child, 1)}, titles)

@@ -9,14 +9,11 @@ from app.text import Text
 
 class PowerDemand(Generator):
     name = "power-demand"
-    title = Text("Weather and electricity", "Погода и электроэнергия")
-    story = Text(
-        "A town's daily demand for electricity: heating raises it in a frost, air conditioning in the heat.",
-        "Спрос города на электроэнергию в разные дни: в мороз его поднимает отопление, в жару — кондиционеры.",
-    )
+    title = Text("Weather and electricity")
+    story = Text("A town's daily demand for electricity: heating raises it in a frost, air conditioning in the heat.")
 
-    n: int = slider(80, Text("Days", "Число дней"), 20, 300, 10, typed=(10, 2000))
-    noise: float = slider(6, Text(r"Noise $\sigma$", r"Шум $\sigma$"), 0, 15, 0.5)
+    n: int = slider(80, Text("Days"), 20, 300, 10, typed=(10, 2000))
+    noise: float = slider(6, Text(r"Noise $\sigma$"), 0, 15, 0.5)
 
     def table(self, rng: np.random.Generator) -> Table:
         weather, shocks = rng.spawn(2)
@@ -25,7 +22,7 @@ class PowerDemand(Generator):
         cooling = 28 / (1 + np.exp((26 - temperature) / 2.5))
         demand = np.round(60 + heating + cooling + self.noise * shocks.normal(size=self.n), 1)
         titles = {
-            "demand": Text("Demand, MW", "Спрос, МВт"),
-            "temperature": Text("Temperature, °C", "Температура, °C"),
+            "demand": Text("Demand, MW"),
+            "temperature": Text("Temperature, °C"),
         }
         return Table.from_arrays({"demand": demand, "temperature": temperature}, titles)

@@ -13,20 +13,18 @@ MOST_FARMS, MOST_YEARS, MOST_WORKERS = 100, 20, 5000
 
 class Farms(Generator):
     name = "farms"
-    title = Text("Fertiliser and harvests", "Удобрения и урожай")
+    title = Text("Fertiliser and harvests")
     story = Text(
         "A centner of fertiliser adds 2 centners to any farm's harvest. But each farm also has its own soil, which "
-        "is not in the data and may be related to how much fertiliser it uses.",
-        "Центнер удобрений прибавляет любому хозяйству 2 центнера урожая. Но у каждого хозяйства своя почва: её нет "
-        "в данных, и она может быть связана с тем, сколько удобрений оно вносит.",
+        "is not in the data and may be related to how much fertiliser it uses."
     )
 
-    entities: int = slider(30, Text("Farms $N$", "Хозяйств $N$"), 4, MOST_FARMS)
-    periods: int = slider(6, Text("Years $T$", "Лет $T$"), 2, MOST_YEARS)
-    link: float = slider(-0.6, Text("Soil–dose correlation", "Связь почвы с дозой"), -0.95, 0.95, 0.05)
-    effect: float = slider(4, Text(r"Spread of effects $\sigma_\mu$", r"Разброс эффектов $\sigma_\mu$"), 0, 12, 0.5)
-    noise: float = slider(2, Text(r"Noise $\sigma_\varepsilon$", r"Шум $\sigma_\varepsilon$"), 0.5, 6, 0.5)
-    missing: float = slider(0, Text("Share of gaps", "Доля пропусков"), 0, 0.6, 0.05)
+    entities: int = slider(30, Text("Farms $N$"), 4, MOST_FARMS)
+    periods: int = slider(6, Text("Years $T$"), 2, MOST_YEARS)
+    link: float = slider(-0.6, Text("Soil–dose correlation"), -0.95, 0.95, 0.05)
+    effect: float = slider(4, Text(r"Spread of effects $\sigma_\mu$"), 0, 12, 0.5)
+    noise: float = slider(2, Text(r"Noise $\sigma_\varepsilon$"), 0.5, 6, 0.5)
+    missing: float = slider(0, Text("Share of gaps"), 0, 0.6, 0.05)
 
     def table(self, rng: np.random.Generator) -> Table:
         habit, luck = rng.normal(size=(2, MOST_FARMS, 1))[:, : self.entities]
@@ -40,28 +38,26 @@ class Farms(Generator):
         return Table.from_arrays(
             {"farm": farm + 1, "year": year + 2005, "harvest": harvest[present], "fertilizer": fertilizer[present]},
             {
-                "farm": Text("Farm", "Хозяйство"),
-                "year": Text("Year", "Год"),
-                "harvest": Text("Harvest, centners/ha", "Урожай, ц/га"),
-                "fertilizer": Text("Fertiliser, centners/ha", "Удобрения, ц/га"),
+                "farm": Text("Farm"),
+                "year": Text("Year"),
+                "harvest": Text("Harvest, centners/ha"),
+                "fertilizer": Text("Fertiliser, centners/ha"),
             },
         )
 
 
 class SchoolingAbility(Generator):
     name = "schooling-ability"
-    title = Text("Schooling, ability and wages", "Образование, способности и зарплата")
+    title = Text("Schooling, ability and wages")
     story = Text(
         "A year of schooling adds 0.08 to the log wage. Unmeasured ability may raise both. The instruments are the "
-        "distance from the childhood home to a university and the parents' schooling.",
-        "Год учёбы прибавляет к логарифму зарплаты 0,08. Неизмеренные способности могут повышать и то и другое. "
-        "Инструменты — расстояние от родного дома до вуза и образование родителей.",
+        "distance from the childhood home to a university and the parents' schooling."
     )
 
-    n: int = slider(300, Text("Workers $n$", "Работников $n$"), 50, MOST_WORKERS, 50, typed=(10, MOST_WORKERS))
-    endogeneity: float = slider(0.7, Text("Link with the error", "Связь с ошибкой"), -0.9, 0.9, 0.1)
-    strength: float = slider(1, Text("Strength of instruments", "Сила инструментов"), 0, 1.5, 0.05)
-    leak: float = slider(0, Text("Parents' direct effect on pay", "Прямое влияние родителей"), 0, 0.1, 0.005)
+    n: int = slider(300, Text("Workers $n$"), 50, MOST_WORKERS, 50, typed=(10, MOST_WORKERS))
+    endogeneity: float = slider(0.7, Text("Link with the error"), -0.9, 0.9, 0.1)
+    strength: float = slider(1, Text("Strength of instruments"), 0, 1.5, 0.05)
+    leak: float = slider(0, Text("Parents' direct effect on pay"), 0, 0.1, 0.005)
 
     def table(self, rng: np.random.Generator) -> Table:
         ability, taste, parents = rng.normal(size=(3, MOST_WORKERS))[:, : self.n]
@@ -74,9 +70,9 @@ class SchoolingAbility(Generator):
         return Table.from_arrays(
             {"log_wage": log_wage, "schooling": schooling, "distance": distance, "parent_schooling": parent_schooling},
             {
-                "log_wage": Text("Log wage", "Логарифм зарплаты"),
-                "schooling": Text("Schooling, years", "Образование, лет"),
-                "distance": Text("Distance to a university, km", "Расстояние до вуза, км"),
-                "parent_schooling": Text("Parents' schooling, years", "Образование родителей, лет"),
+                "log_wage": Text("Log wage"),
+                "schooling": Text("Schooling, years"),
+                "distance": Text("Distance to a university, km"),
+                "parent_schooling": Text("Parents' schooling, years"),
             },
         )

@@ -10,49 +10,42 @@ from app.text import Text
 
 class OutputGap(Generator):
     name = "output-gap"
-    title = Text("The output gap", "Разрыв выпуска")
-    story = Text(
-        "Each quarter a random shock moves GDP from its potential, and part of the earlier gap carries over.",
-        "Каждый квартал случайный шок отклоняет ВВП от потенциального, и часть прежнего разрыва сохраняется.",
-    )
+    title = Text("The output gap")
+    story = Text("Each quarter a random shock moves GDP from its potential, and part of the earlier gap carries over.")
 
-    length: int = slider(200, Text("Length $T$", "Длина $T$"), 10, 300, typed=(2, 2000))
-    phi: float = slider(0.6, Text(r"Lag 1, $\phi_1$", r"Лаг 1, $\phi_1$"), -1, 1.9, 0.05)
-    phi2: float = slider(0, Text(r"Lag 2, $\phi_2$", r"Лаг 2, $\phi_2$"), -1, 0.5, 0.05)
+    length: int = slider(200, Text("Length $T$"), 10, 300, typed=(2, 2000))
+    phi: float = slider(0.6, Text(r"Lag 1, $\phi_1$"), -1, 1.9, 0.05)
+    phi2: float = slider(0, Text(r"Lag 2, $\phi_2$"), -1, 0.5, 0.05)
 
     def table(self, rng: np.random.Generator) -> Table:
         gap = autoregression(np.array([self.phi, self.phi2]), rng.standard_normal(self.length))
-        return Table.from_arrays({"gap": gap}, {"gap": Text("Output gap, %", "Разрыв выпуска, %")})
+        return Table.from_arrays({"gap": gap}, {"gap": Text("Output gap, %")})
 
 
 class HolidayPeak(Generator):
     name = "holiday-peak"
-    title = Text("Demand around a holiday", "Спрос вокруг праздника")
-    story = Text(
-        "Flower sales peak on a holiday and fall away on either side, following Runge's smooth curve.",
-        "Продажи цветов достигают пика в праздник и спадают по обе стороны от него по гладкой кривой Рунге.",
-    )
+    title = Text("Demand around a holiday")
+    story = Text("Flower sales peak on a holiday and fall away on either side, following Runge's smooth curve.")
 
-    points: int = slider(11, Text("Observations", "Наблюдений"), 5, 61, 2)
-    noise: float = slider(0, Text("Noise", "Шум"), 0, 20)
+    points: int = slider(11, Text("Observations"), 5, 61, 2)
+    noise: float = slider(0, Text("Noise"), 0, 20)
 
     def table(self, rng: np.random.Generator) -> Table:
         day = np.linspace(-10, 10, self.points)
-        titles = {"day": Text("Days from the holiday", "Дней от праздника"), "sales": Text("Bouquets", "Букетов")}
+        titles = {"day": Text("Days from the holiday"), "sales": Text("Bouquets")}
         sales = 100 / (1 + day**2 / 4) + self.noise * rng.standard_normal(self.points)
         return Table.from_arrays({"day": day, "sales": sales}, titles)
 
 
 class PatchyReport(Generator):
     name = "patchy-report"
-    title = Text("Deposits: a report with gaps", "Вклады: отчёт с пропусками")
+    title = Text("Deposits: a report with gaps")
     story = Text(
-        "Year-end deposits at a bank branch. A cell of the report may be empty, and whole years may be absent.",
-        "Вклады в отделении банка на конец года. Ячейка отчёта может быть пустой, а целые годы — отсутствовать.",
+        "Year-end deposits at a bank branch. A cell of the report may be empty, and whole years may be absent."
     )
 
-    blank: bool = flag(True, Text("An empty cell", "Пустая ячейка"))
-    absent: int = slider(3, Text("Years absent", "Пропало лет"), 0, 6)
+    blank: bool = flag(True, Text("An empty cell"))
+    absent: int = slider(3, Text("Years absent"), 0, 6)
 
     def table(self, rng: np.random.Generator) -> Table:
         years = np.arange(2001, 2025)
@@ -60,5 +53,5 @@ class PatchyReport(Generator):
         if self.blank:
             deposits[years == 2007] = np.nan
         kept = (years < 2014) | (years >= 2014 + self.absent)
-        titles = {"year": Text("Year", "Год"), "deposits": Text("Deposits, million roubles", "Вклады, млн руб.")}
+        titles = {"year": Text("Year"), "deposits": Text("Deposits, million roubles")}
         return Table.from_arrays({"year": years[kept], "deposits": deposits[kept]}, titles)

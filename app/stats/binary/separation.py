@@ -12,17 +12,14 @@ from app.text import Text
 
 TOLERANCE = 1e-7
 ROWS_PER_ROUND = 200
-COMBINATION = Text("a combination of the regressors", "некоторая комбинация регрессоров")
+COMBINATION = Text("a combination of the regressors")
 
 
 class Separation(Problem):
     wording = Text(
         "Separation: @what has all the ones on one side of a threshold and all the zeros on the other, ties aside. "
         "The likelihood keeps rising as the curve steepens into a step, so no finite estimate exists. "
-        "Remove such a regressor, merge rare categories or add observations.",
-        "Разделение: @what оставляет все единицы по одну сторону порога, а все нули — по другую, не считая точек на "
-        "самом пороге. Правдоподобие растёт, пока кривая превращается в ступеньку, поэтому конечной оценки нет. "
-        "Уберите такой регрессор, объедините редкие категории или добавьте наблюдений.",
+        "Remove such a regressor, merge rare categories or add observations."
     )
 
 
@@ -30,7 +27,7 @@ def refuse_separation(x: Matrix, outcome: Mask, names: Sequence[Name]) -> None:
     ones, zeros = x[outcome], x[~outcome]
     alone = (ones.min(axis=0) >= zeros.max(axis=0)) | (zeros.min(axis=0) >= ones.max(axis=0))
     if alone.any():
-        raise Separation(what=Text("“@name”", "регрессор «@name»")(name=names[int(alone.argmax())]))
+        raise Separation(what=Text("“@name”")(name=names[int(alone.argmax())]))
     if is_separated(x, outcome):
         raise Separation(what=COMBINATION)
 

@@ -18,10 +18,7 @@ TIE_DIGITS = 11
 
 
 class PerfectPart(Problem):
-    wording = Text(
-        "One of the two parts is fitted exactly, so its error variance cannot be estimated.",
-        "Одна из двух частей описывается моделью точно, поэтому дисперсию ошибок в ней оценить нельзя.",
-    )
+    wording = Text("One of the two parts is fitted exactly, so its error variance cannot be estimated.")
 
 
 @dataclass(frozen=True, slots=True)

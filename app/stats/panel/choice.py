@@ -19,10 +19,7 @@ Model = Literal["pooled", "between", "within", "random"]
 
 
 class NothingToCompare(Problem):
-    wording = Text(
-        "The regressors have the same means in every entity, so fixed and random effects cannot differ.",
-        "Средние регрессоров у всех объектов одинаковы, поэтому фиксированные и случайные эффекты не различаются.",
-    )
+    wording = Text("The regressors have the same means in every entity, so fixed and random effects cannot differ.")
 
 
 def effects_f_test(panel: Panel) -> HypothesisTest:

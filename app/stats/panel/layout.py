@@ -13,8 +13,7 @@ from app.text import Text
 
 class RepeatedObservation(Problem):
     wording = Text(
-        "Entity “@entity” occurs more than once in period @period. A panel has one row for each entity and period.",
-        "Объект «@entity» встречается в периоде @period больше одного раза. В панели на каждую пару одна строка.",
+        "Entity “@entity” occurs more than once in period @period. A panel has one row for each entity and period."
     )
 
 

@@ -23,24 +23,15 @@ ROUNDING, CANCELLING = 1e-13, 1e-2
 
 
 class TooFewEntities(Problem):
-    wording = Text(
-        "Too few entities: this needs at least @needed, and there are @found.",
-        "Слишком мало объектов: нужно не меньше @needed, а есть @found.",
-    )
+    wording = Text("Too few entities: this needs at least @needed, and there are @found.")
 
 
 class NothingVaries(Problem):
-    wording = Text(
-        "No regressor changes over time within an entity, so fixed effects absorb them all.",
-        "Ни один регрессор не меняется во времени внутри объектов: фиксированные эффекты поглощают их все.",
-    )
+    wording = Text("No regressor changes over time within an entity, so fixed effects absorb them all.")
 
 
 class SameMeans(Problem):
-    wording = Text(
-        "“@column” has the same mean in every entity, so comparing entities says nothing about it.",
-        "Среднее «@column» у всех объектов одинаково, поэтому сравнение объектов ничего о нём не говорит.",
-    )
+    wording = Text("“@column” has the same mean in every entity, so comparing entities says nothing about it.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,10 +11,7 @@ from app.stats.moments import deviations
 from app.stats.samples.means import Anova, anova, split_by
 from app.text import Text
 
-NEEDS_REPEATS = Text(
-    "This test needs at least three different values of “@column”, and some of them repeated.",
-    "Для этого критерия нужны хотя бы три разных значения «@column», и некоторые из них должны повторяться.",
-)
+NEEDS_REPEATS = Text("This test needs at least three different values of “@column”, and some of them repeated.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,17 +17,11 @@ ROUNDING = 4 * float(np.finfo(float).eps)
 
 
 class NoSpreadWithinGroups(Problem):
-    wording = Text(
-        "The values do not vary inside any group, so there is no noise to compare the differences with.",
-        "Ни в одной группе значения не меняются, поэтому различия не с чем сравнить: нет оценки шума.",
-    )
+    wording = Text("The values do not vary inside any group, so there is no noise to compare the differences with.")
 
 
 class TooFewGroups(Problem):
-    wording = Text(
-        "Too few groups: this needs at least @needed, and there are @found.",
-        "Слишком мало групп: нужно не меньше @needed, а есть @found.",
-    )
+    wording = Text("Too few groups: this needs at least @needed, and there are @found.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,7 +39,7 @@ def shapiro_wilk(x: Vector, name: object = "y") -> TabulatedTest:
 
     require_variation(x, name, needed=3)
     if x.size > SHAPIRO_WILK_ROWS:
-        what = Text("Observations for the Shapiro–Wilk test", "Наблюдений для критерия Шапиро — Уилка")
+        what = Text("Observations for the Shapiro–Wilk test")
         raise OverLimit(what=what, found=x.size, limit=SHAPIRO_WILK_ROWS)
     return TabulatedTest.of(shapiro(standardised(x)).statistic, partial(_shapiro_wilk_tail, n=x.size), (1.0, 0.0))
 

@@ -11,10 +11,7 @@ from app.stats.hypothesis import NORMAL, Alternative, HypothesisTest
 from app.stats.moments import moments, require_variation
 from app.text import Text
 
-ONE_SIDED_SERIES = Text(
-    "Counting runs needs at least two values above the median and two below it.",
-    "Чтобы считать серии, нужны хотя бы два значения выше медианы и два ниже её.",
-)
+ONE_SIDED_SERIES = Text("Counting runs needs at least two values above the median and two below it.")
 
 
 @dataclass(frozen=True, slots=True)

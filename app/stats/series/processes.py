@@ -12,8 +12,7 @@ from app.text import Text
 
 class NotStationary(Problem):
     wording = Text(
-        "With these coefficients the process is not stationary, so it has no constant mean or autocovariances.",
-        "С такими коэффициентами процесс нестационарен, и постоянных среднего и автоковариаций у него нет.",
+        "With these coefficients the process is not stationary, so it has no constant mean or autocovariances."
     )
 
 

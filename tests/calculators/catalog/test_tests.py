@@ -9,9 +9,9 @@ from app.calculators.framework import Step
 from app.calculators.framework.notation import plain
 from app.charts import Chart
 from app.charts.svg import figure
+from app.locale import LANGUAGES
 from app.paths import CONTENT
 from app.problems import Problem
-from app.text import LANGUAGES
 
 GENERATOR = np.random.default_rng(3)
 Y, Y2 = GENERATOR.gamma(4, size=(2, 36))

@@ -19,12 +19,9 @@ class BinaryChoice(Estimation, Curves):
 
     name = "binary"
     topic = Topic.MODELS
-    title = Text("Logit and probit", "Логит и пробит")
-    summary = Text(
-        "The probability of a yes-or-no outcome: odds ratios, marginal effects and the quality of the fit.",
-        "Вероятность исхода «да или нет»: отношения шансов, предельные эффекты и качество модели.",
-    )
+    title = Text("Logit and probit")
+    summary = Text("The probability of a yes-or-no outcome: odds ratios, marginal effects and the quality of the fit.")
     example: ClassVar = {"data": "loans.csv", "y": "default", "x": ["burden", "tenure", "homeowner"]}
     opens = ("fit", "effects")
     controls = ("y", "x", "link")
-    limits = Limits(work=Text("Rows times regressors: 2,000,000.", "Строк, умноженных на регрессоры: 2 000 000."))
+    limits = Limits(work=Text("Rows times regressors: 2,000,000."))

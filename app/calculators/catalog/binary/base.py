@@ -27,31 +27,29 @@ from app.stats.ols import Regression, fit_ols, with_intercept
 from app.tables.design import Design
 from app.tables.sample import Sample
 from app.tables.table import Label
-from app.text import Text
+from app.text import Text, verbatim
 
 LinkName = Literal["logit", "probit", "identity"]
 LINKS: dict[LinkName, Text] = {
-    "logit": Text("logit", "логит"),
-    "probit": Text("probit", "пробит"),
-    "identity": Text("identity", "линейная"),
+    "logit": Text("logit"),
+    "probit": Text("probit"),
+    "identity": Text("identity"),
 }
 MOST_GROUPS = 10
-PROBABILITY = Text("P(y = 1)", "P(y = 1)")
-INDEX = Text("Linear predictor z", "Линейный предиктор z")
-SHARES = Text("group shares", "доли в группах")
+PROBABILITY = verbatim("P(y = 1)")
+INDEX = Text("Linear predictor z")
+SHARES = Text("group shares")
 
 
 class BinaryInputs(TableInputs):
-    y: str = column(Text("Outcome (0 or 1)", "Исход (0 или 1)"), accepts="any")
-    x: list[str] = columns(REGRESSORS, help=Text("Charts show the first.", "На графиках показан первый."))
-    link: LinkName = choice("logit", Text("Link", "Функция связи"), LINKS)
+    y: str = column(Text("Outcome (0 or 1)"), accepts="any")
+    x: list[str] = columns(REGRESSORS, help=Text("Charts show the first."))
+    link: LinkName = choice("logit", Text("Link", context="of a binary model"), LINKS)
     alpha: float = significance()
-    b1: float = slider(-4, Text(r"Your $\beta_1$", r"Ваш $\beta_1$"), -10, 10, 0.1, typed=(-1e9, 1e9))
-    b2: float = slider(0.1, Text(r"Your $\beta_2$", r"Ваш $\beta_2$"), -0.3, 0.3, 0.005, typed=(-1e9, 1e9))
-    point: float | None = number(None, Text("Evaluate your curve at $x$", "Точка $x$ на вашей кривой"))
-    probability: float = slider(
-        0.8, Text("Probability $p$", "Вероятность $p$"), 0.01, 0.99, 0.01, typed=(1e-12, 1 - 1e-12)
-    )
+    b1: float = slider(-4, Text(r"Your $\beta_1$"), -10, 10, 0.1, typed=(-1e9, 1e9))
+    b2: float = slider(0.1, Text(r"Your $\beta_2$"), -0.3, 0.3, 0.005, typed=(-1e9, 1e9))
+    point: float | None = number(None, Text("Evaluate your curve at $x$"))
+    probability: float = slider(0.8, Text("Probability $p$"), 0.01, 0.99, 0.01, typed=(1e-12, 1 - 1e-12))
 
 
 class BinaryBase(Calculator[BinaryInputs]):
@@ -140,7 +138,7 @@ class BinaryBase(Calculator[BinaryInputs]):
         """Probability against the first regressor. The data belong on it only when there is no other."""
         if self.is_simple():
             return Chart(title, self.first_title, PROBABILITY, *self.observed(self.first), *marks, height=210)
-        axis = Axis(Text("@name (others at their means)", "@name (прочие — средние)")(name=self.first_title))
+        axis = Axis(Text("@name (others at their means)")(name=self.first_title))
         return Chart(title, axis, PROBABILITY, *marks, height=190)
 
 

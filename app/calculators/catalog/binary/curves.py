@@ -9,51 +9,51 @@ from app.calculators.common.estimates import TERM
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Chart, Line, Points, Rule, Segments
 from app.stats.binary.links import LOGIT
-from app.text import Text
+from app.text import Text, verbatim
 
-ODDS, LOG_ODDS = Text("Odds", "Шансы"), Text("Logit", "Логит")
+ODDS, LOG_ODDS = Text("Odds"), Text("Logit")
 LINK_FORMULAS: dict[LinkName, str] = {"logit": r"\ln\frac\mu{1-\mu}", "probit": r"\Phi^{-1}(\mu)", "identity": r"\mu"}
 
 
 class Curves(BinaryBase):
-    @section(Text("A logistic curve by hand", "Логистическая кривая вручную"), when=BinaryBase.is_simple)
+    @section(Text("A logistic curve by hand"), when=BinaryBase.is_simple)
     def curve(self) -> Blocks:
         b1, b2, x = self.inputs.b1, self.inputs.b2, self.sweep[:, 0]
         point = float(np.median(self.first)) if self.inputs.point is None else self.inputs.point
         z = b1 + b2 * point
         p, slope = LOGIT.probability(np.array([z]))[0], b2 * LOGIT.density(np.array([z]))[0]
         yield self.sweep_chart(
-            Text("The logistic function of β₁ + β₂x", "Логистическая функция от β₁ + β₂x"),
+            Text("The logistic function of β₁ + β₂x"),
             Rule(y=0.5),
-            Line(x, LOGIT.probability(b1 + b2 * x), bold=True, label=Text("your curve", "ваша кривая")),
-            Points([point], [p], color=1, bold=True, label=Text("x = @x", "x = @x")(x=point)),
+            Line(x, LOGIT.probability(b1 + b2 * x), bold=True, label=Text("your curve")),
+            Points([point], [p], color=1, bold=True, label=verbatim("x = @x")(x=point)),
         )
         margins = np.where(self.outcome, 1, -1) * (b1 + b2 * self.first)
         yield Values(
-            Value("curve.midpoint", Text("Midpoint", "Середина"), -b1 / b2 if b2 else None),
-            Value(None, Text("Slope at midpoint", "Наклон в середине"), b2 / 4),
+            Value("curve.midpoint", Text("Midpoint"), -b1 / b2 if b2 else None),
+            Value(None, Text("Slope at midpoint"), b2 / 4),
             Value("curve.log_likelihood", Tex(r"\ln L"), LOGIT.derivatives(margins)[0]),
         )
         yield Data(curve={"index": z, "probability": p, "slope": slope})
-        at = Text("At $x=@x$", "В точке $x=@x$")(x=point)
+        at = Text("At $x=@x$")(x=point)
         yield Step(at, "z", r"\beta_1+\beta_2x", r"@b1+@b2\cdot@x", round(z, 12), b1=b1, b2=b2, x=point)
         yield Step(None, "F(z)", r"\frac1{1+e^{-z}}", r"\frac1{1+e^{@minus}}", p, minus=round(-z, 12))
         yield Step(
-            Text("The slope at that point", "Наклон в этой точке"),
+            Text("The slope at that point"),
             r"\beta_2F(1-F)",
             Tex(r"@b2\cdot@p\cdot@rest")(b2=b2, p=p, rest=1 - p),
             slope,
         )
 
-    @section(Text("Probability, odds and logit", "Вероятность, шансы и логит"))
+    @section(Text("Probability, odds and logit"))
     def odds(self) -> Blocks:
         p = self.inputs.probability
         odds, z = p / (1 - p), np.linspace(-5, 5, 61)
         logit = math.log(odds)
         yield Chart(
-            Text("The logit stretches (0, 1) over the whole line", "Логит растягивает (0; 1) на всю ось"),
-            Axis(Text("Probability p", "Вероятность p"), (0, 1)),
-            Axis(Text("Odds and logit", "Шансы и логит"), (-5, 6)),
+            Text("The logit stretches (0, 1) over the whole line"),
+            Axis(Text("Probability p"), (0, 1)),
+            Axis(Text("Odds and logit"), (-5, 6)),
             Rule(y=0),
             Line(LOGIT.probability(z), np.exp(z), color=1, label=ODDS),
             Line(LOGIT.probability(z), z, bold=True, label=LOG_ODDS),
@@ -64,44 +64,39 @@ class Curves(BinaryBase):
         )
         yield Values(Value(None, Tex("p"), p), Value("odds", ODDS, odds), Value("log_odds", LOG_ODDS, logit))
         yield Step(None, r"\operatorname{logit}p", r"\ln\frac p{1-p}", r"\ln\frac{@p}{@rest}", logit, p=p, rest=1 - p)
-        yield Step(
-            Text("And back", "И обратно"), "p", r"\frac1{1+e^{@minus}}", 1 / (1 + math.exp(-logit)), minus=-logit
-        )
+        yield Step(Text("And back"), "p", r"\frac1{1+e^{@minus}}", 1 / (1 + math.exp(-logit)), minus=-logit)
 
     def link_line(self, link: LinkName) -> Line:
         curve = self.predicted(link, self.sweep)
         return Line(self.sweep[:, 0], curve, color=list(LINKS).index(link), dashed=link == "probit", label=LINKS[link])
 
-    @section(Text("Probit and logit compared", "Сравнение пробита и логита"))
+    @section(Text("Probit and logit compared"))
     def probit_logit(self) -> Blocks:
         logit, probit = self.logit.estimates, self.probit.estimates
-        title = Text("Two models, almost one curve", "Две модели, почти одна кривая")
+        title = Text("Two models, almost one curve")
         yield self.sweep_chart(title, self.link_line("logit"), self.link_line("probit"))
         yield Grid(
             Col(TERM, logit.names),
             Col(LINKS["logit"], logit.coefficients, key="logit.coefficients", digits=3),
             Col(LINKS["probit"], probit.coefficients, key="probit.coefficients", digits=3),
-            Col(Text("ratio", "отн."), logit.coefficients / probit.coefficients, key="logit_to_probit", digits=3),
+            Col(Text("ratio"), logit.coefficients / probit.coefficients, key="logit_to_probit", digits=3),
         )
         gap = float(np.abs(self.logit.probabilities - self.probit.probabilities).max())
         yield Data(largest_gap=gap)
-        verdict = Text(
-            "In no row do the two models' probabilities differ by more than @gap.",
-            "Ни в одной строке вероятности двух моделей не расходятся больше чем на @gap.",
-        )
+        verdict = Text("In no row do the two models' probabilities differ by more than @gap.")
         yield Conclusion(verdict(gap=gap))
 
-    @section(Text("Three links on the same data", "Три связи на одних данных"))
+    @section(Text("Three links on the same data"))
     def links(self) -> Blocks:
-        title = Text("The linear, logit and probit models", "Линейная модель, логит и пробит")
+        title = Text("The linear, logit and probit models")
         yield self.sweep_chart(title, Rule(y=[0, 1]), *map(self.link_line, LINKS))
         effects = [fit.marginal_effects().coefficients[0] for fit in (self.logit, self.probit)]
         yield Grid(
-            Col(Text("Link", "Связь"), list(LINKS.values())),
+            Col(Text("Link", context="of a binary model, short"), list(LINKS.values())),
             Col(Tex(r"g(\mu)"), [Tex(LINK_FORMULAS[link]) for link in LINKS]),
             Col(Tex(r"\widehat\beta_2"), [self.estimates(link).coefficients[1] for link in LINKS], digits=3),
             Col(
-                Text("Mean effect", "Ср. эффект"),
+                Text("Mean effect"),
                 [*effects, self.linear.coefficients[1]],
                 key="links.effects",
                 digits=3,
@@ -110,12 +105,11 @@ class Curves(BinaryBase):
         outside = int(np.count_nonzero((self.linear.fitted < 0) | (self.linear.fitted > 1)))
         yield Data(links={"outside": outside})
         verdict = Text(
-            "The line's “probability” is outside [0, 1] in @outside of @n rows. That of logit or probit never is.",
-            "Строк, где «вероятность» линейной модели вне [0; 1]: @outside из @n. У логита и пробита таких не бывает.",
+            "The line's “probability” is outside [0, 1] in @outside of @n rows. That of logit or probit never is."
         )
         yield Conclusion(verdict(outside=outside, n=len(self.outcome)))
 
-    @section(Text("The response scale and the link scale", "Шкала отклика и шкала связи"))
+    @section(Text("The response scale and the link scale"))
     def scales(self) -> Blocks:
         link = self.inputs.link
         if self.is_simple():
@@ -126,7 +120,7 @@ class Curves(BinaryBase):
         centres, shares = self.shares(along)
         linked = self.fit.link.index(shares) if self.has_likelihood() else shares
         yield Chart(
-            Text("On the response scale", "На шкале отклика"),
+            Text("On the response scale"),
             title,
             PROBABILITY,
             Points(centres, shares, color="ink"),
@@ -134,7 +128,7 @@ class Curves(BinaryBase):
             height=150,
         )
         yield Chart(
-            Text("On the link scale: a straight line", "На шкале связи — прямая"),
+            Text("On the link scale: a straight line"),
             title,
             "g(P)",
             Points(centres, linked, color="ink", label=SHARES),
@@ -146,8 +140,6 @@ class Curves(BinaryBase):
             yield Note(
                 Text(
                     "A group of all zeros or all ones is missing from the second chart: its $g$ is infinite. That is "
-                    "why the link is applied to the mean and not to $y$.",
-                    "Группы из одних нулей или одних единиц на втором графике нет: её $g$ бесконечно. Поэтому связь "
-                    "и применяют к среднему, а не к самому $y$.",
+                    "why the link is applied to the mean and not to $y$."
                 )
             )

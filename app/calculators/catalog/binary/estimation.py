@@ -26,9 +26,9 @@ LOG_LIKELIHOOD = Tex(r"\ln L")
 
 
 class Estimation(BinaryBase):
-    @section(Text("The fitted model", "Оценённая модель"), main=True)
+    @section(Text("The fitted model"), main=True)
     def fit_section(self) -> Blocks:
-        link, title = self.inputs.link, Text("Outcomes and the fitted probability", "Исходы и оценённая вероятность")
+        link, title = self.inputs.link, Text("Outcomes and the fitted probability")
         estimates = self.estimates(link)
         if self.is_simple():
             yield self.sweep_chart(title, Line(self.sweep[:, 0], self.predicted(link, self.sweep), label=LINKS[link]))
@@ -39,22 +39,17 @@ class Estimation(BinaryBase):
             yield Chart(title, INDEX, PROBABILITY, *self.observed(index), curve, height=210)
         yield from coefficient_table(estimates, self.inputs.alpha, None)
         yield Values(
-            Value("observations", Text("Observations", "Наблюдений"), len(self.outcome)),
-            Value("share_of_ones", Text("Ones", "Единиц"), self.outcome.mean(), percent=True),
+            Value("observations", Text("Observations"), len(self.outcome)),
+            Value("share_of_ones", Text("Ones"), self.outcome.mean(), percent=True),
             Value("log_likelihood", LOG_LIKELIHOOD, self.fit.log_likelihood)
             if self.has_likelihood()
             else Value("r_squared", Tex("R^2"), self.linear.r_squared),
         )
         if not self.has_likelihood():
             yield Data(average_marginal_effects=estimates.coefficients[1:])
-            yield Note(
-                Text(
-                    "OLS with robust (HC1) errors. Each coefficient is itself the change in the probability.",
-                    "МНК с робастными ошибками (HC1). Каждый коэффициент сам равен изменению вероятности.",
-                )
-            )
+            yield Note(Text("OLS with robust (HC1) errors. Each coefficient is itself the change in the probability."))
 
-    @section(Text("What the coefficients mean", "Что означают коэффициенты"), when=BinaryBase.has_likelihood)
+    @section(Text("What the coefficients mean"), when=BinaryBase.has_likelihood)
     def effects(self) -> Blocks:
         fit, is_logit = self.fit, self.inputs.link == "logit"
         slopes, names = fit.estimates.coefficients[1:], fit.estimates.names[1:]
@@ -64,28 +59,27 @@ class Estimation(BinaryBase):
             Col(TERM, names),
             Col(Tex(r"\widehat\beta"), slopes, digits=3),
             Col(Tex(r"e^{\widehat\beta}"), np.exp(slopes), key="odds_ratios") if is_logit else None,
-            Col(Text("Effect", "Эффект"), average.coefficients, key="average_marginal_effects", digits=3),
+            Col(Text("Effect"), average.coefficients, key="average_marginal_effects", digits=3),
         )
         yield Step(
-            Text("The average marginal effect of @name", "Средний предельный эффект @name")(name=names[0]),
+            Text("The average marginal effect of @name")(name=names[0]),
             r"\widehat\beta_2\cdot\frac1n\sum" + (" p_i(1-p_i)" if is_logit else r"\varphi(z_i)"),
             Tex(r"@slope\cdot@density")(slope=slopes[0], density=fit.link.density(fit.index).mean()),
             average.coefficients[0],
         )
-        odds = Text(" The odds are multiplied by @ratio.", " Шансы при этом умножаются на @ratio.")
+        odds = Text(" The odds are multiplied by @ratio.")
         verdict = Text(
             "Other things equal, a unit more of @name changes the probability by about @points percentage points "
-            "on average.@odds",
-            "При прочих равных рост @name на единицу меняет вероятность в среднем примерно на @points п. п.@odds",
+            "on average.@odds"
         )
         ratio = odds(ratio=np.exp(slopes[0])) if is_logit else ""
         yield Conclusion(verdict(name=names[0], points=100 * average.coefficients[0], odds=ratio))
         yield Grid(
             Col(TERM, names),
-            Col(Text("Averaged", "Средний"), average.coefficients, digits=3),
+            Col(Text("Averaged"), average.coefficients, digits=3),
             Col(Tex(r"\se"), average.standard_errors, key="marginal_effect_errors", digits=2),
-            Col(Text("At the means", "В центре"), central.coefficients, key="effects_at_means", digits=3),
-            title=Text("Two ways to sum up a marginal effect", "Эффект: средний и в точке средних"),
+            Col(Text("At the means"), central.coefficients, key="effects_at_means", digits=3),
+            title=Text("Two ways to sum up a marginal effect"),
         )
 
     def tangents_chart(self) -> Chart:
@@ -95,33 +89,33 @@ class Estimation(BinaryBase):
         slopes, reach = fit.estimates.coefficients[1] * fit.link.density(self.index(link, marked)), np.ptp(x) / 12
         tangents = (at - reach, heights - reach * slopes, at + reach, heights + reach * slopes)
         return self.sweep_chart(
-            Text("The marginal effect is the curve's slope", "Предельный эффект — наклон кривой"),
+            Text("The marginal effect is the curve's slope"),
             Line(x, self.predicted(link, self.sweep)),
             Segments(*tangents, color=1, bold=True),
             Points(at, heights, color=1),
             Labels(at - reach / 2, heights + 0.05, [float(f"{slope:.2g}") for slope in slopes]),
         )
 
-    @section(Text("Climbing the likelihood", "Подъём к максимуму правдоподобия"), when=BinaryBase.has_likelihood)
+    @section(Text("Climbing the likelihood"), when=BinaryBase.has_likelihood)
     def newton(self) -> Blocks:
         fit, steps = self.fit, np.arange(len(self.fit.climb))
         yield Chart(
-            Text("The log-likelihood, step by step", "Правдоподобие по шагам Ньютона"),
-            Axis(Text("Step", "Шаг"), whole=True),
+            Text("The log-likelihood, step by step"),
+            Axis(Text("Step"), whole=True),
             "ln L",
             Line(steps, fit.climb),
             Points(steps, fit.climb),
             height=180,
         )
         yield Grid(
-            Col(Text("Step", "Шаг"), steps),
+            Col(Text("Step"), steps),
             Col(LOG_LIKELIHOOD, fit.climb, key="climb", digits=7),
             Col(Tex(r"\beta_1"), fit.path[:, 0]),
             Col(Tex(r"\beta_2"), fit.path[:, 1]),
         )
         yield Data(steps=len(steps) - 1)
         yield Step(
-            Text("At the start every probability is one half", "В начале все вероятности равны половине"),
+            Text("At the start every probability is one half"),
             LOG_LIKELIHOOD,
             r"-n\ln2",
             Tex(r"-@n\ln2")(n=len(self.outcome)),
@@ -129,32 +123,32 @@ class Estimation(BinaryBase):
         )
         if self.inputs.link == "logit":
             yield Step(
-                Text("At the top the first-order conditions hold", "В максимуме выполнены условия первого порядка"),
+                Text("At the top the first-order conditions hold"),
                 r"\sum(y_i-p_i)",
                 Tex("@ones-@expected")(ones=int(self.outcome.sum()), expected=fit.probabilities.sum()),
                 round(float(self.outcome.sum() - fit.probabilities.sum()), 5) + 0.0,
             )
         curves = fit.link.probability(fit.path[:, :1] + fit.path[:, 1:] @ self.sweep.T)
         yield self.sweep_chart(
-            Text("The curve, step by step", "Кривая шаг за шагом"),
-            Line(self.sweep[:, 0], curves[:-1], color=1, dashed=True, label=Text("on the way", "по пути")),
-            Line(self.sweep[:, 0], curves[-1], bold=True, label=Text("the maximum", "максимум")),
+            Text("The curve, step by step"),
+            Line(self.sweep[:, 0], curves[:-1], color=1, dashed=True, label=Text("on the way")),
+            Line(self.sweep[:, 0], curves[-1], bold=True, label=Text("the maximum")),
         )
 
-    @section(Text("McFadden's R² and the LR test", "R² Макфаддена и LR-тест"), when=BinaryBase.has_likelihood)
+    @section(Text("McFadden's R² and the LR test"), when=BinaryBase.has_likelihood)
     def quality(self) -> Blocks:
         fit = self.fit
         heights = {"null": fit.null_log_likelihood, "full": fit.log_likelihood}
         yield Chart(
-            Text("The closer to zero, the better the fit", "Чем ближе к нулю, тем лучше подгонка"),
+            Text("The closer to zero, the better the fit"),
             "ln L",
-            Axis(categories=[Text("intercept only", "одна константа"), Text("the model", "модель")]),
+            Axis(categories=[Text("intercept only"), Text("the model")]),
             Bars([0], [heights["null"]], horizontal=True, color="muted"),
             Bars([1], [heights["full"]], horizontal=True),
             height=115,
         )
         yield Values(
-            Value("mcfadden", Text("McFadden's $R^2$", "$R^2$ Макфаддена"), fit.mcfadden),
+            Value("mcfadden", Text("McFadden's $R^2$"), fit.mcfadden),
             Value("aic", "AIC", fit.aic),
             Value("bic", "BIC", fit.bic),
         )
@@ -165,26 +159,21 @@ class Estimation(BinaryBase):
             r"1-\frac{\ln L}{\ln L_0}",
             Tex(r"1-\frac{@full}{@null}", heights),
             fit.mcfadden,
-            meaning=Text(
-                "It is not a share of variance, and usually runs well below an ordinary $R^2$.",
-                "Это не доля дисперсии; обычно он заметно ниже привычного $R^2$.",
-            ),
+            meaning=Text("It is not a share of variance, and usually runs well below an ordinary $R^2$."),
         )
         yield from test_report(
             fit.lr_test,
             self.inputs.alpha,
             key="lr_test",
             symbol="LR",
-            h0=Text("all the slopes are zero", "все наклоны равны нулю"),
-            h1=Text("not all are", "не все"),
+            h0=Text("all the slopes are zero"),
+            h1=Text("not all are"),
             working=[Step(None, "LR", r"2(\ln L-\ln L_0)", Tex("2(@full-@null)", heights), fit.lr_test.statistic)],
-            rejected=Text("The regressors help to explain the outcome.", "Регрессоры помогают объяснить исход."),
-            kept=Text(
-                "No gain over the intercept alone is evident.", "Выигрыш по сравнению с одной константой не виден."
-            ),
+            rejected=Text("The regressors help to explain the outcome."),
+            kept=Text("No gain over the intercept alone is evident."),
         )
 
-    @section(Text("The ROC curve", "ROC-кривая"))
+    @section(Text("The ROC curve"))
     def roc(self) -> Blocks:
         link = self.inputs.link
         # Summed row by row, equal rows get equal scores; a matrix product can break their tie by rounding.
@@ -192,20 +181,15 @@ class Estimation(BinaryBase):
         curve = roc_curve(self.outcome, score)
         table = confusion(self.outcome, self.predicted(link, self.design.matrix) >= 0.5)
         yield Chart(
-            Text("How well the model ranks the outcomes", "Насколько верно модель упорядочивает исходы"),
+            Text("How well the model ranks the outcomes"),
             Axis("FPR", (0, 1)),
             Axis("TPR", (0, 1.02)),
-            Line([0, 1], [0, 1], color="muted", dashed=True, label=Text("guessing", "угадывание")),
+            Line([0, 1], [0, 1], color="muted", dashed=True, label=Text("guessing")),
             Line(curve.fpr, curve.tpr, label=LINKS[link]),
         )
         yield Values(
             Value("auc", "AUC", curve.auc),
-            Value("accuracy", Text("Accuracy at 0.5", "Верно при пороге 0,5"), table.accuracy, percent=True),
-            Value(None, Text("Larger class", "Больший класс"), table.majority_accuracy, percent=True),
+            Value("accuracy", Text("Accuracy at 0.5"), table.accuracy, percent=True),
+            Value(None, Text("Larger class"), table.majority_accuracy, percent=True),
         )
-        yield Note(
-            Text(
-                "Measured on the rows used for the fit, so new data will usually do a little worse.",
-                "Посчитано по тем же строкам, что и модель, поэтому на новых данных обычно выходит чуть хуже.",
-            )
-        )
+        yield Note(Text("Measured on the rows used for the fit, so new data will usually do a little worse."))

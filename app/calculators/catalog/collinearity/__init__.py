@@ -19,11 +19,8 @@ class Collinearity(DetectionSections, ExactSections, PrecisionSections):
 
     name = "collinearity"
     topic = Topic.REGRESSION
-    title = Text("Multicollinearity", "Мультиколлинеарность")
-    summary = Text(
-        "Exact dependences, VIF, correlations, and what they cost in precision.",
-        "Точные зависимости, VIF, корреляции и то, во что они обходятся точности оценок.",
-    )
+    title = Text("Multicollinearity")
+    summary = Text("Exact dependences, VIF, correlations, and what they cost in precision.")
     example: ClassVar = {
         "data": "longley.csv",
         "y": "employment",
@@ -35,5 +32,5 @@ class Collinearity(DetectionSections, ExactSections, PrecisionSections):
     limits = Limits(
         rows=100_000,
         columns=40,
-        work=Text("Rows × regressors is at most 2 million.", "Строки × регрессоры — не больше 2 млн."),
+        work=Text("Rows × regressors is at most 2 million."),
     )

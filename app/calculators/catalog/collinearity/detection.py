@@ -15,7 +15,7 @@ MOST_REFITTED_CELLS = 200_000
 
 
 class DetectionSections(CollinearityModel):
-    @section(Text("Variance inflation factors", "Коэффициенты VIF"))
+    @section(Text("Variance inflation factors"))
     def vif(self) -> Blocks:
         vifs = self.vifs
         yield self._vif_chart()
@@ -27,45 +27,37 @@ class DetectionSections(CollinearityModel):
             most_rows=len(vifs),
         )
         if high := [name for name, vif in zip(self.names, vifs, strict=True) if vif > HIGH_VIF]:
-            verdict = Text(
-                "VIF is above the customary 10 for: @names. The other regressors explain over 90% of each.",
-                "VIF выше условного порога 10: @names. Каждый из них более чем на 90% объясняется остальными.",
-            )
+            verdict = Text("VIF is above the customary 10 for: @names. The other regressors explain over 90% of each.")
             yield Conclusion(verdict(names=high))
         else:
-            yield Conclusion(Text("No VIF is above the customary 10.", "Ни один VIF не превышает условного порога 10."))
+            yield Conclusion(Text("No VIF is above the customary 10."))
         if not self.inputs.intercept:
-            yield Note(
-                Text(
-                    "The auxiliary regressions have an intercept even though the model does not.",
-                    "Во вспомогательных регрессиях константа есть, даже если в модели её нет.",
-                )
-            )
+            yield Note(Text("The auxiliary regressions have an intercept even though the model does not."))
 
     def _vif_chart(self) -> Chart:
         exact, places = np.isinf(self.vifs), np.arange(len(self.vifs))
         end = 4 * self.vifs.max(where=~exact, initial=HIGH_VIF)
         lengths = np.minimum(self.vifs, end)
-        dependent = Text("exact dependence", "точная зависимость")
+        dependent = Text("exact dependence")
         return chart_by_name(
-            Text("VIF of each regressor", "VIF каждого регрессора"),
-            Axis(Text("VIF, log scale", "VIF, логарифмическая шкала"), (1, 2 * end), log=True),
+            Text("VIF of each regressor"),
+            Axis(Text("VIF, log scale"), (1, 2 * end), log=True),
             self.names,
             Bars(places[~exact], lengths[~exact] - 1, base=1, horizontal=True),
             Bars(places[exact], end - 1, base=1, horizontal=True, color="bad", label=dependent)
             if exact.any()
             else None,
-            Rule(x=HIGH_VIF, label=Text("threshold of 10", "порог 10")),
+            Rule(x=HIGH_VIF, label=Text("threshold of 10")),
             Labels(lengths, places, self.vifs.tolist(), "right"),
         )
 
-    @section(Text("The auxiliary regressions", "Вспомогательные регрессии"), when=CollinearityModel.has_pair)
+    @section(Text("The auxiliary regressions"), when=CollinearityModel.has_pair)
     def auxiliary(self) -> Blocks:
         x, count = self.design.matrix, len(self.names)
         written_out = self.vifs.max() < np.inf and x.size <= MOST_REFITTED_CELLS
         for j in np.sort(np.argsort(-self.vifs)[:WORKED_REGRESSIONS]).tolist():
             names = self.names[:j] + self.names[j + 1 :]
-            title = Text("@name on the others", "@name на остальные")(name=self.names[j])
+            title = Text("@name on the others")(name=self.names[j])
             if written_out:
                 equation = linear_form(fit_ols(np.delete(x, j, axis=1), x[:, j], names).coefficients, [None, *names])
                 yield Step(title, "@name", r"\approx @fit", name=as_factor(self.names[j]), fit=equation, digits=3)
@@ -79,17 +71,15 @@ class DetectionSections(CollinearityModel):
                 digits=4 + int(np.log10(min(self.vifs[j], 1e6))),
             )
         if count > WORKED_REGRESSIONS:
-            note = Text("Shown: the @count largest.", "Показаны @count наибольших.")
+            note = Text("Shown: the @count largest.")
             yield Note(note(count=WORKED_REGRESSIONS))
 
-    @section(
-        Text("Correlations and their determinant", "Корреляции и их определитель"), when=CollinearityModel.has_pair
-    )
+    @section(Text("Correlations and their determinant"), when=CollinearityModel.has_pair)
     def correlations(self) -> Blocks:
         spectrum = self.spectrum
         r = spectrum.correlations
         yield Chart(
-            Text("Correlation matrix R", "Корреляционная матрица R"),
+            Text("Correlation matrix R"),
             Axis(categories=self.names),
             Axis(categories=self.names),
             Cells(r, "signed", (np.round(r, 2) + 0.0).tolist(), span=(-1, 1)),
@@ -104,24 +94,21 @@ class DetectionSections(CollinearityModel):
         if len(r) == 2:
             yield Step(None, r"\det R", "1-r^2", "1-@r^2", spectrum.determinant, r=r[0, 1])
         yield Step(
-            Text("Condition number, from the eigenvalues of $R$", "Число обусловленности по собственным числам $R$"),
+            Text("Condition number, from the eigenvalues of $R$"),
             r"\kappa",
             r"\sqrt{\frac{\lambda_{\max}}{\lambda_{\min}}}",
             r"\sqrt{\frac{@largest}{@smallest}}",
             spectrum.condition_number,
             largest=spectrum.eigenvalues[0],
             smallest=spectrum.eigenvalues[-1],
-            meaning=Text(
-                r"Uncorrelated regressors give $\det R=1$ and $\kappa=1$; $\kappa>30$ is the usual warning.",
-                r"У некоррелированных регрессоров $\det R=1$ и $\kappa=1$; тревожным считают $\kappa>30$.",
-            ),
+            meaning=Text(r"Uncorrelated regressors give $\det R=1$ and $\kappa=1$; $\kappa>30$ is the usual warning."),
         )
 
-    @section(Text("The most correlated pair", "Самая коррелированная пара"), when=CollinearityModel.has_pair)
+    @section(Text("The most correlated pair"), when=CollinearityModel.has_pair)
     def pair(self) -> Blocks:
         first, second = self.closest_pair
         r, x = self.spectrum.correlations[first, second], self.design.matrix
-        title = Text("One regressor against the other", "Один регрессор против другого")
+        title = Text("One regressor against the other")
         yield Chart(title, self.caption(first), self.caption(second), Points(x[:, first], x[:, second]), height=210)
         yield Values(
             Value("pair_correlation", Tex("r"), r),
@@ -129,7 +116,6 @@ class DetectionSections(CollinearityModel):
             Value(None, Tex(r"\mathrm{VIF}_j"), self.vifs[first]),
         )
         verdict = Text(
-            "Of the variation in @name, @share% is its own. Only that part tells its effect from the others'.",
-            "Собственная доля в разбросе @name — @share%. Только по ней можно отделить его влияние от остальных.",
+            "Of the variation in @name, @share% is its own. Only that part tells its effect from the others'."
         )
         yield Conclusion(verdict(name=self.names[first], share=100 / self.vifs[first]))

@@ -19,7 +19,7 @@ RANK = Tex(r"\rank X")
 
 
 class ExactSections(CollinearityModel):
-    @section(Text("Exact dependence", "Точная зависимость"), main=True)
+    @section(Text("Exact dependence"), main=True)
     def dependence(self) -> Blocks:
         names, k = self.matrix_names, self.matrix.shape[1]
         dummies = [j for j, each in enumerate(self.design.regressors) if len(each.levels) == 1 and not each.parts]
@@ -28,9 +28,9 @@ class ExactSections(CollinearityModel):
         elif self.relations and self.relations[0].others.size:
             yield self._relation_chart(self.relations[0])
         yield Values(
-            Value("k", Text("Columns $k$", "Столбцов $k$"), k),
+            Value("k", Text("Columns $k$"), k),
             Value("rank", RANK, k - len(self.relations)),
-            Value(None, Text("Relations", "Зависимостей"), len(self.relations)),
+            Value(None, Text("Relations"), len(self.relations)),
         )
         yield Data(
             n=len(self.rows),
@@ -44,15 +44,13 @@ class ExactSections(CollinearityModel):
             yield Step(None, "@name", linear_form(relation.weights, others), name=as_factor(names[relation.column]))
         if not self.relations:
             verdict = Text(
-                "$X$ has full rank: no column is a linear combination of the others, so OLS has one solution.",
-                "Ранг $X$ полный: ни один столбец не выражается линейно через другие, и МНК-оценки единственны.",
+                "$X$ has full rank: no column is a linear combination of the others, so OLS has one solution."
             )
             yield Conclusion(verdict, tone="good")
             return
         involved = sorted({j for each in self.relations for j in (*each.others.tolist(), each.column)})
         verdict = Text(
-            "Perfect multicollinearity among: @names. OLS has no unique solution; drop one column per relation.",
-            "Строгая мультиколлинеарность: @names. МНК-оценки не единственны; уберите по столбцу на зависимость.",
+            "Perfect multicollinearity among: @names. OLS has no unique solution; drop one column per relation."
         )
         yield Conclusion(verdict(names=[names[j] for j in involved]), tone="bad")
 
@@ -62,10 +60,10 @@ class ExactSections(CollinearityModel):
         captions = [self.design.factors[name].labels[code] for name, code in levels]
         shown = [j + self.inputs.intercept for j in dummies]
         if self.inputs.intercept:
-            shown, captions = [0, *shown], [Text("const", "конст."), *captions]
+            shown, captions = [0, *shown], [Text("const"), *captions]
         cells = self.matrix[:SHOWN_ROWS, shown]
         return Chart(
-            Text("The first rows of X", "Первые строки матрицы X"),
+            Text("The first rows of X"),
             Axis(categories=captions),
             Axis(ROW, categories=(self.rows.rows[:SHOWN_ROWS] + 1).tolist()),
             Cells(cells, captions=cells.tolist(), span=(0, 1.6)),
@@ -76,15 +74,15 @@ class ExactSections(CollinearityModel):
         combination = self.matrix[:, relation.others] @ relation.weights
         ends = [combination.min(), combination.max()]
         return Chart(
-            Text("An exact linear relation", "Точная линейная связь"),
-            Text("Combination of the other columns", "Комбинация остальных столбцов"),
+            Text("An exact linear relation"),
+            Text("Combination of the other columns"),
             self.caption(relation.column - self.inputs.intercept),
             Line(ends, ends, color="muted"),
             Points(combination, self.matrix[:, relation.column]),
             height=200,
         )
 
-    @section(Text("Determinant and rank of $X^TX$", "Определитель и ранг $X^TX$"), when=CollinearityModel.has_pair)
+    @section(Text("Determinant and rank of $X^TX$"), when=CollinearityModel.has_pair)
     def rank_section(self) -> Blocks:
         n, k = self.matrix.shape
         gram = self.matrix.T @ self.matrix
@@ -94,8 +92,8 @@ class ExactSections(CollinearityModel):
         if pair:
             r, grid = self.spectrum.correlations[0, 1], np.linspace(0, 1, 60)
             yield Chart(
-                Text("det XᵀX as a share of its value at r = 0", "det XᵀX в долях от значения при r = 0"),
-                Axis(Text("Correlation of the regressors |r|", "Корреляция регрессоров |r|"), (0, 1.03)),
+                Text("det XᵀX as a share of its value at r = 0"),
+                Axis(Text("Correlation of the regressors |r|"), (0, 1.03)),
                 Axis("1 − r²", (-0.05, 1.05), percent=True),
                 Line(grid, 1 - grid**2),
                 Points([abs(r)], [self.spectrum.determinant], color=1, bold=True),
@@ -107,26 +105,23 @@ class ExactSections(CollinearityModel):
             Value(None, Tex("k"), k),
         )
         if self.relations:
-            verdict = Text(
-                "$X^TX$ is singular, and the normal equations have infinitely many solutions.",
-                "$X^TX$ вырождена, и у нормальных уравнений бесконечно много решений.",
-            )
+            verdict = Text("$X^TX$ is singular, and the normal equations have infinitely many solutions.")
             yield Conclusion(verdict, tone="bad")
             if self.has_response() and len(self.relations) < k:
                 yield self._equal_solutions()
         else:
-            yield Conclusion(Text("$X^TX$ has an inverse: one solution.", "$X^TX$ обратима: решение одно."))
+            yield Conclusion(Text("$X^TX$ has an inverse: one solution."))
         yield Step(None, "X^TX", gram)
         if pair:
             s22, s33 = n * self.design.matrix.var(axis=0)
             yield Step(
-                Text("Through the sums of squared deviations", "Через суммы квадратов отклонений"),
+                Text("Through the sums of squared deviations"),
                 r"\det X^TX",
                 "nS_{22}S_{33}(1-r^2)",
                 Tex(r"@n\cdot@s22\cdot@s33\cdot(1-@r^2)")(n=n, s22=s22, s33=s33, r=r),
                 determinant,
             )
-            share = Text("As a share of its value at $r=0$", "Доля от значения при $r=0$")
+            share = Text("As a share of its value at $r=0$")
             yield Step(share, "1-r^2", Tex("1-@r^2")(r=r), 1 - r**2)
 
     def _equal_solutions(self) -> Grid:
@@ -140,11 +135,11 @@ class ExactSections(CollinearityModel):
         return Grid(
             *(Col(self.matrix_names[j], solutions[:, j]) for j in [*relation.others, relation.column][:SHOWN_COLUMNS]),
             Col(Tex("RSS"), rss, key="rss_of_solutions"),
-            title=Text("Three of the solutions", "Три решения из многих"),
+            title=Text("Three of the solutions"),
         )
 
     @section(
-        Text("The fit with a column dropped", "Оценки без лишнего столбца"),
+        Text("The fit with a column dropped"),
         when=lambda self: self.has_response() and bool(self.relations),
     )
     def repair(self) -> Blocks:
@@ -154,23 +149,20 @@ class ExactSections(CollinearityModel):
         slopes[np.delete(np.arange(len(self.names)), dropped)] = fit.coefficients[fit.intercept :]
         names = [self.names[j] for j in dropped]
         yield chart_by_name(
-            Text("Estimates without @names", "Оценки без @names")(names=names),
-            Text("Coefficient", "Коэффициент"),
+            Text("Estimates without @names")(names=names),
+            Text("Coefficient"),
             self.names,
             Bars(np.arange(len(slopes)), slopes, horizontal=True),
             Rule(x=0, dashed=False),
         )
         yield Values(
-            Value("repaired.dropped", Text("Dropped", "Убрано"), names),
+            Value("repaired.dropped", Text("Dropped"), names),
             Value("repaired.r_squared", Tex("R^2"), fit.r_squared),
             Value("repaired.rss", Tex("RSS"), fit.rss),
         )
         yield from regression_table(fit, "repaired.")
         yield Note(
-            Text(
-                "Whichever column of the relation is dropped, the fitted values, $RSS$ and $R^2$ are the same.",
-                "Какой бы столбец из зависимости ни убрать, расчётные значения, $RSS$ и $R^2$ будут теми же.",
-            )
+            Text("Whichever column of the relation is dropped, the fitted values, $RSS$ and $R^2$ are the same.")
         )
 
     def _dropped(self) -> list[int]:
@@ -186,10 +178,7 @@ class ExactSections(CollinearityModel):
             if j >= offset
         }
         if self.inputs.without not in options:
-            message = Text(
-                "Dropping “@name” would not remove the dependence. Choose from: @options.",
-                "Удаление «@name» не устранит зависимость. Выберите из: @options.",
-            )
+            message = Text("Dropping “@name” would not remove the dependence. Choose from: @options.")
             raise Refusal(message(name=self.inputs.without, options=list(options)), "without")
         index, chosen = options[self.inputs.without]
         dropped[index] = chosen

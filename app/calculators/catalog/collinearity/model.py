@@ -27,11 +27,11 @@ class CollinearityInputs(TableInputs):
     x: list[str] = columns(REGRESSORS)
     y: str | None = column(RESPONSE, required=False)
     intercept: bool = flag(True, WITH_INTERCEPT)
-    all_dummies: bool = flag(False, Text("All $m$ dummies", "Все $m$ фиктивных"))
+    all_dummies: bool = flag(False, Text("All $m$ dummies"))
     without: str | None = column(
-        Text("Column to drop", "Какой столбец убрать"),
+        Text("Column to drop"),
         required=False,
-        help=Text("One of the exactly dependent columns.", "Один из точно зависимых столбцов."),
+        help=Text("One of the exactly dependent columns."),
     )
     alpha: float = significance()
 
@@ -44,7 +44,7 @@ class CollinearityModel(Calculator[CollinearityInputs]):
     @once
     def design(self) -> Design:
         design = self.rows.design(self.inputs.x, intercept=self.inputs.intercept and not self.inputs.all_dummies)
-        self.limit(Text("Rows × regressors", "Строки × регрессоры"), design.matrix.size, MOST_CELLS, "x")
+        self.limit(Text("Rows × regressors"), design.matrix.size, MOST_CELLS, "x")
         return design
 
     @once

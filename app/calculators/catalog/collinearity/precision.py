@@ -14,7 +14,7 @@ from app.stats.ols import fit_ols
 from app.text import Text
 
 MORE_ROWS = 4
-INTERVAL = Text("Estimate and its @level% interval", "Оценка и её @level%-й интервал")
+INTERVAL = Text("Estimate and its @level% interval")
 
 
 def intervals(places: Vector, centres: Vector, margins: Vector, color: int, label: Text | None = None) -> list[Mark]:
@@ -23,37 +23,34 @@ def intervals(places: Vector, centres: Vector, margins: Vector, color: int, labe
 
 
 class PrecisionSections(CollinearityModel):
-    @section(Text("The regression itself", "Сама регрессия"), when=CollinearityModel.has_response)
+    @section(Text("The regression itself"), when=CollinearityModel.has_response)
     def estimates(self) -> Blocks:
         fit, alpha = self.fit, self.inputs.alpha
         t, significant = fit.t_values[fit.intercept :], fit.p_values[fit.intercept :] < alpha
         places, critical = np.arange(len(t)), fit.null.upper_quantile(alpha / 2)
         yield chart_by_name(
-            Text("t statistics", "t-статистики"),
+            Text("t statistics"),
             "t",
             self.names,
-            Bars(places[significant], t[significant], horizontal=True, label=Text("significant", "значим")),
-            Bars(
-                places[~significant], t[~significant], horizontal=True, color=1, label=Text("insignificant", "незначим")
-            ),
-            Rule(x=[-critical, critical], label=Text("critical values", "критические значения")),
+            Bars(places[significant], t[significant], horizontal=True, label=Text("significant")),
+            Bars(places[~significant], t[~significant], horizontal=True, color=1, label=Text("insignificant")),
+            Rule(x=[-critical, critical], label=Text("critical values")),
         )
-        count = Text("@some of @all", "@some из @all")(some=int(significant.sum()), all=len(t))
+        count = Text("@some of @all")(some=int(significant.sum()), all=len(t))
         yield Values(
             Value("r_squared", Tex("R^2"), fit.r_squared),
             Value("f_statistic", Tex("F"), fit.f_test.statistic),
-            Value(None, Text("Significant", "Значимы"), count),
+            Value(None, Text("Significant"), count),
         )
         yield from regression_table(fit)
         if fit.f_test.p_value < alpha and not significant.all():
             verdict = Text(
-                "The regressors are jointly significant, with $p=@p$, yet these add little to the rest: @names.",
-                "Вместе регрессоры значимы, $p=@p$. Но мало что добавляют к остальным: @names.",
+                "The regressors are jointly significant, with $p=@p$, yet these add little to the rest: @names."
             )
             yield Conclusion(verdict(p=fit.f_test.p_value, names=[self.names[j] for j in places[~significant]]))
 
     @section(
-        Text("Standard error against correlation", "Стандартная ошибка и корреляция"),
+        Text("Standard error against correlation"),
         when=CollinearityModel.shows_precision,
     )
     def precision(self) -> Blocks:
@@ -62,11 +59,11 @@ class PrecisionSections(CollinearityModel):
         lowest, symbol = se / np.sqrt(self.vifs[j]), "r" if len(self.names) == 2 else "R_j"
         grid = np.sqrt(1 - np.geomspace(1, np.clip(1 - explained, 1e-15, 1e-2), 80))
         yield Chart(
-            Text("Standard error of the estimate for @name", "Стандартная ошибка оценки при @name")(name=self.names[j]),
-            Axis(Text("Correlation with the other regressors", "Корреляция с остальными регрессорами"), (0, 1)),
+            Text("Standard error of the estimate for @name")(name=self.names[j]),
+            Axis(Text("Correlation with the other regressors"), (0, 1)),
             Axis("se", (0, None)),
             Line(grid, lowest / np.sqrt(1 - grid**2)),
-            Points([np.sqrt(explained)], [se], color=1, bold=True, label=Text("this sample", "эта выборка")),
+            Points([np.sqrt(explained)], [se], color=1, bold=True, label=Text("this sample")),
             height=190,
         )
         yield Values(
@@ -84,20 +81,19 @@ class PrecisionSections(CollinearityModel):
             s2=fit.variance,
             explained=explained,
             tss=fit.n * self.design.matrix[:, j].var(),
-            meaning=Text(
-                "With no correlation it would be @lowest, smaller by a factor of @times.",
-                "Без корреляции она была бы равна @lowest — в @times раза меньше.",
-            )(lowest=lowest, times=se / lowest),
+            meaning=Text("With no correlation it would be @lowest, smaller by a factor of @times.")(
+                lowest=lowest, times=se / lowest
+            ),
         )
         yield Step(
-            Text("Growth of the standard error", "Рост стандартной ошибки"),
+            Text("Growth of the standard error"),
             rf"\frac1{{\sqrt{{1-{symbol}^2}}}}",
             r"\frac1{\sqrt{1-@explained}}",
             se / lowest,
             explained=explained,
         )
 
-    @section(Text("VIF as the growth of an interval", "VIF как рост интервала"), when=CollinearityModel.shows_precision)
+    @section(Text("VIF as the growth of an interval"), when=CollinearityModel.shows_precision)
     def inflation(self) -> Blocks:
         fit, alpha = self.fit, self.inputs.alpha
         se, growth, spreads = fit.standard_errors[1:], np.sqrt(self.vifs), self.design.matrix.std(axis=0)
@@ -105,11 +101,11 @@ class PrecisionSections(CollinearityModel):
         places, worst = np.arange(len(se)) + 0.0, int(self.vifs.argmax())
         yield chart_by_name(
             INTERVAL(level=100 * (1 - alpha)),
-            Text("Effect of one standard deviation of x", "Эффект одного стандартного отклонения x"),
+            Text("Effect of one standard deviation of x"),
             self.names,
             Rule(x=0),
-            *intervals(places - 0.16, centres, margins, 1, Text("as it is", "как есть")),
-            *intervals(places + 0.16, centres, margins / growth, 0, Text("at VIF = 1", "при VIF = 1")),
+            *intervals(places - 0.16, centres, margins, 1, Text("as it is")),
+            *intervals(places + 0.16, centres, margins / growth, 0, Text("at VIF = 1")),
         )
         yield Grid(
             Col(TERM, self.names),
@@ -119,20 +115,17 @@ class PrecisionSections(CollinearityModel):
             Col(Tex(r"\se"), se, digits=3),
         )
         yield Step(
-            Text("For @name", "Для @name")(name=self.names[worst]),
+            Text("For @name")(name=self.names[worst]),
             r"\se",
             r"\se_0\sqrt{\mathrm{VIF}}",
             r"@lowest\cdot\sqrt{@vif}",
             se[worst],
             lowest=se[worst] / growth[worst],
             vif=self.vifs[worst],
-            meaning=Text(
-                r"$\se_0$ is the standard error with the same noise and spread of $x$, but no correlation.",
-                r"$\se_0$ — стандартная ошибка при тех же шуме и разбросе $x$, но без корреляции.",
-            ),
+            meaning=Text(r"$\se_0$ is the standard error with the same noise and spread of $x$, but no correlation."),
         )
 
-    @section(Text("Remedies compared", "Сравнение способов борьбы"), when=CollinearityModel.shows_precision)
+    @section(Text("Remedies compared"), when=CollinearityModel.shows_precision)
     def remedies(self) -> Blocks:
         (kept, partner), x, alpha = self.closest_pair, deviations(self.design.matrix), self.inputs.alpha
         sign = -1 if round(self.spectrum.correlations[kept, partner], 9) < 0 else 1
@@ -145,29 +138,26 @@ class PrecisionSections(CollinearityModel):
         df = [fits[0].df + (MORE_ROWS - 1) * fits[0].n if index == 1 else fit.df for index, fit in enumerate(fits)]
         margins = se * [student(each).upper_quantile(alpha / 2) for each in df]
         options = [
-            Text("as it is", "как есть"),
-            Text("rows ×@times", "строк ×@times")(times=MORE_ROWS),
-            Text("no @name", "без @name")(name=self.names[partner]),
-            Text("their sum", "их сумма") if sign > 0 else Text("their difference", "их разность"),
+            Text("as it is"),
+            Text("rows ×@times")(times=MORE_ROWS),
+            Text("no @name")(name=self.names[partner]),
+            Text("their sum") if sign > 0 else Text("their difference"),
         ]
         yield chart_by_name(
             INTERVAL(level=100 * (1 - alpha)),
-            Text("Coefficient on @name", "Коэффициент при @name")(name=self.names[kept]),
+            Text("Coefficient on @name")(name=self.names[kept]),
             options,
             Rule(x=0),
             *intervals(np.arange(4.0), centres, margins, 0),
         )
         yield Grid(
-            Col(Text("Remedy", "Способ"), options, key="remedies.names"),
+            Col(Text("Remedy"), options, key="remedies.names"),
             Col(Tex(r"\widehat\beta"), centres, key="remedies.coefficients", digits=3),
             Col(Tex(r"\se"), se, key="remedies.standard_errors", digits=3),
         )
         yield Note(
             Text(
                 "There are no new data: the larger sample keeps the estimate and rescales its standard error. "
-                "Dropping @partner hands its effect to @kept. Combining them assumes the same units and effect size.",
-                "Новых данных здесь нет: для большей выборки оценка взята прежней, а стандартная ошибка пересчитана. "
-                "Без @partner его влияние достаётся @kept. Объединение предполагает общие единицы и равные по силе "
-                "эффекты.",
+                "Dropping @partner hands its effect to @kept. Combining them assumes the same units and effect size."
             )(partner=self.names[partner], kept=self.names[kept])
         )

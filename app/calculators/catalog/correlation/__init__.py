@@ -20,13 +20,12 @@ class Correlations(OverviewSections, CoefficientSections, CovarianceSections):
 
     name = "correlation"
     topic = Topic.STATISTICS
-    title = Text("Covariance and correlation", "Ковариация и корреляция")
+    title = Text("Covariance and correlation")
     summary = Text(
-        "How closely variables move together: Pearson and Spearman with tests, a scatter plot and a heat map.",
-        "Насколько согласованно меняются переменные: Пирсон и Спирмен с критериями, диаграмма и тепловая карта.",
+        "How closely variables move together: Pearson and Spearman with tests, a scatter plot and a heat map."
     )
     example: ClassVar = {"data": "wages.csv", "x": ["schooling", "wage"]}
     opens = ("matrix", "coefficient")
     controls = ("x",)
     leads_to = ("collinearity",)
-    limits = Limits(rows=100_000, columns=30, work=Text("At most 6 groups.", "Не больше 6 групп."))
+    limits = Limits(rows=100_000, columns=30, work=Text("At most 6 groups."))

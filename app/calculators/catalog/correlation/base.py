@@ -21,21 +21,24 @@ from app.tables.sample import Sample
 from app.text import Text
 
 COVARIANCE = r"\widehat{\cov}(x,y)"
-METHODS = {"pearson": Text("Pearson", "Пирсона"), "spearman": Text("Spearman", "Спирмена")}
+METHODS = {
+    "pearson": Text("Pearson", context="kind of coefficient"),
+    "spearman": Text("Spearman", context="kind of coefficient"),
+}
 
 
 class CorrelationInputs(TableInputs):
     x: list[str] = columns(
-        Text("Variables", "Переменные"),
+        Text("Variables"),
         accepts="number",
-        help=Text("The first two are $x$ and $y$.", "Первые две — это $x$ и $y$."),
+        help=Text("The first two are $x$ and $y$."),
     )
-    group: str | None = column(Text("Compare by group", "Сравнить по группам"), required=False, accepts="group")
+    group: str | None = column(Text("Compare by group"), required=False, accepts="group")
     method: Literal["pearson", "spearman"] = choice(
-        "pearson", Text("Coefficient", "Коэффициент"), METHODS, when=lambda inputs: len(inputs.x) > 2 or inputs.group
+        "pearson", Text("Coefficient"), METHODS, when=lambda inputs: len(inputs.x) > 2 or inputs.group
     )
-    a: float = factor(Text("Factor $a$ of $y$", "Множитель $a$ при $y$"))
-    b: float = shift(Text("Shift $b$ of $y$", "Сдвиг $b$ для $y$"))
+    a: float = factor(Text("Factor $a$ of $y$"))
+    b: float = shift(Text("Shift $b$ of $y$"))
     alternative: Alternative = tails()
     alpha: float = significance()
 
@@ -44,7 +47,7 @@ class Pair(Calculator[CorrelationInputs]):
     @once
     def rows(self) -> Sample:
         if len(self.inputs.x) < 2:
-            raise Refusal(Text("Choose at least two variables.", "Выберите хотя бы две переменные."), "x")
+            raise Refusal(Text("Choose at least two variables."), "x")
         return self.sample(numbers=self.inputs.x, groups=[self.inputs.group] if self.inputs.group else [])
 
     @once

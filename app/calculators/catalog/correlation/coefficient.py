@@ -28,10 +28,10 @@ class CoefficientSections(Pair):
     def linear(self) -> Correlation:
         return pearson(*self.pair, self.names)
 
-    @section(Text("Correlation coefficient", "Коэффициент корреляции"), main=True)
+    @section(Text("Correlation coefficient"), main=True)
     def coefficient(self) -> Blocks:
         (x, y), r = self.pair, self.linear.r
-        yield self.scatter(Text("Scatter plot", "Диаграмма рассеяния"), Rule(x=x.mean(), y=y.mean()))
+        yield self.scatter(Text("Scatter plot"), Rule(x=x.mean(), y=y.mean()))
         yield Values(
             Value("pearson.r", Tex("r"), r),
             Value(None, Tex(COVARIANCE), covariance(x, y)),
@@ -50,26 +50,24 @@ class CoefficientSections(Pair):
         )
         meaning = Text(
             "A straight line accounts for $r^2$ = @share% of the variance of either variable. "
-            "A curved relation or an outlier shows only on the plot.",
-            "Прямая объясняет $r^2$ = @share% дисперсии каждой из переменных. "
-            "Нелинейную связь и выбросы видно только на диаграмме.",
+            "A curved relation or an outlier shows only on the plot."
         )
         yield Conclusion(meaning(share=round(100 * r * r, 1)))
 
-    @section(Text("Is the correlation significant?", "Значима ли корреляция?"))
+    @section(Text("Is the correlation significant?"))
     def significance(self) -> Blocks:
         yield from self.inference(self.linear, "pearson", "r", r"\rho")
 
-    @section(Text("Spearman's rank correlation", "Ранговая корреляция Спирмена"))
+    @section(Text("Spearman's rank correlation"))
     def spearman_section(self) -> Blocks:
         found = spearman(*self.pair, self.names)
         first, second = map(ranks, self.pair)
-        rank = Text("Rank: @name", "Ранг: @name")
+        rank = Text("Rank: @name")
         across, upward = (rank(name=self.rows.title(name)) for name in self.names)
-        yield Chart(Text("Ranks in place of values", "Ранги вместо значений"), across, upward, Points(first, second))
+        yield Chart(Text("Ranks in place of values"), across, upward, Points(first, second))
         yield Data(spearman={"r": found.r})
         yield Step(
-            Text("Pearson's formula on the ranks $u$, $v$", "Формула Пирсона для рангов $u$, $v$"),
+            Text("Pearson's formula on the ranks $u$, $v$"),
             "r_s",
             r"\frac{\widehat{\cov}(u,v)}{\widehat\sigma_u\widehat\sigma_v}",
             *(r"\frac{@covariance}{@first\cdot@second}", found.r),
@@ -79,7 +77,7 @@ class CoefficientSections(Pair):
         )
         yield from self.inference(found, "spearman", "r_s", r"\rho_s")
 
-    @section(Text("Regression to the mean", "Регрессия к среднему"))
+    @section(Text("Regression to the mean"))
     def to_the_mean(self) -> Blocks:
         (x, y), r = self.pair, self.linear.r
         ends, top = np.array([x.min(), x.max()]), x >= np.quantile(x, 0.75)
@@ -87,17 +85,17 @@ class CoefficientSections(Pair):
         as_extreme = scale * (ends - x.mean())
         predicted = y.mean() + r * scale * (before - x.mean())
         yield self.scatter(
-            Text("Where the leaders end up", "Куда попадают лидеры"),
-            Line(ends, y.mean() + as_extreme, color="muted", dashed=True, label=Text("if r = 1", "при r = 1")),
-            Line(ends, y.mean() + r * as_extreme, color=2, label=Text("regression", "регрессия")),
+            Text("Where the leaders end up"),
+            Line(ends, y.mean() + as_extreme, color="muted", dashed=True, label=Text("if r = 1")),
+            Line(ends, y.mean() + r * as_extreme, color=2, label=Text("regression")),
             Points(x[~top], y[~top], faint=True),
-            Points(x[top], y[top], color=1, label=Text("top quarter", "лучшая четверть")),
+            Points(x[top], y[top], color=1, label=Text("top quarter")),
             dots=False,
         )
         yield Values(
-            Value("to_the_mean.x", Text("Leaders' $x$", "$x$ лидеров"), before),
-            Value("to_the_mean.y", Text("Their $y$", "Их $y$"), after),
-            Value("to_the_mean.predicted", Text("Predicted", "Прогноз"), predicted),
+            Value("to_the_mean.x", Text("Leaders' $x$"), before),
+            Value("to_the_mean.y", Text("Their $y$"), after),
+            Value("to_the_mean.predicted", Text("Predicted"), predicted),
         )
         yield Step(
             None,
@@ -112,9 +110,7 @@ class CoefficientSections(Pair):
             x=x.mean(),
             meaning=Text(
                 "The leaders are the top quarter by $x$. In standard deviations, the regression expects them to "
-                "keep a share $r$ of their lead.",
-                "Лидеры — лучшая четверть по $x$. По прогнозу от их отрыва, измеренного в стандартных "
-                "отклонениях, остаётся доля $r$.",
+                "keep a share $r$ of their lead."
             ),
         )
 
@@ -132,8 +128,8 @@ class CoefficientSections(Pair):
             working=[
                 Step(None, "t", formula, r"@r\sqrt{\frac{@df}{1-@r^2}}", test.statistic, r=found.r, df=found.n - 2)
             ],
-            rejected=Text("The correlation is significant.", "Корреляция значима."),
-            kept=Text("Chance alone could give this coefficient.", "Такой коэффициент мог получиться случайно."),
+            rejected=Text("The correlation is significant."),
+            kept=Text("Chance alone could give this coefficient."),
             chart=not found.of_ranks,
             chart_first=True,
         )
@@ -141,9 +137,7 @@ class CoefficientSections(Pair):
             low, high = found.interval(alpha)
             yield Data(**{key: {"interval": [low, high]}})
             yield Step(
-                Text("@level% interval by Fisher's transformation", "@level%-й интервал по преобразованию Фишера")(
-                    level=100 * (1 - alpha)
-                ),
+                Text("@level% interval by Fisher's transformation")(level=100 * (1 - alpha)),
                 *(parameter, r"\in[@ends]"),
                 ends=[low, high],
             )

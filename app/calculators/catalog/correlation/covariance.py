@@ -25,20 +25,20 @@ from app.stats.correlation import covariance, pearson
 from app.stats.moments import deviations, require_rows
 from app.text import Text
 
-POSITIVE = Text("product > 0", "произведение > 0")
-NEGATIVE = Text("product < 0", "произведение < 0")
+POSITIVE = Text("product > 0")
+NEGATIVE = Text("product < 0")
 PRODUCT = r"(x_i-\overline x)(y_i-\overline y)"
 
 
 class CovarianceSections(Pair):
-    @section(Text("The sign of the covariance", "Знак ковариации"))
+    @section(Text("The sign of the covariance"))
     def quadrants(self) -> Blocks:
         x, y = self.pair
         value, products = covariance(x, y), deviations(x) * deviations(y)
         same, opposite = products >= 0, products < 0
         corners_x, corners_y = (np.array([v.min(), v.max()]) + np.ptp(v) * np.array([-0.08, 0.08]) for v in (x, y))
         yield self.scatter(
-            Text("Four quadrants about the means", "Четыре четверти вокруг средних"),
+            Text("Four quadrants about the means"),
             Boxes(x.mean(), y.mean(), corners_x, corners_y, faint=True),
             Boxes(x.mean(), y.mean(), corners_x, corners_y[::-1], color=1, faint=True),
             Rule(x=x.mean(), y=y.mean()),
@@ -48,8 +48,8 @@ class CovarianceSections(Pair):
         )
         plus, minus = products[same].sum(), -products[opposite].sum()
         yield Values(
-            Value("positive_products", Text("Sum of +", "Сумма «+»"), plus),
-            Value("negative_products", Text("Sum of −", "Сумма «−»"), -minus),
+            Value("positive_products", Text("Sum of +"), plus),
+            Value("negative_products", Text("Sum of −"), -minus),
             Value(None, Tex(COVARIANCE), value),
         )
         yield Step(
@@ -60,37 +60,33 @@ class CovarianceSections(Pair):
             n=x.size,
             meaning=Text(
                 "A point counts as a plus when both its deviations have one sign. This average is the sample's "
-                "estimate of the population covariance.",
-                "Точка идёт в плюс, когда оба её отклонения одного знака. Это среднее — выборочная оценка "
-                "ковариации генеральной совокупности.",
+                "estimate of the population covariance."
             ),
         )
 
-    @section(Text("Sample covariance", "Выборочная ковариация"))
+    @section(Text("Sample covariance"))
     def covariance_section(self) -> Blocks:
         x, y = self.pair
         require_rows(x, 2)
         n, dx, dy, value = x.size, deviations(x), deviations(y), covariance(x, y)
         products, few = dx * dy, n <= FEW_ROWS
         yield self.scatter(
-            Text("Each product is an area", "Каждое произведение — площадь")
-            if few
-            else Text("The data and their means", "Данные и их средние"),
+            Text("Each product is an area") if few else Text("The data and their means"),
             Boxes(x.mean(), y.mean(), x[products > 0], y[products > 0], faint=True, label=POSITIVE) if few else None,
             Boxes(x.mean(), y.mean(), x[products < 0], y[products < 0], color=1, label=NEGATIVE) if few else None,
             Rule(x=x.mean(), y=y.mean()),
         )
         yield Values(
-            Value("covariance", Text("Divisor $n$", "Делитель $n$"), value),
-            Value("corrected_covariance", Text("Divisor $n-1$", "Делитель $n-1$"), products.sum() / (n - 1)),
+            Value("covariance", Text("Divisor $n$"), value),
+            Value("corrected_covariance", Text("Divisor $n-1$"), products.sum() / (n - 1)),
         )
         mean_product = float(np.mean(x * y))
         yield Data(n=n, means=[x.mean(), y.mean()], sum_of_products=products.sum(), mean_product=mean_product)
-        yield Step(Text("By the definition", "По определению"), rf"\sum{PRODUCT}", terms("@p", p=products), n * value)
+        yield Step(Text("By the definition"), rf"\sum{PRODUCT}", terms("@p", p=products), n * value)
         yield Step(None, COVARIANCE, r"\frac{@total}{@n}", value, total=n * value, n=n)
         if math.isclose(mean_product - x.mean() * y.mean(), value, abs_tol=1e-6 * np.abs(products).mean()):
             yield Step(
-                Text("From the mean of the products", "Через среднее произведений"),
+                Text("From the mean of the products"),
                 *(COVARIANCE, r"\overline{xy}-\overline x\cdot\overline y", r"@xy-@x\cdot@y", value),
                 xy=mean_product,
                 x=x.mean(),
@@ -99,10 +95,7 @@ class CovarianceSections(Pair):
             )
         else:
             yield Note(
-                Text(
-                    r"The shortcut $\overline{xy}-\overline x\cdot\overline y$ loses its digits on these numbers.",
-                    r"Формула $\overline{xy}-\overline x\cdot\overline y$ на этих числах теряет точность.",
-                )
+                Text(r"The shortcut $\overline{xy}-\overline x\cdot\overline y$ loses its digits on these numbers.")
             )
         if few:
             yield Grid(
@@ -113,13 +106,13 @@ class CovarianceSections(Pair):
                 Col(Tex(r"\times"), products, total=products.sum()),
             )
 
-    @section(Text("Scale and shift: $ay+b$", "Масштаб и сдвиг: $ay+b$"))
+    @section(Text("Scale and shift: $ay+b$"))
     def transformation(self) -> Blocks:
         (x, y), a, b = self.pair, self.inputs.a, self.inputs.b
         changed = a * y + b
         before, after = covariance(x, y), covariance(x, changed)
         yield Chart(
-            Text("The same data before and after", "Те же данные до и после"),
+            Text("The same data before and after"),
             self.rows.title(self.names[0]),
             Axis(self.rows.title(self.names[1])),
             Points(x, y, label="y"),
@@ -133,14 +126,8 @@ class CovarianceSections(Pair):
         yield Step(None, changed_symbol, rf"a\,{COVARIANCE}", r"@a\cdot@before", after, a=a, before=before)
         if np.ptp(x) > 0 and np.ptp(changed) > 0:
             verdict = Text(
-                "The shift leaves the covariance alone. The correlation keeps its size: @before before, @after after.",
-                "Сдвиг не меняет ковариацию. Корреляция сохраняет модуль: была @before, стала @after.",
+                "The shift leaves the covariance alone. The correlation keeps its size: @before before, @after after."
             )
             yield Conclusion(verdict(before=pearson(x, y).r, after=pearson(x, changed).r))
         else:
-            yield Conclusion(
-                Text(
-                    "One variable is constant: the covariance is zero and the correlation undefined.",
-                    "Одна из переменных постоянна: ковариация равна нулю, а корреляция не определена.",
-                )
-            )
+            yield Conclusion(Text("One variable is constant: the covariance is zero and the correlation undefined."))

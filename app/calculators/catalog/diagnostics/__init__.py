@@ -23,11 +23,8 @@ class Diagnostics(FormSections, VarianceSections, AutocorrelationSections, Norma
 
     name = "diagnostics"
     topic = Topic.REGRESSION
-    title = Text("Regression diagnostics", "Диагностика регрессии")
-    summary = Text(
-        "Residual plots, and tests of constant variance, autocorrelation, normality and form.",
-        "Графики остатков и тесты на гетероскедастичность, автокорреляцию, нормальность и форму модели.",
-    )
+    title = Text("Regression diagnostics")
+    summary = Text("Residual plots, and tests of constant variance, autocorrelation, normality and form.")
     example: ClassVar = {"data": "food-spending", "y": "food", "x": ["income"], "funnel": 1}
     opens = ("residuals", "breusch-pagan")
     controls = ("y", "x")
@@ -35,8 +32,5 @@ class Diagnostics(FormSections, VarianceSections, AutocorrelationSections, Norma
     limits = Limits(
         rows=20_000,
         columns=30,
-        work=Text(
-            "For White's test, rows × terms² is at most 500 million; Shapiro–Wilk takes 5,000 rows.",
-            "Для теста Уайта строки × слагаемые² — не больше 500 млн; тест Шапиро — Уилка берёт до 5000 строк.",
-        ),
+        work=Text("For White's test, rows × terms² is at most 500 million; Shapiro–Wilk takes 5,000 rows."),
     )

@@ -25,25 +25,22 @@ from app.stats.tabulated import TabulatedTest
 from app.text import Text
 
 VERDICTS: dict[Verdict, Text] = {
-    "positive": Text("$DW<d_L$: positive autocorrelation.", "$DW<d_L$: автокорреляция положительна."),
-    "negative": Text("$DW>4-d_L$: negative autocorrelation.", "$DW>4-d_L$: автокорреляция отрицательна."),
-    "none": Text("$d_U<DW<4-d_U$: no autocorrelation is found.", "$d_U<DW<4-d_U$: автокорреляция не обнаружена."),
-    "inconclusive": Text(
-        "$DW$ is in an inconclusive zone: the tables give no answer, but the p-value does.",
-        "$DW$ в зоне неопределённости: таблицы ответа не дают, но его даёт p-значение.",
-    ),
+    "positive": Text("$DW<d_L$: positive autocorrelation."),
+    "negative": Text("$DW>4-d_L$: negative autocorrelation."),
+    "none": Text("$d_U<DW<4-d_U$: no autocorrelation is found."),
+    "inconclusive": Text("$DW$ is in an inconclusive zone: the tables give no answer, but the p-value does."),
 }
 
 
 def zones_chart(bounds: Bounds, statistic: float) -> Chart:
     low, high = min(bounds.lower, 2), min(bounds.upper, 2)
     return Chart(
-        Text("The zones of the statistic", "Зоны статистики"),
+        Text("The zones of the statistic"),
         Axis("DW", (0, 4)),
         Axis(limits=(0, 1), hidden=True),
-        Boxes([0, 4 - low], 0, [low, 4], 1, color="bad", label=Text("autocorrelation", "автокорреляция")),
-        Boxes([low, 4 - high], 0, [high, 4 - low], 1, color="muted", label=Text("no answer", "нет ответа")),
-        Boxes(high, 0, 4 - high, 1, color="good", label=Text("none found", "не обнаружена")),
+        Boxes([0, 4 - low], 0, [low, 4], 1, color="bad", label=Text("autocorrelation")),
+        Boxes([low, 4 - high], 0, [high, 4 - low], 1, color="muted", label=Text("no answer")),
+        Boxes(high, 0, 4 - high, 1, color="good", label=Text("none found")),
         Rule(x=statistic, color="ink", dashed=False, bold=True),
         Labels([statistic], [0.5], [statistic], "right" if statistic < 3 else "left"),
         height=80,
@@ -56,12 +53,12 @@ class AutocorrelationSections(DiagnosticsModel):
         parts = [part for regressor in self.design.regressors for part in regressor.parts]
         return any(part.looks_back and response & set(part.names) for part in parts)
 
-    @section(Text("The Durbin–Watson test", "Тест Дарбина — Уотсона"))
+    @section(Text("The Durbin–Watson test"))
     def durbin_watson_section(self) -> Blocks:
         fit, alpha = self.series, self.inputs.alpha
         e, test = fit.residuals, durbin_watson(fit)
         yield Chart(
-            Text("Residuals in time order", "Остатки в порядке времени"),
+            Text("Residuals in time order"),
             ROW_AXIS,
             RESIDUAL,
             Rule(y=0, dashed=False),
@@ -93,9 +90,7 @@ class AutocorrelationSections(DiagnosticsModel):
         if lagged:
             warning = Text(
                 "A lag of $y$ among the regressors pulls $DW$ towards 2, so it has no valid p-value or bounds here. "
-                "Use the Breusch–Godfrey test.",
-                "Лаг $y$ среди регрессоров тянет $DW$ к 2, поэтому ни p-значение, ни границы здесь не годятся. "
-                "Примените тест Бройша — Годфри.",
+                "Use the Breusch–Godfrey test."
             )
             yield Conclusion(warning, tone="bad")
             return
@@ -109,8 +104,7 @@ class AutocorrelationSections(DiagnosticsModel):
         yield Data(durbin_watson_negative=test_values(negative, alpha, above))
         upward = negative.p_value < positive.p_value
         caveat = Text(
-            "This p-value is for these very regressors and one-sided: double it if no sign was expected beforehand.",
-            "Это p-значение для данных регрессоров, одностороннее: удвойте его, если знак не ожидался заранее.",
+            "This p-value is for these very regressors and one-sided: double it if no sign was expected beforehand."
         )
         yield from test_report(
             negative if upward else positive,
@@ -121,19 +115,19 @@ class AutocorrelationSections(DiagnosticsModel):
             h1=Tex(r"\rho_1<0" if upward else r"\rho_1>0"),
             working=[Note(caveat)],
             critical=above if upward else below,
-            rejected=Text("Neighbouring errors are correlated.", "Соседние ошибки коррелируют."),
-            kept=Text("No first-order autocorrelation is found.", "Автокорреляция первого порядка не обнаружена."),
+            rejected=Text("Neighbouring errors are correlated."),
+            kept=Text("No first-order autocorrelation is found."),
         )
 
-    @section(Text("The Breusch–Godfrey test", "Тест Бройша — Годфри"))
+    @section(Text("The Breusch–Godfrey test"))
     def breusch_godfrey_section(self) -> Blocks:
         fit, lags, alpha = self.series, self.inputs.lags, self.inputs.alpha
         e, filled = fit.residuals, breusch_godfrey(fit, lags, "zeros")
         yield Data(breusch_godfrey_zero_filled=test_values(filled.test, alpha))
         found = breusch_godfrey(fit, lags)
         yield Chart(
-            Text("Each residual against the previous one", "Остаток против предыдущего"),
-            Text("Previous residual", "Предыдущий остаток"),
+            Text("Each residual against the previous one"),
+            Text("Previous residual"),
             RESIDUAL,
             Rule(x=0, y=0),
             Points(e[:-1], e[1:]),
@@ -141,7 +135,7 @@ class AutocorrelationSections(DiagnosticsModel):
         )
         yield Data(breusch_godfrey={"r_squared": found.auxiliary.r_squared})
         working = Step(
-            Text("$e_i$ on the regressors and $p$ of its own lags", "$e_i$ на регрессоры и $p$ своих лагов"),
+            Text("$e_i$ on the regressors and $p$ of its own lags"),
             "LM",
             "(n-p)R^2",
             Tex(r"(@n-@p)\cdot@r2")(n=fit.n, p=lags, r2=found.auxiliary.r_squared),
@@ -153,23 +147,16 @@ class AutocorrelationSections(DiagnosticsModel):
             key="breusch_godfrey",
             symbol="LM",
             h0=Tex(r"a_1=\dots=a_@p=0" if lags > 1 else "a_1=0")(p=lags),
-            h1=Text(r"at least one $a_j\ne0$", r"хотя бы один $a_j\ne0$"),
+            h1=Text(r"at least one $a_j\ne0$"),
             working=[working],
-            rejected=Text(
-                "The errors are autocorrelated: revise the model, or use HAC standard errors.",
-                "Ошибки автокоррелированы: пересмотрите модель или возьмите стандартные ошибки HAC.",
-            ),
-            kept=Text(
-                "No autocorrelation is found up to this order.", "Автокорреляция до этого порядка не обнаружена."
-            ),
+            rejected=Text("The errors are autocorrelated: revise the model, or use HAC standard errors."),
+            kept=Text("No autocorrelation is found up to this order."),
             chart=False,
         )
         yield Step(
-            Text(
-                "With missing lags set to zero, as in R and gretl", "С нулями вместо недостающих лагов, как в R и gretl"
-            ),
+            Text("With missing lags set to zero, as in R and gretl"),
             "nR^2",
             Tex(r"@n\cdot@r2")(n=fit.n, r2=filled.auxiliary.r_squared),
             filled.test.statistic,
-            meaning=Text("Its p-value is @p.", "Здесь p-значение равно @p.")(p=filled.test.p_value),
+            meaning=Text("Its p-value is @p.")(p=filled.test.p_value),
         )

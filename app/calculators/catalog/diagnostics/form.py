@@ -27,7 +27,7 @@ from app.stats.ols import Regression, fit_ols
 from app.stats.samples.means import one_mean
 from app.text import Text
 
-THIRDS = (Text("$s$, left", "$s$ слева"), Text("$s$, middle", "$s$ в центре"), Text("$s$, right", "$s$ справа"))
+THIRDS = (Text("$s$, left"), Text("$s$, middle"), Text("$s$, right"))
 
 
 def residual_chart(title: Text, x: Vector, caption: Text | str, residuals: Vector, *marks: Mark) -> Chart:
@@ -35,10 +35,10 @@ def residual_chart(title: Text, x: Vector, caption: Text | str, residuals: Vecto
 
 
 class FormSections(DiagnosticsModel):
-    @section(Text("Residual plot", "График остатков"), main=True)
+    @section(Text("Residual plot"), main=True)
     def residuals(self) -> Blocks:
         fit, (x, caption) = self.tested, self.driver if self.inputs.order_by else self.abscissa
-        title = Text("Residuals of the regression", "Остатки регрессии")
+        title = Text("Residuals of the regression")
         # A residual that is zero but for rounding would otherwise be quoted in an exercise as 10⁻¹⁶.
         residuals = np.where(comparable_residuals(fit) == 0, 0, fit.residuals)
         yield Data(n=fit.n, k=fit.k, coefficients=fit.coefficients, rss=fit.rss, residuals=residuals)
@@ -48,7 +48,7 @@ class FormSections(DiagnosticsModel):
         parts = np.array_split(np.argsort(x, kind="stable"), 3)
         spreads = np.array([np.sqrt(np.mean(fit.residuals[rows] ** 2)) for rows in parts])
         edges = [x[parts[0][0]], *(x[rows[-1]] for rows in parts)]
-        label = Text("±2s in each third of the rows", "±2s в каждой трети строк")
+        label = Text("±2s in each third of the rows")
         yield residual_chart(
             title,
             x,
@@ -61,27 +61,25 @@ class FormSections(DiagnosticsModel):
         yield Note(
             Text(
                 "The spread $s$ is the root mean square of the residuals. The assumptions promise a level band; "
-                "a funnel points to heteroskedasticity, and a bow to the wrong form.",
-                "Разброс $s$ — корень из среднего квадрата остатков. Ровная полоса отвечает предпосылкам; воронка "
-                "указывает на гетероскедастичность, а дуга — на неверную форму модели.",
+                "a funnel points to heteroskedasticity, and a bow to the wrong form."
             )
         )
 
-    @section(Text("The data and the fit", "Данные и подгонка"))
+    @section(Text("The data and the fit"))
     def scatter(self) -> Blocks:
         fit, (x, caption) = self.fit, self.abscissa
         ends = [x.argmin(), x.argmax()]
-        title = Text("The data and the fitted line", "Данные и линия регрессии")
+        title = Text("The data and the fitted line")
         line = Line(x[ends], fit.fitted[ends], color=1)
         yield Chart(title, caption, self.rows.title(self.inputs.y), Points(x, fit.y), line, height=200)
         yield Values(Value("r_squared", Tex("R^2"), fit.r_squared), Value(None, Tex("S"), np.sqrt(fit.variance)))
 
-    @section(Text("Ramsey's RESET test", "Тест Рамсея RESET"))
+    @section(Text("Ramsey's RESET test"))
     def reset_section(self) -> Blocks:
         fit = self.tested
         test, extended = reset(fit)
         working = Step(
-            Text(r"With $\widehat y^2$ and $\widehat y^3$ added", r"После добавления $\widehat y^2$ и $\widehat y^3$"),
+            Text(r"With $\widehat y^2$ and $\widehat y^3$ added"),
             "F",
             r"\frac{(RSS_0-RSS_1)/q}{RSS_1/(n-k-q)}",
             Tex(r"\frac{(@short-@long)/@q}{@long/@df}")(
@@ -94,46 +92,43 @@ class FormSections(DiagnosticsModel):
             self.inputs.alpha,
             key="reset",
             symbol="F",
-            h0=Text("the form is right", "форма модели верна"),
-            h1=Text("powers of the fitted values add something", "степени расчётных значений что-то добавляют"),
+            h0=Text("the form is right"),
+            h1=Text("powers of the fitted values add something"),
             working=[working],
-            rejected=Text(
-                "Try squares, interactions or logarithms.", "Попробуйте квадраты, произведения или логарифмы."
-            ),
-            kept=Text("No missed curvature is seen.", "Пропущенной нелинейности не видно."),
+            rejected=Text("Try squares, interactions or logarithms."),
+            kept=Text("No missed curvature is seen."),
         )
 
-    @section(Text("Is the mean error zero?", "Равно ли среднее ошибок нулю?"))
+    @section(Text("Is the mean error zero?"))
     def mean_zero(self) -> Blocks:
         # Both fits take the same columns: a full set of dummies would bring the intercept back.
         design = self.rows.design(self.inputs.x)
         free, forced = (fit_ols(design.matrix, self.y, design.titles, intercept=each) for each in (True, False))
         free.require_residuals()
-        names = [Text("with intercept", "с константой"), Text("without", "без константы")]
+        names = [Text("with intercept"), Text("without")]
         x, caption = self.abscissa
         yield Chart(
-            Text("Residuals of the two models", "Остатки двух моделей"),
+            Text("Residuals of the two models"),
             caption,
             RESIDUAL,
             Rule(y=0, dashed=False),
             Points(x, free.residuals, label=names[0]),
             Points(x, forced.residuals, color=1, label=names[1]),
-            Rule(y=forced.residuals.mean(), color=1, label=Text("mean without intercept", "среднее без константы")),
+            Rule(y=forced.residuals.mean(), color=1, label=Text("mean without intercept")),
             height=170,
         )
         mean = one_mean(forced.residuals, "e")
         # With an intercept the mean is zero by the normal equations, so its rounding noise is not tested.
         tests = [HypothesisTest.against(student(mean.df), 0.0, "two-sided"), mean.test()]
         yield Grid(
-            Col(Text("Model", "Модель"), names),
+            Col(Text("Model"), names),
             Col(Tex(r"\overline e"), [0.0, mean.value], key="mean_zero.means", digits=3),
             Col(Tex("t"), [test.statistic for test in tests], key="mean_zero.statistics", digits=3),
             Col(Tex("p"), [test.p_value for test in tests], key="mean_zero.p_values", digits=2),
         )
         yield Data(mean_zero={"intercept": free.coefficients[0]})
         verdict = Text(
-            r"With an intercept $t=0$ on any data: any mean of the errors is absorbed by $\widehat\beta_1=@intercept$.",
-            r"С константой $t=0$ на любых данных: среднее ошибок уходит в оценку $\widehat\beta_1=@intercept$.",
+            r"With an intercept $t=0$ on any data: any mean of the errors is absorbed by $\widehat\beta_1=@intercept$."
         )
         yield Conclusion(verdict(intercept=free.coefficients[0]))
         yield from self._mean_without_intercept(forced, tests[1])
@@ -141,15 +136,12 @@ class FormSections(DiagnosticsModel):
     def _mean_without_intercept(self, forced: Regression, test: HypothesisTest) -> Blocks:
         e = forced.residuals
         working = Step(
-            Text("Without an intercept", "Без константы"),
+            Text("Without an intercept"),
             "t",
             r"\frac{\overline e}{s_e/\sqrt n}",
             Tex(r"\frac{@mean}{@sd/\sqrt{@n}}")(mean=e.mean(), sd=e.std(ddof=1), n=forced.n),
             test.statistic,
-            meaning=Text(
-                "Residuals are not an independent sample, so this p-value is only a rough guide.",
-                "Остатки — не независимая выборка, поэтому это p-значение лишь ориентир.",
-            ),
+            meaning=Text("Residuals are not an independent sample, so this p-value is only a rough guide."),
         )
         yield from test_report(
             test,
@@ -159,28 +151,28 @@ class FormSections(DiagnosticsModel):
             h0=Tex(r"E\varepsilon=0"),
             h1=Tex(r"E\varepsilon\ne0"),
             working=[working],
-            rejected=Text("The model needs an intercept.", "Модели нужна константа."),
-            kept=Text("It is safer to test the intercept itself.", "Надёжнее проверить значимость самой константы."),
+            rejected=Text("The model needs an intercept."),
+            kept=Text("It is safer to test the intercept itself."),
             chart=False,
         )
 
-    @section(Text("The logarithm of $y$", "Логарифм $y$"), when=lambda self: self.y.min() > 0)
+    @section(Text("The logarithm of $y$"), when=lambda self: self.y.min() > 0)
     def logarithm(self) -> Blocks:
         plain = self.tested
         logged = fit_ols(self.design.matrix, np.log(self.y), self.design.titles, intercept=plain.intercept)
         logged.require_residuals()
-        yield residual_chart(Text("Residuals for ln y", "Остатки для ln y"), logged.fitted, FITTED, logged.residuals)
+        yield residual_chart(Text("Residuals for ln y"), logged.fitted, FITTED, logged.residuals)
         fits = (plain, logged)
         yield Grid(
-            Col(Text("Model for", "Модель для"), [Tex("y"), Tex(r"\ln y")]),
+            Col(Text("Model for"), [Tex("y"), Tex(r"\ln y")]),
             Col(
-                Text("Koenker's $p$", "$p$ Кёнкера"),
+                Text("Koenker's $p$"),
                 [breusch_pagan(fit).studentised.p_value for fit in fits],
                 key="logarithm.koenker_p_values",
                 digits=2,
             ),
             Col(
-                Text("RESET $p$", "$p$ RESET"),
+                Text("RESET $p$"),
                 [reset(fit)[0].p_value for fit in fits],
                 "logarithm.reset_p_values",
                 digits=2,
@@ -190,8 +182,6 @@ class FormSections(DiagnosticsModel):
         yield Data(logarithm={"coefficients": logged.coefficients, "mean_of_exponentials": naive})
         note = Text(
             r"Exponentials of the fitted logarithms average @naive, and $y$ itself @mean: they aim at the median. "
-            r"The two models' $R^2$ cannot be compared.",
-            r"Экспоненты расчётных логарифмов в среднем равны @naive, а сам $y$ — @mean: они нацелены на медиану. "
-            r"Сравнивать $R^2$ этих двух моделей нельзя.",
+            r"The two models' $R^2$ cannot be compared."
         )
         yield Note(note(naive=naive, mean=self.y.mean()))

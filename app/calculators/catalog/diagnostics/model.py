@@ -10,26 +10,23 @@ from app.stats.ols import Regression, fit_ols
 from app.tables.sample import Sample
 from app.text import Text
 
-RESIDUAL = Text("Residual e", "Остаток e")
+RESIDUAL = Text("Residual e")
 
 
 class DiagnosticsInputs(OptionalInterceptInputs):
     order_by: str | None = column(
-        Text("Variance may grow with", "С чем может расти дисперсия"),
+        Text("Variance may grow with"),
         required=False,
-        help=Text(
-            "For Goldfeld–Quandt and Spearman; the first regressor if left empty.",
-            "Для тестов Голдфелда — Квандта и Спирмена; по умолчанию первый регрессор.",
-        ),
+        help=Text("For Goldfeld–Quandt and Spearman; the first regressor if left empty."),
     )
     omit: int | None = number(
         None,
-        Text("Middle rows left out", "Сколько средних строк отбросить"),
+        Text("Middle rows left out"),
         0,
         10**9,
-        help=Text("A fifth of the rows if left empty.", "По умолчанию пятая часть строк."),
+        help=Text("A fifth of the rows if left empty."),
     )
-    lags: int = slider(1, Text("Lags $p$", "Лагов $p$"), 1, 12, typed=(1, 50))
+    lags: int = slider(1, Text("Lags $p$"), 1, 12, typed=(1, 50))
     alpha: float = significance()
 
 

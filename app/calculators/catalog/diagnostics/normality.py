@@ -11,32 +11,29 @@ from app.stats.samples.normality import jarque_bera, normal_scores, shapiro_wilk
 from app.tables.problems import first_few
 from app.text import Text
 
-NORMAL_ERRORS = Text("the errors are normal", "ошибки нормальны")
-OTHER_LAW = Text("they are not", "это не так")
-NOT_NORMAL = Text(
-    "OLS stays unbiased, but in a small sample its t and F tests are only approximate.",
-    "МНК-оценки остаются несмещёнными, но в малой выборке t- и F-тесты лишь приближённые.",
-)
-NO_DEPARTURE = Text("No departure from normality is found.", "Отклонений от нормальности не обнаружено.")
-NORMAL_LAW = Text("normal distribution", "нормальный закон")
+NORMAL_ERRORS = Text("the errors are normal")
+OTHER_LAW = Text("they are not")
+NOT_NORMAL = Text("OLS stays unbiased, but in a small sample its t and F tests are only approximate.")
+NO_DEPARTURE = Text("No departure from normality is found.")
+NORMAL_LAW = Text("normal distribution")
 
 
 class NormalitySections(DiagnosticsModel):
-    @section(Text("Q–Q plot and the Jarque–Bera test", "График Q–Q и тест Харке — Бера"))
+    @section(Text("Q–Q plot and the Jarque–Bera test"))
     def normality(self) -> Blocks:
         e = self.tested.residuals
         test, shape, scores = jarque_bera(e, "e"), moments(e), normal_scores(e.size)
         yield Chart(
-            Text("Sorted residuals against normal quantiles", "Остатки против нормальных квантилей"),
-            Text("Normal quantile", "Нормальный квантиль"),
+            Text("Sorted residuals against normal quantiles"),
+            Text("Normal quantile"),
             RESIDUAL,
             Line(scores[[0, -1]], shape.mean + shape.sd * scores[[0, -1]], color=1, label=NORMAL_LAW),
             Points(scores, np.sort(e)),
             height=200,
         )
         yield Values(
-            Value("skewness", Text("Skewness $A$", "Асимметрия $A$"), shape.skewness, digits=3),
-            Value("kurtosis", Text("Kurtosis $K$", "Куртозис $K$"), shape.kurtosis, digits=3),
+            Value("skewness", Text("Skewness $A$"), shape.skewness, digits=3),
+            Value("kurtosis", Text("Kurtosis $K$"), shape.kurtosis, digits=3),
         )
         working = Step(
             None,
@@ -58,13 +55,10 @@ class NormalitySections(DiagnosticsModel):
             chart=False,
         )
 
-    @section(Text("The Shapiro–Wilk test", "Тест Шапиро — Уилка"))
+    @section(Text("The Shapiro–Wilk test"))
     def shapiro_wilk_section(self) -> Blocks:
         test = shapiro_wilk(self.tested.residuals, "e")
-        meaning = Text(
-            "$W$ is about the squared correlation of the points on the Q–Q plot; small values reject.",
-            "$W$ близко к квадрату корреляции точек на графике Q–Q; при малых $W$ гипотезу отвергают.",
-        )
+        meaning = Text("$W$ is about the squared correlation of the points on the Q–Q plot; small values reject.")
         yield from test_report(
             test,
             self.inputs.alpha,
@@ -78,15 +72,15 @@ class NormalitySections(DiagnosticsModel):
             kept=NO_DEPARTURE,
         )
 
-    @section(Text("Histogram and the three-sigma rule", "Гистограмма и правило трёх сигм"))
+    @section(Text("Histogram and the three-sigma rule"))
     def histogram_section(self) -> Blocks:
         fit = self.tested
         s, grid = np.sqrt(fit.variance), np.linspace(-3.5, 3.5, 80)
         beyond = np.abs(fit.residuals) > 3 * s
         yield Chart(
-            Text("Histogram of the residuals", "Гистограмма остатков"),
+            Text("Histogram of the residuals"),
             RESIDUAL,
-            Text("Density", "Плотность"),
+            Text("Density"),
             histogram(fit.residuals, density=True),
             Line(s * grid, NORMAL.density(grid) / s, color=1, label=NORMAL_LAW),
             Rule(x=[-3 * s, 3 * s], label="±3S"),
@@ -94,15 +88,10 @@ class NormalitySections(DiagnosticsModel):
         )
         yield Values(
             Value("s", Tex("S"), s, digits=3),
-            Value("beyond_three_sigma", Text("Beyond $3S$", "Дальше $3S$"), int(beyond.sum())),
-            Value(None, Text("Expected", "Ожидалось"), fit.n * NORMAL.p_value(3.0), digits=2),
+            Value("beyond_three_sigma", Text("Beyond $3S$"), int(beyond.sum())),
+            Value(None, Text("Expected"), fit.n * NORMAL.p_value(3.0), digits=2),
         )
         if beyond.any():
             rows = first_few(self.row_numbers[beyond].tolist())
-            yield Note(Text("Rows to check: @rows.", "Стоит проверить строки: @rows.")(rows=rows))
-        yield Note(
-            Text(
-                "An outlier inflates $S$ itself and so can hide; studentised residuals avoid that.",
-                "Выброс сам увеличивает $S$ и этим маскируется; у стьюдентизированных остатков этого изъяна нет.",
-            )
-        )
+            yield Note(Text("Rows to check: @rows.")(rows=rows))
+        yield Note(Text("An outlier inflates $S$ itself and so can hide; studentised residuals avoid that."))

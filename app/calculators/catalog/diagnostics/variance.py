@@ -40,7 +40,7 @@ from app.text import Text
 MOST_WHITE_WORK = 500_000_000
 RANKED_ROWS = 10
 CONSTANT = Tex(r"D\varepsilon_i=\sigma^2")
-DEPENDS = Text("the variance depends on the regressors", "дисперсия зависит от регрессоров")
+DEPENDS = Text("the variance depends on the regressors")
 
 
 class VarianceSections(DiagnosticsModel):
@@ -55,23 +55,20 @@ class VarianceSections(DiagnosticsModel):
             h0=CONSTANT,
             h1=h1,
             working=working,
-            rejected=Text(
-                "If the model's form is right, this is heteroskedasticity: use robust standard errors.",
-                "Если форма модели верна, это гетероскедастичность: нужны робастные стандартные ошибки.",
-            ),
-            kept=Text("This test finds no heteroskedasticity.", "Этот тест гетероскедастичности не обнаружил."),
+            rejected=Text("If the model's form is right, this is heteroskedasticity: use robust standard errors."),
+            kept=Text("This test finds no heteroskedasticity."),
             chart=chart,
         )
 
-    @section(Text("The Breusch–Pagan test", "Тест Бройша — Пагана"))
+    @section(Text("The Breusch–Pagan test"))
     def breusch_pagan_section(self) -> Blocks:
         fit, alpha, (x, caption) = self.tested, self.inputs.alpha, self.abscissa
         found = breusch_pagan(fit)
         auxiliary, test, koenker = found.auxiliary, found.original, found.studentised
         ends = [x.argmin(), x.argmax()]
-        label = Text("auxiliary regression", "вспомогательная регрессия")
+        label = Text("auxiliary regression")
         yield Chart(
-            Text("Do the squared residuals depend on x?", "Зависят ли квадраты остатков от x?"),
+            Text("Do the squared residuals depend on x?"),
             caption,
             "e² / (RSS/n)",
             Points(x, auxiliary.y),
@@ -82,19 +79,19 @@ class VarianceSections(DiagnosticsModel):
         )
         yield Values(Value(None, Tex("BP=ESS/2"), test.statistic), Value(None, P_VALUE, test.p_value, digits=2))
         variance = Step(
-            Text("1. The error variance", "1. Дисперсия ошибок"),
+            Text("1. The error variance"),
             r"\widehat\sigma^2",
             r"\frac{RSS}{n}",
             Tex(r"\frac{@rss}{@n}")(rss=fit.rss, n=fit.n),
             fit.rss / fit.n,
         )
-        second = Text("2. The auxiliary regression", "2. Вспомогательная регрессия")
+        second = Text("2. The auxiliary regression")
         regression = Step(second, "ESS", auxiliary.ess)
         if auxiliary.k == self.design.matrix.shape[1] + 1:
             equation = linear_form(fit_ols(self.design.matrix, auxiliary.y).coefficients, [None, *self.design.titles])
             regression = Step(second, r"\frac{e_i^2}{\widehat\sigma^2}", r"\approx @fit", fit=equation, digits=3)
         statistic = Step(
-            Text("3. Half of its explained sum of squares", "3. Половина её объяснённой суммы квадратов"),
+            Text("3. Half of its explained sum of squares"),
             "BP",
             r"\frac{ESS}{2}",
             Tex(r"\frac{@ess}{2}")(ess=auxiliary.ess),
@@ -104,37 +101,32 @@ class VarianceSections(DiagnosticsModel):
         yield Data(breusch_pagan={"ess": auxiliary.ess, "r_squared": auxiliary.r_squared})
         yield Data(koenker=test_values(koenker, alpha))
         yield Step(
-            Text("Koenker's form, the default in R and statsmodels", "Вариант Кёнкера — основной в R и statsmodels"),
+            Text("Koenker's form, the default in R and statsmodels"),
             "nR^2",
             Tex(r"@n\cdot@r2")(n=fit.n, r2=auxiliary.r_squared),
             koenker.statistic,
-            meaning=Text(
-                "The same critical value, and $p=@p$. It does not need normal errors.",
-                "Критическое значение то же, $p=@p$. Нормальность ошибок здесь не нужна.",
-            )(p=koenker.p_value),
+            meaning=Text("The same critical value, and $p=@p$. It does not need normal errors.")(p=koenker.p_value),
         )
 
-    @section(Text("The Goldfeld–Quandt test", "Тест Голдфелда — Квандта"))
+    @section(Text("The Goldfeld–Quandt test"))
     def goldfeld_quandt_section(self) -> Blocks:
         fit, (x, caption) = self.tested, self.driver
         omit = fit.n // 5 if self.inputs.omit is None else self.inputs.omit
         found = goldfeld_quandt(fit, x, omit)
         early, late = found.early, found.late
         yield Chart(
-            Text("Residuals of the two separate fits", "Остатки двух отдельных регрессий"),
+            Text("Residuals of the two separate fits"),
             caption,
             RESIDUAL,
             Rule(y=0, dashed=False),
-            Points(x[found.early_rows], early.residuals, label=Text("first part", "первая часть")),
-            Points(x[found.late_rows], late.residuals, color=1, label=Text("last part", "последняя часть")),
+            Points(x[found.early_rows], early.residuals, label=Text("first part")),
+            Points(x[found.late_rows], late.residuals, color=1, label=Text("last part")),
             height=170,
         )
         yield Data(goldfeld_quandt={"omitted": omit, "sizes": [early.n, late.n], "rss": [early.rss, late.rss]})
         split = Text(
             "After sorting, the middle rows are left out (@omit), and the model is fitted to the first $n_1=@first$ "
-            "and the last $n_2=@last$.",
-            "После сортировки средние строки отброшены (@omit), а модель оценена по первым $n_1=@first$ "
-            "и последним $n_2=@last$.",
+            "and the last $n_2=@last$."
         )
         ratio = Step(
             None,
@@ -145,32 +137,30 @@ class VarianceSections(DiagnosticsModel):
             ),
             found.test.statistic,
         )
-        grows = Text("the variance grows with “@name”", "дисперсия растёт с переменной «@name»")(name=caption)
+        grows = Text("the variance grows with “@name”")(name=caption)
         steps = Note(split(omit=omit, first=early.n, last=late.n)), ratio
         yield from self._verdict(found.test, "goldfeld_quandt", "F", grows, *steps)
 
-    @section(Text("White's test", "Тест Уайта"))
+    @section(Text("White's test"))
     def white_section(self) -> Blocks:
         fit, width = self.tested, self.design.matrix.shape[1]
-        what = Text("Rows × (terms of White's test)²", "Строки × (слагаемые теста Уайта)²")
+        what = Text("Rows × (terms of White's test)²")
         self.limit(what, fit.n * (width * (width + 3) // 2) ** 2, MOST_WHITE_WORK, "x")
         found = white(fit)
         working = Step(
-            Text(
-                "$e^2$ on the regressors, their squares and products", "$e^2$ на регрессоры, их квадраты и произведения"
-            ),
+            Text("$e^2$ on the regressors, their squares and products"),
             "nR^2",
             Tex(r"@n\cdot@r2")(n=fit.n, r2=found.auxiliary.r_squared),
             found.studentised.statistic,
         )
         yield from self._verdict(found.studentised, "white", "nR^2", DEPENDS, working)
 
-    @section(Text("Spearman's test", "Тест Спирмена"))
+    @section(Text("Spearman's test"))
     def spearman_section(self) -> Blocks:
         fit, (x, caption) = self.tested, self.driver
         found, comparable = spearman_test(fit, x, caption), comparable_residuals(fit)
         test = found.test()
-        title = Text("Absolute residuals", "Модули остатков")
+        title = Text("Absolute residuals")
         yield Chart(title, caption, Axis("|e|", (0, None)), Points(x, np.abs(fit.residuals)), height=160)
         yield Values(
             Value("spearman.r", Tex(r"r_s(x,\abs e)"), found.r, digits=2),
@@ -191,38 +181,34 @@ class VarianceSections(DiagnosticsModel):
             working.append(Step(None, "r_s", r"1-\frac{6\sum d_i^2}{n(n^2-1)}", numbers, found.r))
             yield Data(spearman={"squared_gaps": gaps.sum()})
         else:
-            tied = Text("With ties: Pearson's $r$ of the ranks", "Есть совпадения: $r$ Пирсона по рангам")
+            tied = Text("With ties: Pearson's $r$ of the ranks")
             working.append(Step(tied, "r_s", found.r))
         numbers = Tex(r"@r\sqrt{\frac{@df}{1-@r^2}}")(r=found.r, df=fit.n - 2)
         working.append(Step(None, "t", r"r_s\sqrt{\frac{n-2}{1-r_s^2}}", numbers, test.statistic))
-        changes = Text("the spread changes with “@name”", "разброс зависит от переменной «@name»")(name=caption)
+        changes = Text("the spread changes with “@name”")(name=caption)
         yield from self._verdict(test, "spearman", "t", changes, *working, chart=False)
         yield Note(
             Text(
                 "Signed residuals cannot reveal endogeneity: OLS makes them orthogonal to every regressor, whatever "
-                "the true errors do.",
-                "Остатки со знаком не покажут эндогенность: МНК делает их ортогональными каждому регрессору, как бы "
-                "ни вели себя настоящие ошибки.",
+                "the true errors do."
             )
         )
 
-    @section(Text("Robust standard errors", "Робастные стандартные ошибки"))
+    @section(Text("Robust standard errors"))
     def robust_errors(self) -> Blocks:
         fit = self.tested
-        columns = [Col(Text("Usual", "Обычная"), fit.standard_errors, key="standard_errors.classical", digits=3)]
+        columns = [Col(Text("Usual"), fit.standard_errors, key="standard_errors.classical", digits=3)]
         for kind in ("hc3", "hac"):
             try:
                 errors = replace(self.series if kind == "hac" else fit, errors=kind).standard_errors
             except Problem as problem:
-                yield Note(Text("@kind: @reason", "@kind: @reason")(kind=kind.upper(), reason=problem.message))
+                yield Note(Text("@kind: @reason")(kind=kind.upper(), reason=problem.message))
             else:
                 columns.append(Col(kind.upper(), errors, key=f"standard_errors.{kind}", digits=3))
         yield Grid(Col(TERM, fit.names, key="terms"), *columns)
         yield Note(
             Text(
                 "HC3 allows for heteroskedasticity. HAC (Newey–West) allows for autocorrelation too, and is meant "
-                "for time series. Neither changes the estimates.",
-                "HC3 учитывает гетероскедастичность. HAC (Ньюи — Уэст) учитывает ещё и автокорреляцию и нужна "
-                "для временных рядов. Сами оценки не меняются.",
+                "for time series. Neither changes the estimates."
             )
         )

@@ -28,7 +28,7 @@ from app.stats.trees.stacking import NEIGHBOURS, base_predictions
 from app.text import Text
 
 MOST_DRAWN_TREES = 12
-TEST_MSE = Text("Test MSE", "MSE на тесте")
+TEST_MSE = Text("Test MSE")
 THREE_KINDS: tuple[Method, ...] = ("bagging", "boosting", "stacking")
 
 
@@ -42,11 +42,8 @@ class Ensemble(Forests):
     """
 
     name = "ensemble"
-    title = Text("Ensembles", "Ансамбли моделей")
-    summary = Text(
-        "Bagging, a random forest, boosting and stacking, each against a single tree.",
-        "Бэггинг, случайный лес, бустинг и стекинг — каждый против одиночного дерева.",
-    )
+    title = Text("Ensembles")
+    summary = Text("Bagging, a random forest, boosting and stacking, each against a single tree.")
     example: ClassVar = FLATS
     opens = ("fit", "comparison")
     controls = ("y", "x", "method", "size")
@@ -54,47 +51,41 @@ class Ensemble(Forests):
     limits = Limits(
         rows=3_000,
         columns=20,
-        work=Text(
-            "Up to 500 models; rows × features × models up to 1,000,000.",
-            "До 500 моделей; строк × признаков × моделей — до 1 000 000.",
-        ),
+        work=Text("Up to 500 models; rows × features × models up to 1,000,000."),
     )
 
-    @section(Text("The ensemble's predictions", "Прогнозы ансамбля"), main=True)
+    @section(Text("The ensemble's predictions"), main=True)
     def fit(self) -> Blocks:
         method, train, test = self.inputs.method, self.train, self.test
         averages = method in ("bagging", "forest")
         if self.has_one_feature:
             own = curve(train, partial(self.predict, method), color=COLORS[method], bold=True, label=METHODS[method])
-            title = Text("The ensemble on its training rows", "Ансамбль на обучающих строках")
+            title = Text("The ensemble on its training rows")
             yield train.scatter(title, self._member_curves() if averages else None, own)
         else:
-            yield test.against_predictions(
-                Text("Predictions of the test rows", "Прогнозы для тестовых строк"), self.predict(method, test.x)
-            )
+            yield test.against_predictions(Text("Predictions of the test rows"), self.predict(method, test.x))
         out_of_bag = self.averaged[1].out_of_bag_error(train.x, train.y) if averages else None
         one_tree = self.one_tree_error(self.inputs.max_depth)
         yield Values(
-            Value(None, Text("One tree, test", "Дерево, тест"), one_tree, digits=3),
-            Value("test_error", Text("Ensemble, test", "Ансамбль, тест"), self.test_error(method), digits=3),
+            Value(None, Text("One tree, test"), one_tree, digits=3),
+            Value("test_error", Text("Ensemble, test"), self.test_error(method), digits=3),
             Value("out_of_bag_error", OUT_OF_BAG, out_of_bag, digits=3) if averages else None,
         )
         yield self._first_prediction(method)
         note = Text(
-            "Training rows: @train. Errors are mean squares; the test is the other @test, which no model has seen.",
-            "Обучающих строк: @train. Ошибки — средние квадраты; тест — остальные строки (@test), их модели не видели.",
+            "Training rows: @train. Errors are mean squares; the test is the other @test, which no model has seen."
         )
         yield Note(note(train=train.y.size, test=test.y.size))
         yield Data(training_error=train.error(self.predict(method, train.x)))
 
     def _member_curves(self) -> Line:
-        trees, label = self.averaged[1].trees, Text("single trees", "отдельные деревья")
+        trees, label = self.averaged[1].trees, Text("single trees")
         return curve(self.train, lambda x: trees.predict(x)[:MOST_DRAWN_TREES], color=1, faint=True, label=label)
 
     def _first_prediction(self, method: Method) -> Step:
         row = self.test.x[:1]
-        title, result = Text("The first test row", "Первая тестовая строка"), self.predict(method, row)[0]
-        meaning = Text("Its actual value is @y.", "Фактическое значение: @y.")(y=self.test.y[0])
+        title, result = Text("The first test row"), self.predict(method, row)[0]
+        meaning = Text("Its actual value is @y.")(y=self.test.y[0])
         if method == "boosting":
             stages = self.boosting.staged(row)[:, 0]
             parts = r"F_0+\sum\eta\,h_m(x)", terms("@term", term=np.diff(stages, prepend=0))
@@ -107,11 +98,11 @@ class Ensemble(Forests):
             parts = r"\frac1M\sum a_m(x)", terms(r"\frac{@a}{@m}", a=each, m=each.size)
         return Step(title, "a(x)", *parts, result, meaning=meaning)
 
-    @section(Text("All the methods compared", "Сравнение всех методов"))
+    @section(Text("All the methods compared"))
     def comparison(self) -> Blocks:
         singles = {
-            "shallow_tree": (Text("shallow tree", "неглубокое дерево"), self.inputs.boosting_depth),
-            "deep_tree": (Text("deep tree", "глубокое дерево"), self.inputs.max_depth),
+            "shallow_tree": (Text("shallow tree"), self.inputs.boosting_depth),
+            "deep_tree": (Text("deep tree"), self.inputs.max_depth),
         }
         errors = {key: self.one_tree_error(depth) for key, (_, depth) in singles.items()}
         errors |= {method: self.test_error(method) for method in METHODS}
@@ -119,7 +110,7 @@ class Ensemble(Forests):
         places = np.arange(len(values))
         captions = [brief(value) for value in values]
         yield Chart(
-            Text("One tree against ensembles", "Одно дерево против ансамблей"),
+            Text("One tree against ensembles"),
             Axis(TEST_MSE, (0, 1.2 * max(values) or None)),
             Axis(categories=names),
             Bars(places[:2], values[:2], horizontal=True, color="muted"),
@@ -130,33 +121,31 @@ class Ensemble(Forests):
         yield Data(test_errors=errors)
         verdict = Text(
             "The least error here: @best. Bagging and the forest average deep trees, and boosting adds up shallow "
-            "ones. On another random split, close rivals may change places.",
-            "Наименьшая ошибка здесь: @best. Бэггинг и лес усредняют глубокие деревья, бустинг складывает неглубокие. "
-            "При другом случайном разбиении близкие соперники могут поменяться местами.",
+            "ones. On another random split, close rivals may change places."
         )
         yield Conclusion(verdict(best=names[int(np.argmin(values))]))
 
-    @section(Text("Three kinds of ensemble", "Три вида ансамблей"), when=one_feature)
+    @section(Text("Three kinds of ensemble"), when=one_feature)
     def three_kinds(self) -> Blocks:
         yield self.train.scatter(
-            Text("One data set, three ensembles", "Одни данные, три ансамбля"),
+            Text("One data set, three ensembles"),
             *(
                 curve(self.train, partial(self.predict, kind), color=COLORS[kind], label=METHODS[kind])
                 for kind in THREE_KINDS
             ),
         )
-        title = Text("MSE: @method", "MSE: @method")
+        title = Text("MSE: @method")
         yield Values(
             *(Value(None, title(method=METHODS[kind]), self.test_error(kind), digits=3) for kind in THREE_KINDS)
         )
 
-    @section(Text("Bagging against boosting", "Бэггинг против бустинга"))
+    @section(Text("Bagging against boosting"))
     def bagging_and_boosting(self) -> Blocks:
         sizes = np.arange(1, self.inputs.size + 1)
         bagging = [part.error(self.bagging.staged(part.x)) for part in self.parts]
         boosting = [part.error(self.boosting.staged(part.x)[1:]) for part in self.parts]
         yield Chart(
-            Text("Solid: test error. Dashed: training error", "Сплошные — тест, пунктир — обучение"),
+            Text("Solid: test error. Dashed: training error"),
             MODELS_AXIS,
             Axis(MSE, (0, 1.2 * max(bagging[1].max(), boosting[1][-1]) or None)),
             Line(sizes, bagging[0], color=COLORS["bagging"], dashed=True),
@@ -167,27 +156,26 @@ class Ensemble(Forests):
         )
         best = int(boosting[1].argmin())
         yield Values(
-            Value(None, Text("Bagging", "Бэггинг"), bagging[1][-1], digits=3),
-            Value(None, Text("Boosting", "Бустинг"), boosting[1][-1], digits=3),
-            Value(None, Text("Boosting, $M=@m$", "Бустинг, $M=@m$")(m=best + 1), boosting[1][best], digits=3),
+            Value(None, Text("Bagging"), bagging[1][-1], digits=3),
+            Value(None, Text("Boosting"), boosting[1][-1], digits=3),
+            Value(None, Text("Boosting, $M=@m$")(m=best + 1), boosting[1][best], digits=3),
         )
         yield Data(bagging_test_errors=bagging[1], boosting_test_errors=boosting[1], best_boosting_size=best + 1)
 
-    @section(Text("Inside stacking", "Стекинг изнутри"))
+    @section(Text("Inside stacking"))
     def stacking_section(self) -> Blocks:
         alone = self.test.error(base_predictions(self.train.x, self.train.y, self.test.x).T)
         names = [
-            Text("linear model", "линейная модель"),
-            Text("tree", "дерево"),
-            Text("@k nearest neighbours", "@k ближайших соседей")(k=NEIGHBOURS),
+            Text("linear model"),
+            Text("tree"),
+            Text("@k nearest neighbours")(k=NEIGHBOURS),
         ]
         yield Grid(
-            Col(Text("Base model", "Базовая модель"), names, total=METHODS["stacking"]),
-            Col(Text("Weight", "Вес"), self.stacking.weights[1:], key="stacking.weights", digits=2),
+            Col(Text("Base model"), names, total=METHODS["stacking"]),
+            Col(Text("Weight"), self.stacking.weights[1:], key="stacking.weights", digits=2),
             Col(TEST_MSE, alone, key="stacking.base_errors", total=self.test_error("stacking"), digits=3),
         )
         note = Text(
-            "The weights and an intercept of @start were learned from out-of-fold predictions of the training rows.",
-            "Веса и константа (@start) найдены по out-of-fold-прогнозам для обучающих строк.",
+            "The weights and an intercept of @start were learned from out-of-fold predictions of the training rows."
         )
         yield Note(note(start=self.stacking.weights[0]))

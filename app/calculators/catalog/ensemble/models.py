@@ -25,30 +25,30 @@ from app.text import Text
 Method = Literal["bagging", "forest", "boosting", "stacking"]
 
 MOST_WORK = 1_000_000
-WORK = Text("Rows × features × models", "Строк × признаков × моделей")
+WORK = Text("Rows × features × models")
 METHODS: dict[Method, Text] = {
-    "bagging": Text("bagging", "бэггинг"),
-    "forest": Text("random forest", "случайный лес"),
-    "boosting": Text("boosting", "бустинг"),
-    "stacking": Text("stacking", "стекинг"),
+    "bagging": Text("bagging"),
+    "forest": Text("random forest"),
+    "boosting": Text("boosting"),
+    "stacking": Text("stacking"),
 }
 COLORS: dict[Method, int] = {"bagging": 0, "boosting": 1, "stacking": 2, "forest": 3}
 
 
 class EnsembleInputs(LearningInputs):
-    method: Method = choice("forest", Text("Method", "Метод"), METHODS)
-    size: int = slider(50, Text("Models $M$", "Число моделей $M$"), 1, 200, typed=(1, 500))
+    method: Method = choice("forest", Text("Method"), METHODS)
+    size: int = slider(50, Text("Models $M$"), 1, 200, typed=(1, 500))
     features: int | None = slider(
         None,
-        Text("Features per split", "Признаков на узел"),
+        Text("Features per split"),
         1,
         7,
         typed=(1, 20),
-        help=Text("In the forest; a third of them if left empty.", "В лесе; если не указано — треть всех."),
+        help=Text("In the forest; a third of them if left empty."),
     )
     min_leaf: int = leaf_slider()
-    max_depth: int = depth_slider(DEEPEST, high=DEEPEST, help=Text("In bagging and the forest.", "В бэггинге и лесе."))
-    boosting_depth: int = slider(2, Text("Depth in boosting", "Глубина в бустинге"), 1, 6)
+    max_depth: int = depth_slider(DEEPEST, high=DEEPEST, help=Text("In bagging and the forest."))
+    boosting_depth: int = slider(2, Text("Depth in boosting"), 1, 6)
     rate: float = rate_slider(0.2)
     test_share: float = test_share_slider()
 

@@ -27,8 +27,8 @@ from app.problems import Problem
 from app.stats.series.forecasting import Accuracy, accuracy
 from app.text import Text
 
-HORIZON = Text("Steps ahead h", "Шагов вперёд h")
-INTERVAL = Text("@level% interval", "интервал @level %")
+HORIZON = Text("Steps ahead h")
+INTERVAL = Text("@level% interval")
 
 
 class Forecasting(Working):
@@ -43,11 +43,8 @@ class Forecasting(Working):
 
     name = "forecast"
     topic = Topic.SERIES
-    title = Text("Forecasting", "Прогнозирование")
-    summary = Text(
-        "Naive rules, trend with season and ARIMA, with prediction intervals and a check on held-out data.",
-        "Наивные правила, тренд с сезонностью и ARIMA: интервалы прогноза и проверка на отложенных данных.",
-    )
+    title = Text("Forecasting")
+    summary = Text("Naive rules, trend with season and ARIMA, with prediction intervals and a check on held-out data.")
     example: ClassVar = {"data": "ice-cream.csv", "y": "sales"}
     opens = ("forecast", "errors")
     controls = ("y", "method", "horizon")
@@ -55,13 +52,10 @@ class Forecasting(Working):
     limits = Limits(
         rows=50_000,
         columns=10,
-        work=Text(
-            "ARIMA: 5,000 rows, 8 ARMA terms and lags up to 60; fewer rows for larger models.",
-            "ARIMA: 5000 строк, 8 коэффициентов ARMA и лаги до 60; для больших моделей строк меньше.",
-        ),
+        work=Text("ARIMA: 5,000 rows, 8 ARMA terms and lags up to 60; fewer rows for larger models."),
     )
 
-    @section(Text("The forecast", "Прогноз"), main=True)
+    @section(Text("The forecast"), main=True)
     def forecast_section(self) -> Blocks:
         series, known, horizon = self.series, len(self.past), self.inputs.horizon
         (low, high), values = self.bounds, self.predicted
@@ -71,51 +65,41 @@ class Forecasting(Working):
         fan = np.append(timeline.at(known - 1), ahead)
         origin, actual = series.values[known - 1], series.values[known:]
         yield Chart(
-            Text("Forecast: @method", "Прогноз: @method")(method=METHODS[self.inputs.method]),
+            Text("Forecast: @method")(method=METHODS[self.inputs.method]),
             timeline.axis,
             series.title,
             Band(fan, np.append(origin, low), np.append(origin, high), color=1, label=self._interval_label),
             Line(timeline.at(shown), series.values[shown], label=SERIES),
-            Line(fan, np.append(origin, values), color=1, label=Text("forecast", "прогноз")),
-            Points(ahead, actual, label=Text("held out", "отложенные")) if actual.size else None,
+            Line(fan, np.append(origin, values), color=1, label=Text("forecast")),
+            Points(ahead, actual, label=Text("held out")) if actual.size else None,
             height=200,
         )
         yield Values(
             Value(None, Tex(r"\widehat y_{T+@h\mid T}")(h=horizon), values[-1]),
-            Value(None, Text("Interval", "Интервал"), Tex(r"[@ends]")(ends=[low[-1], high[-1]]), digits=3),
+            Value(None, Text("Interval"), Tex(r"[@ends]")(ends=[low[-1], high[-1]]), digits=3),
             Value(None, "RMSE", accuracy(actual, values).rmse, digits=3)
             if actual.size
-            else Value(None, Text("Width", "Ширина"), high[-1] - low[-1], digits=3),
+            else Value(None, Text("Width"), high[-1] - low[-1], digits=3),
         )
         if self.inputs.method == "arima" and self.inputs.x:
-            yield Note(
-                Text(
-                    "The forecast is conditional: it takes the regressors' later values as known.",
-                    "Прогноз условный: будущие значения регрессоров в нём считаются известными.",
-                )
-            )
+            yield Note(Text("The forecast is conditional: it takes the regressors' later values as known."))
         if self.inputs.logarithm:
             yield Note(
-                Text(
-                    r"The model is for $\ln y$. Its forecast and bounds are exponentiated, which gives a median.",
-                    r"Модель построена для $\ln y$. От её прогноза и границ взята экспонента, что даёт медиану.",
-                )
+                Text(r"The model is for $\ln y$. Its forecast and bounds are exponentiated, which gives a median.")
             )
 
     @property
     def _interval_label(self) -> Text:
         return INTERVAL(level=100 * (1 - self.inputs.alpha))
 
-    @section(Text("The prediction interval", "Предсказательный интервал"))
+    @section(Text("The prediction interval"))
     def interval(self) -> Blocks:
         forecast, (low, high), horizon = self.fitted.forecast, self.bounds, self.inputs.horizon
         steps, quantile = np.arange(1, horizon + 1), forecast.law.upper_quantile(self.inputs.alpha / 2)
         yield from self.spread_working()
         critical = r"z^{\alpha/2}" if forecast.law.family == "normal" else r"t_{T-k}^{\alpha/2}"
         yield Step(
-            Text(r"The bounds for $\ln y$", r"Границы для $\ln y$")
-            if self.inputs.logarithm
-            else Text("The bounds", "Границы"),
+            Text(r"The bounds for $\ln y$") if self.inputs.logarithm else Text("The bounds"),
             rf"\widehat y_{{T+h\mid T}}\pm {critical}\,\widehat\sigma_h",
             r"@value\pm@quantile\cdot@spread",
             "[@ends]",
@@ -125,7 +109,7 @@ class Forecasting(Working):
             ends=[bound[-1] for bound in forecast.interval(self.inputs.alpha)],
         )
         yield Chart(
-            Text("The interval's width", "Ширина интервала"),
+            Text("The interval's width"),
             Axis(HORIZON, whole=True),
             Axis(self.series.title, limits=(0, None)),
             Line(steps, high - low, color=1),
@@ -134,13 +118,13 @@ class Forecasting(Working):
         )
         yield Grid(
             Col(Tex("h"), steps),
-            Col(Text("Forecast", "Прогноз"), self.predicted, "forecast"),
-            Col(Text("From", "От"), low, "lower"),
-            Col(Text("To", "До"), high, "upper"),
+            Col(Text("Forecast"), self.predicted, "forecast"),
+            Col(Text("From"), low, "lower"),
+            Col(Text("To"), high, "upper"),
             Col(Tex(r"\widehat\sigma_h"), forecast.standard_errors, "standard_errors"),
         )
 
-    @section(Text("Errors on held-out data", "Ошибки на отложенных данных"), when=lambda self: self.inputs.holdout)
+    @section(Text("Errors on held-out data"), when=lambda self: self.inputs.holdout)
     def errors(self) -> Blocks:
         actual, (low, high) = self.series.values[len(self.past) :], self.bounds
         found, misses = accuracy(actual, self.predicted), actual - self.predicted
@@ -153,14 +137,11 @@ class Forecasting(Working):
         yield Step(None, r"\sum\abs{e_h}", terms(r"\abs{@e}", e=misses), slots["sizes"])
         yield Step(None, "MAE", r"\frac1H\sum\abs{e_h}", r"\frac{@sizes}{@h}", found.mae, **slots)
         yield Step(None, "RMSE", r"\sqrt{\frac1H\sum e_h^2}", r"\sqrt{\frac{@squares}{@h}}", found.rmse, **slots)
-        covered = Text(
-            "Inside the interval: @inside of @all.",
-            "Попало в интервал: @inside из @all.",
-        )
+        covered = Text("Inside the interval: @inside of @all.")
         yield Conclusion(covered(inside=int(np.sum((low <= actual) & (actual <= high))), all=len(actual)))
         yield Data(holdout_errors=misses)
 
-    @section(Text("Against the simple methods", "Сравнение с простыми методами"), when=lambda self: self.inputs.holdout)
+    @section(Text("Against the simple methods"), when=lambda self: self.inputs.holdout)
     def comparison(self) -> Blocks:
         actual = self.series.values[len(self.past) :]
         scores: dict[Method, Accuracy] = {self.inputs.method: accuracy(actual, self.predicted)}
@@ -170,7 +151,7 @@ class Forecasting(Working):
                 scores[method] = accuracy(actual, self.in_units(self.fit(method).forecast.values))
         ranked = sorted(scores, key=lambda method: scores[method].rmse)
         yield Grid(
-            Col(Text("Method", "Метод"), [METHODS[method] for method in ranked]),
+            Col(Text("Method"), [METHODS[method] for method in ranked]),
             Col("RMSE", [scores[method].rmse for method in ranked], digits=3),
             Col("MAE", [scores[method].mae for method in ranked], digits=3),
             highlight=[ranked.index(self.inputs.method)],

@@ -20,10 +20,10 @@ from app.text import Text
 
 Method = Literal["naive", "seasonal-naive", "trend-season", "arima"]
 METHODS: dict[Method, Text] = {
-    "naive": Text("naive", "наивный"),
-    "seasonal-naive": Text("seasonal naive", "сезонный наивный"),
-    "trend-season": Text("trend with season", "тренд и сезон"),
-    "arima": Text("ARIMA", "ARIMA"),
+    "naive": Text("naive"),
+    "seasonal-naive": Text("seasonal naive"),
+    "trend-season": Text("trend with season"),
+    "arima": Text("ARIMA"),
 }
 MOST_ARIMA_ROWS, MOST_TERMS, LONGEST_LAG = 5000, 8, 60
 # Rows times the cost of a row: this keeps the longest search to a second or two.
@@ -40,17 +40,17 @@ def arima_order(default: int, title: Text, most: int) -> Any:
 
 
 class ForecastInputs(SeasonalInputs):
-    method: Method = choice("trend-season", Text("Method", "Метод"), METHODS)
-    horizon: int = slider(8, Text("Horizon $H$", "Горизонт $H$"), 1, 24, typed=(1, 200))
-    holdout: bool = flag(True, Text("Hold out the last $H$ levels", "Отложить последние $H$ уровней"))
-    logarithm: bool = flag(False, Text(r"Model $\ln y$", r"Моделировать $\ln y$"))
-    p: int = arima_order(1, Text("Own lags $p$", "Лагов ряда $p$"), 5)
-    d: int = arima_order(1, Text("Differences $d$", "Разностей $d$"), 2)
-    q: int = arima_order(0, Text("Lagged shocks $q$", "Лагов шока $q$"), 5)
-    seasonal_p: int = arima_order(0, Text("Seasonal lags $P$", "Сезонных лагов ряда $P$"), 2)
-    seasonal_d: int = arima_order(0, Text("Seasonal differences $D$", "Сезонных разностей $D$"), 1)
-    seasonal_q: int = arima_order(0, Text("Seasonal shocks $Q$", "Сезонных лагов шока $Q$"), 2)
-    x: list[str] = columns(Text("Regressors", "Регрессоры"), required=False, when=arima_only)
+    method: Method = choice("trend-season", Text("Method"), METHODS)
+    horizon: int = slider(8, Text("Horizon $H$"), 1, 24, typed=(1, 200))
+    holdout: bool = flag(True, Text("Hold out the last $H$ levels"))
+    logarithm: bool = flag(False, Text(r"Model $\ln y$"))
+    p: int = arima_order(1, Text("Own lags $p$"), 5)
+    d: int = arima_order(1, Text("Differences $d$", context="how many"), 2)
+    q: int = arima_order(0, Text("Lagged shocks $q$"), 5)
+    seasonal_p: int = arima_order(0, Text("Seasonal lags $P$"), 2)
+    seasonal_d: int = arima_order(0, Text("Seasonal differences $D$"), 1)
+    seasonal_q: int = arima_order(0, Text("Seasonal shocks $Q$"), 2)
+    x: list[str] = columns(Text("Regressors"), required=False, when=arima_only)
     alpha: float = significance()
 
 
@@ -67,8 +67,7 @@ class ForecastBase(SeriesCalculator[ForecastInputs]):
         y, held = self.series.values, self.inputs.horizon * self.inputs.holdout
         if held and len(y) < held + 2:
             message = Text(
-                "Holding out @held of @all levels leaves too few to fit. Shorten the horizon, or hold nothing out.",
-                "Без @held из @all уровней оценивать не по чему. Сократите горизонт или не откладывайте уровни.",
+                "Holding out @held of @all levels leaves too few to fit. Shorten the horizon, or hold nothing out."
             )
             raise Refusal(message(held=held, all=len(y)), "horizon")
         require_rows(y, 2)
@@ -95,9 +94,7 @@ class ForecastBase(SeriesCalculator[ForecastInputs]):
         y, horizon = self.past, self.inputs.horizon
         if method == "trend-season":
             period = self.known_period or 1
-            self.limit(
-                Text("Rows times seasons", "Строк, умноженных на число сезонов"), len(y) * period, MOST_DESIGN_CELLS
-            )
+            self.limit(Text("Rows times seasons"), len(y) * period, MOST_DESIGN_CELLS)
             return Fitted(*trend_with_season(y, horizon, period))
         if method != "arima":
             return Fitted(naive(y, horizon, 1 if method == "naive" else self.period))
@@ -124,8 +121,7 @@ class ForecastBase(SeriesCalculator[ForecastInputs]):
         own = set(sample.expression(self.inputs.y).names)
         if any(own & set(sample.expression(term).names) for term in self.inputs.x):
             message = Text(
-                "A regressor made from the series itself would leak its future. Use the order $p$ for its lags.",
-                "Регрессор, построенный из самого ряда, подсказал бы его будущее. Для лагов ряда есть порядок $p$.",
+                "A regressor made from the series itself would leak its future. Use the order $p$ for its lags."
             )
             raise Refusal(message, "x")
         start = int(np.flatnonzero(sample.rows == self._rows(self.inputs.x).rows[0])[0])
@@ -133,9 +129,7 @@ class ForecastBase(SeriesCalculator[ForecastInputs]):
         if len(x) < len(self.past) + self.inputs.horizon:
             message = Text(
                 "The forecast needs the regressors' future values. Add rows with the series left empty "
-                "(@needed needed, @found given), or hold out the last levels.",
-                "Для прогноза нужны будущие значения регрессоров. Добавьте строки с пустым значением ряда "
-                "(нужно @needed, есть @found) или отложите последние уровни.",
+                "(@needed needed, @found given), or hold out the last levels."
             )
             raise Refusal(message(needed=self.inputs.horizon, found=len(x) - len(self.past)), "x")
         return design, x
@@ -144,9 +138,9 @@ class ForecastBase(SeriesCalculator[ForecastInputs]):
         inputs = self.inputs
         seasonal = (inputs.seasonal_p, inputs.seasonal_d, inputs.seasonal_q)
         order = Order(inputs.p, inputs.d, inputs.q, *seasonal, self.period if any(seasonal) else 1)
-        self.limit(Text("ARMA terms", "Коэффициентов ARMA"), order.terms, MOST_TERMS, "p")
-        self.limit(Text("The longest lag", "Самый дальний лаг"), order.memory, LONGEST_LAG, "period")
+        self.limit(Text("ARMA terms"), order.terms, MOST_TERMS, "p")
+        self.limit(Text("The longest lag"), order.memory, LONGEST_LAG, "period")
         cost_of_a_row = max(order.terms, 1) * (order.memory + 5 * regressors + 10)
         most_rows = min(MOST_ARIMA_ROWS, ARIMA_WORK // cost_of_a_row)
-        self.limit(Text("Rows for this ARIMA model", "Строк для такой модели ARIMA"), len(self.past), most_rows, "data")
+        self.limit(Text("Rows for this ARIMA model"), len(self.past), most_rows, "data")
         return order

@@ -12,12 +12,12 @@ from app.stats.series.autocorrelation import correlogram, usual_lags
 from app.text import Text
 
 FORECAST = r"\widehat y_{T+@h\mid T}"
-TERM, ESTIMATE = Text("Term", "Коэффициент"), Text("Estimate", "Оценка")
+TERM, ESTIMATE = Text("Term", context="of ARIMA"), Text("Estimate")
 UNIT_CIRCLE = 0.99
 
 
 class Working(ForecastBase):
-    @section(Text("The model", "Модель"))
+    @section(Text("The model"))
     def model(self) -> Blocks:
         model = self.fitted.model
         yield Data(sigma=self.fitted.forecast.sigma)
@@ -28,9 +28,9 @@ class Working(ForecastBase):
         else:
             length, horizon = len(self.past), self.inputs.horizon
             source = length - self._naive_lag + (horizon - 1) % self._naive_lag + 1
-            title = Text("The last known level of the same season", "Последний известный уровень того же сезона")
+            title = Text("The last known level of the same season")
             yield Step(
-                Text("The last known level", "Последний известный уровень") if self._naive_lag == 1 else title,
+                Text("The last known level") if self._naive_lag == 1 else title,
                 FORECAST,
                 r"\ln y_{@t}" if self.inputs.logarithm else "y_{@t}",
                 self.fitted.forecast.values[-1],
@@ -46,7 +46,7 @@ class Working(ForecastBase):
         b, period, t = regression.coefficients, regression.k - 1, len(self.past) + self.inputs.horizon
         shifts = np.append(0.0, b[2:])
         yield Step(
-            Text("The trend extended, plus the season", "Продлённый тренд и сезонная поправка"),
+            Text("The trend extended, plus the season"),
             FORECAST,
             r"\widehat a_0+\widehat a_1(T+h)+\widehat S_{T+h}",
             r"@a+@slope\cdot@t+@season",
@@ -64,12 +64,7 @@ class Working(ForecastBase):
             Col(ESTIMATE, b, "coefficients"),
             Col(Tex(r"\se"), regression.standard_errors, "coefficient_errors", digits=3),
         )
-        yield Note(
-            Text(
-                "Seasons are measured from that of the first level. The intervals assume uncorrelated errors.",
-                "Сезоны отсчитаны от сезона первого уровня. Интервалы предполагают некоррелированные ошибки.",
-            )
-        )
+        yield Note(Text("Seasons are measured from that of the first level. The intervals assume uncorrelated errors."))
 
     def _arima(self, model: Arima) -> Blocks:
         order = model.order
@@ -82,7 +77,7 @@ class Working(ForecastBase):
             [Tex(f"{letter}_{lag + 1}") for lag in range(len(part))]
             for letter, part in zip((r"\phi", r"\theta", r"\Phi", r"\Theta"), order.split(model.terms), strict=True)
         ]
-        constant = [Text("mean", "среднее"), Text("drift", "снос")][order.differences : order.differences + 1]
+        constant = [Text("mean"), Text("drift")][order.differences : order.differences + 1]
         names: list[Label] = [symbol for part in symbols for symbol in part]
         names += [*constant, *(self.regressors[0].titles if self.inputs.x else ())]
         name = rf"\text{{ARIMA}}({order.p},{order.d},{order.q})"
@@ -93,14 +88,11 @@ class Working(ForecastBase):
         right += [f"@{{m{lag}}}\\,\\varepsilon_{{t-{lag}}}" for lag in np.flatnonzero(ma)[1:]]
         slots = {f"a{lag}": -value for lag, value in enumerate(ar)} | {f"m{lag}": value for lag, value in enumerate(ma)}
         yield Step(
-            Text("The model @name", "Модель @name")(name=Tex(name)),
+            Text("The model @name")(name=Tex(name)),
             "w_t",
             Tex("+".join(right), slots),
             digits=3,
-            meaning=Text(
-                "Here $w_t$ is the series after its differences, less any constant and regressors.",
-                "Здесь $w_t$ — ряд после взятия разностей, за вычетом константы и регрессоров, если они есть.",
-            ),
+            meaning=Text("Here $w_t$ is the series after its differences, less any constant and regressors."),
         )
         yield Grid(
             Col(TERM, names),
@@ -109,7 +101,7 @@ class Working(ForecastBase):
         )
         if order.p == len(model.terms) == len(model.slopes) == 1 and not order.differences:
             yield Step(
-                Text("The forecast returns to the mean", "Прогноз возвращается к среднему"),
+                Text("The forecast returns to the mean"),
                 FORECAST,
                 r"\mu+\phi_1^{@h}(y_T-\mu)",
                 r"@mean+@phi^{@h}\cdot(@last-@mean)",
@@ -118,41 +110,28 @@ class Working(ForecastBase):
                 mean=model.slopes[0],
                 phi=model.terms[0],
                 last=self.past[-1],
-                meaning=Text("Here $y$ is in logarithms.", "Здесь $y$ — в логарифмах.")
-                if self.inputs.logarithm
-                else None,
+                meaning=Text("Here $y$ is in logarithms.") if self.inputs.logarithm else None,
             )
         if max(np.abs(np.roots(side)).max(initial=0) for side in (ar, ma)) > UNIT_CIRCLE:
-            yield Note(
-                Text(
-                    "A root lies at the unit circle: the series may need one more difference, or one fewer.",
-                    "Один из корней лежит у единичной окружности: возможно, разностей слишком мало или слишком много.",
-                )
-            )
-        yield Note(
-            Text(
-                "A lower AIC is better, among models with the same differences.",
-                "Чем меньше AIC, тем лучше; сравнивать можно только модели с одинаковыми разностями.",
-            )
-        )
+            yield Note(Text("A root lies at the unit circle: the series may need one more difference, or one fewer."))
+        yield Note(Text("A lower AIC is better, among models with the same differences."))
 
     def spread_working(self) -> Blocks:
         forecast, model, horizon = self.fitted.forecast, self.fitted.model, self.inputs.horizon
         spread, factor = forecast.standard_errors[-1], (horizon - 1) // self._naive_lag + 1 if model is None else None
         if isinstance(model, Arima):
             formula = r"\widehat\sigma\sqrt{1+\psi_1^2+\dots+\psi_{h-1}^2}"
-            meaning = Text(r"$\psi_j$ is a shock's effect $j$ steps on.", r"$\psi_j$ — отклик на шок через $j$ шагов.")
+            meaning = Text(r"$\psi_j$ is a shock's effect $j$ steps on.")
         elif isinstance(model, Regression):
             formula = r"S\sqrt{1+x^T(X^TX)^{-1}x}"
-            meaning = Text("The noise plus the error of the estimates.", "Шум плюс ошибка в оценках коэффициентов.")
+            meaning = Text("The noise plus the error of the estimates.")
         else:
             formula = r"\widehat\sigma\sqrt{h}" if self._naive_lag == 1 else r"\widehat\sigma\sqrt{\lceil h/s\rceil}"
             meaning = Text(
-                r"$\widehat\sigma$ is the root mean square of this rule's past errors; the variances of shocks add up.",
-                r"$\widehat\sigma$ — среднеквадратическая ошибка правила в прошлом; дисперсии шоков складываются.",
+                r"$\widehat\sigma$ is the root mean square of this rule's past errors; the variances of shocks add up."
             )
         yield Step(
-            Text("The forecast's standard error at $h=@h$", "Стандартная ошибка прогноза при $h=@h$")(h=horizon),
+            Text("The forecast's standard error at $h=@h$")(h=horizon),
             r"\widehat\sigma_h",
             formula,
             r"@sigma\sqrt{@factor}",
@@ -162,12 +141,12 @@ class Working(ForecastBase):
             meaning=meaning,
         )
 
-    @section(Text("Are the residuals white noise?", "Похожи ли остатки на белый шум"))
+    @section(Text("Are the residuals white noise?"))
     def residuals(self) -> Blocks:
         model, residuals = self.fitted.model, self.fitted.forecast.residuals
         terms = model.order.terms if isinstance(model, Arima) else 0
         lags = max(usual_lags(len(residuals), self.known_period), terms + 1)
-        found = correlogram(residuals, lags, Text("residuals", "остатки"))
-        title = Text("Autocorrelations of the residuals", "Автокорреляции остатков")
+        found = correlogram(residuals, lags, Text("residuals"))
+        title = Text("Autocorrelations of the residuals")
         yield correlation_chart(title, found.noise_bound(self.inputs.alpha), by_lag(found.acf))
         yield from ljung_box_report(found, self.inputs.alpha, terms)

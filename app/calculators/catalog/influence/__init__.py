@@ -17,11 +17,8 @@ class Influential(RowSections, CriteriaSections):
 
     name = "influence"
     topic = Topic.REGRESSION
-    title = Text("Outliers and influence", "Выбросы и влиятельные точки")
-    summary = Text(
-        "Leverage, Cook's distance, the fit without a point, and fits that resist outliers.",
-        "Рычаг, расстояние Кука, оценки без одной точки и методы, устойчивые к выбросам.",
-    )
+    title = Text("Outliers and influence")
+    summary = Text("Leverage, Cook's distance, the fit without a point, and fits that resist outliers.")
     example: ClassVar = {"data": "outlets.csv", "y": "revenue", "x": ["area"]}
     opens = ("refit", "measures")
     controls = ("y", "x", "row")
@@ -29,8 +26,5 @@ class Influential(RowSections, CriteriaSections):
     limits = Limits(
         rows=20_000,
         columns=30,
-        work=Text(
-            "For the fits by other criteria, rows × coefficients is at most 30,000.",
-            "Для подгонки по другим критериям строки × коэффициенты — не больше 30 000.",
-        ),
+        work=Text("For the fits by other criteria, rows × coefficients is at most 30,000."),
     )

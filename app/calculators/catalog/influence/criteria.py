@@ -19,21 +19,21 @@ from app.stats.diagnostics import discrepancy
 from app.text import Text
 
 MOST_PROGRAMME_CELLS = 30_000
-ABSOLUTE = Text("LAD", "МНМ")
+ABSOLUTE = Text("LAD")
 
 
 class CriteriaSections(InfluenceModel):
     @once
     def least_absolute(self) -> discrepancy.LinearFit:
-        what = Text("Rows × coefficients", "Строки × коэффициенты")
+        what = Text("Rows × coefficients")
         self.limit(what, self.fit.design.size, MOST_PROGRAMME_CELLS, "data")
         return discrepancy.least_absolute(self.fit)
 
-    @section(Text("Least absolute deviations", "Метод наименьших модулей"))
+    @section(Text("Least absolute deviations"))
     def absolute(self) -> Blocks:
         fit, robust = self.fit, self.least_absolute
         yield self.scatter(
-            Text("Squares against absolute values", "Квадраты против модулей"),
+            Text("Squares against absolute values"),
             self.fitted_line(fit.coefficients, 0, OLS),
             self.fitted_line(robust.coefficients, 1, ABSOLUTE),
         )
@@ -47,25 +47,24 @@ class CriteriaSections(InfluenceModel):
         yield Data(lad={"coefficients": robust.coefficients, "sum_absolute_residuals": sizes[1]})
         yield Note(
             Text(
-                "OLS estimates the mean of $y$ and LAD its median. LAD resists outliers in $y$, but not high leverage.",
-                "МНК оценивает среднее $y$, а МНМ — медиану. МНМ устойчив к выбросам по $y$, но не к большому рычагу.",
+                "OLS estimates the mean of $y$ and LAD its median. LAD resists outliers in $y$, but not high leverage."
             )
         )
 
-    @section(Text("Four measures of discrepancy", "Четыре меры расхождения"))
+    @section(Text("Four measures of discrepancy"))
     def criteria(self) -> Blocks:
         fit = self.fit
         fits = {
             "ols": (OLS, discrepancy.LinearFit(fit.coefficients, fit.residuals)),
             "lad": (ABSOLUTE, self.least_absolute),
-            "huber": (Text("Huber", "Хьюбер"), discrepancy.huber(fit)),
-            "minimax": (Text("Minimax", "Минимакс"), discrepancy.minimax(fit)),
+            "huber": (Text("Huber"), discrepancy.huber(fit)),
+            "minimax": (Text("Minimax"), discrepancy.minimax(fit)),
         }
         lines = [self.fitted_line(each.coefficients, color, name) for color, (name, each) in enumerate(fits.values())]
-        yield self.scatter(Text("One sample, four criteria", "Одна выборка, четыре критерия"), *lines)
+        yield self.scatter(Text("One sample, four criteria"), *lines)
         sizes = np.abs([each.residuals for _, each in fits.values()])
         yield Grid(
-            Col(Text("Method", "Метод"), [name for name, _ in fits.values()], key="criteria.names"),
+            Col(Text("Method"), [name for name, _ in fits.values()], key="criteria.names"),
             Col(Tex(r"\sum e_i^2"), (sizes**2).sum(axis=1), key="criteria.sum_of_squares"),
             Col(Tex(r"\sum\abs{e_i}"), sizes.sum(axis=1), key="criteria.sum_of_absolutes"),
             Col(Tex(r"\max\abs{e_i}"), sizes.max(axis=1), key="criteria.largest"),
@@ -75,8 +74,6 @@ class CriteriaSections(InfluenceModel):
         yield Note(
             Text(
                 "Each method wins on its own measure. Huber's loss is a square for small residuals and an absolute "
-                "value for large ones; minimax follows the worst points most of all.",
-                "Каждый метод выигрывает по своей мере. Потери Хьюбера — квадрат для малых остатков и модуль для "
-                "больших; минимакс сильнее всех тянется за худшими точками.",
+                "value for large ones; minimax follows the worst points most of all."
             )
         )

@@ -12,10 +12,10 @@ from app.text import Text
 class InfluenceInputs(OptionalInterceptInputs):
     row: int | None = number(
         None,
-        Text("Row to examine", "Какую строку разобрать"),
+        Text("Row to examine"),
         1,
         10**9,
-        help=Text("Leave it empty for the most influential.", "Оставьте пустым, чтобы взять самую влиятельную."),
+        help=Text("Leave it empty for the most influential."),
     )
 
 

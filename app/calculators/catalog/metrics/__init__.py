@@ -23,11 +23,8 @@ class Metrics(RateSections, CurveSections):
 
     name = "metrics"
     topic = Topic.LEARNING
-    title = Text("Classification metrics", "Метрики классификации")
-    summary = Text(
-        "The confusion matrix, precision and recall, and the ROC curve as the threshold moves.",
-        "Матрица ошибок, точность и полнота, ROC-кривая при движении порога.",
-    )
+    title = Text("Classification metrics")
+    summary = Text("The confusion matrix, precision and recall, and the ROC curve as the threshold moves.")
     example: ClassVar = {"data": "scoring.csv", "source": "scores", "y": "default", "score": "score", "threshold": 0.3}
     opens = ("accuracy", "fpr")
     controls = ("source", "threshold", *COUNTS)

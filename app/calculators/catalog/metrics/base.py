@@ -12,7 +12,7 @@ from app.stats.classification import Confusion, RocCurve, confusion, roc_curve
 from app.text import Text
 
 COUNTS = ("tp", "fp", "fn", "tn")
-SOURCES = {"counts": Text("four counts", "четыре числа"), "scores": Text("a table of scores", "таблица оценок")}
+SOURCES = {"counts": Text("four counts"), "scores": Text("a table of scores")}
 
 
 def has_scores(inputs: "MetricsInputs") -> bool:
@@ -26,14 +26,14 @@ def count(title: Text) -> Any:
 
 
 class MetricsInputs(TableInputs):
-    source: Literal["counts", "scores"] | None = choice(None, Text("Given", "Дано"), SOURCES)
-    tp: int | None = count(Text("$TP$, caught", "$TP$, найдено"))
-    fn: int | None = count(Text("$FN$, missed", "$FN$, пропущено"))
-    fp: int | None = count(Text("$FP$, false alarms", "$FP$, ложных тревог"))
-    tn: int | None = count(Text("$TN$, cleared", "$TN$, верных «нет»"))
-    y: str = column(Text("Actual class", "Фактический класс"), accepts="group", when=has_scores)
-    score: str = column(Text("The model's score", "Оценка модели"), when=has_scores)
-    threshold: float = slider(0.5, Text("Threshold", "Порог"), 0, 1, 0.01, typed=(-1e150, 1e150), when=has_scores)
+    source: Literal["counts", "scores"] | None = choice(None, Text("Given"), SOURCES)
+    tp: int | None = count(Text("$TP$, caught"))
+    fn: int | None = count(Text("$FN$, missed"))
+    fp: int | None = count(Text("$FP$, false alarms"))
+    tn: int | None = count(Text("$TN$, cleared"))
+    y: str = column(Text("Actual class"), accepts="group", when=has_scores)
+    score: str = column(Text("The model's score"), when=has_scores)
+    threshold: float = slider(0.5, Text("Threshold"), 0, 1, 0.01, typed=(-1e150, 1e150), when=has_scores)
 
 
 class Classifier(Calculator[MetricsInputs]):
@@ -56,12 +56,10 @@ class Classifier(Calculator[MetricsInputs]):
             return confusion(actual, score >= self.inputs.threshold)
         for name in COUNTS:
             if getattr(self.inputs, name) is None:
-                raise Refusal(
-                    Text("Give all four counts: TP, FP, FN, TN.", "Укажите все четыре числа: TP, FP, FN, TN."), name
-                )
+                raise Refusal(Text("Give all four counts: TP, FP, FN, TN."), name)
         found = Confusion(*(getattr(self.inputs, name) for name in COUNTS))
         if not found.total:
-            raise Refusal(Text("All four counts are zero.", "Все четыре числа равны нулю."), "tp")
+            raise Refusal(Text("All four counts are zero."), "tp")
         return found
 
     @once

@@ -5,18 +5,16 @@ import numpy as np
 from app.calculators.catalog.metrics.base import COUNTS, Classifier
 from app.calculators.framework import Blocks, Conclusion, Data, Step, Tex, Value, Values, section
 from app.charts import Axis, Band, Cells, Chart, Labels, Line, Points, Rule
-from app.text import Text
+from app.text import Text, verbatim
 
 NAMES = {"precision": "Precision", "recall": "Recall", "fpr": "FPR", "tnr": "TNR"}
-CLASSES = [Text("positive", "положит."), Text("negative", "отрицат.")]
-THRESHOLD = Text("Threshold", "Порог")
-NO_NEGATIVES = Text("there are no negative cases", "отрицательных объектов нет")
+CLASSES = [Text("positive", context="short"), Text("negative", context="short")]
+THRESHOLD = Text("Threshold")
+NO_NEGATIVES = Text("there are no negative cases")
 
 
 def undefined(reason: Text) -> Conclusion:
-    message = Text(
-        "Undefined, which is not the same as zero: @reason.", "Значение не определено (это не нуль): @reason."
-    )
+    message = Text("Undefined, which is not the same as zero: @reason.")
     return Conclusion(message(reason=reason), tone="bad")
 
 
@@ -25,12 +23,12 @@ class RateSections(Classifier):
         """Only the cells that a rate uses are coloured."""
         layout = [["tp", "fn"], ["fp", "tn"]]
         colors = [[int(cell[0] == "f") if cell in used else np.nan for cell in row] for row in layout]
-        caption = Text("@name = @count", "@name = @count")
+        caption = verbatim("@name = @count")
         captions = [[caption(name=cell.upper(), count=getattr(self.counts, cell)) for cell in row] for row in layout]
         return Chart(
-            Text("Confusion matrix", "Матрица ошибок"),
-            Axis(Text("Predicted", "Прогноз"), categories=CLASSES),
-            Axis(Text("Actual", "На самом деле"), categories=CLASSES),
+            Text("Confusion matrix"),
+            Axis(Text("Predicted"), categories=CLASSES),
+            Axis(Text("Actual"), categories=CLASSES),
             Cells(colors, "classes", captions, faint=True),
             height=140,
         )
@@ -41,7 +39,7 @@ class RateSections(Classifier):
         return Chart(
             title,
             THRESHOLD,
-            Axis(Text("Share", "Доля"), (0, 1.03), percent=True),
+            Axis(Text("Share"), (0, 1.03), percent=True),
             Line(thresholds, second, color=1, dashed=True, label=NAMES[other]),
             Line(thresholds, first, bold=True, label=NAMES[leading]),
             Rule(x=self.inputs.threshold),
@@ -57,7 +55,7 @@ class RateSections(Classifier):
         yield Step(None, rf"\text{{{NAMES[rate]}}}", formula, r"\frac{@top}{@top+@other}", value, top=top, other=other)
         yield undefined(reason) if value is None else Conclusion(meaning(part=top, whole=top + other))
 
-    @section(Text("Accuracy and the error rate", "Доля верных ответов и доля ошибок"))
+    @section(Text("Accuracy and the error rate"))
     def accuracy(self) -> Blocks:
         counts = self.counts
         cells = {name: getattr(counts, name) for name in COUNTS}
@@ -65,20 +63,14 @@ class RateSections(Classifier):
         yield Values(
             Value("accuracy", "Accuracy", counts.accuracy),
             Value("error_rate", "Error rate", counts.error_rate),
-            Value("majority_accuracy", Text("No model", "Без модели"), counts.majority_accuracy),
+            Value("majority_accuracy", Text("No model"), counts.majority_accuracy),
         )
         yield Data(**cells, n=counts.total, positives=counts.positives, negatives=counts.negatives)
         beaten = counts.tp + counts.tn > max(counts.positives, counts.negatives)
         verdict = (
-            Text(
-                "The model beats always predicting the majority class, which scores @base.",
-                "Модель лучше правила «всегда называй частый класс», у которого @base.",
-            )
+            Text("The model beats always predicting the majority class, which scores @base.")
             if beaten
-            else Text(
-                "Always predicting the majority class scores @base, and the model does not beat that.",
-                "Правило «всегда называй частый класс» даёт @base, и модель его не превосходит.",
-            )
+            else Text("Always predicting the majority class scores @base, and the model does not beat that.")
         )
         yield Conclusion(verdict(base=counts.majority_accuracy), tone="good" if beaten else "bad")
         yield Step(
@@ -88,27 +80,27 @@ class RateSections(Classifier):
         )
         yield Step(None, r"\text{Error rate}", "1-@accuracy", counts.error_rate, accuracy=counts.accuracy)
 
-    @section(Text("Precision", "Точность (precision)"))
+    @section(Text("Precision"))
     def precision(self) -> Blocks:
-        title = Text("Precision as the threshold moves", "Точность при разных порогах")
+        title = Text("Precision as the threshold moves")
         yield self.sweep_chart(title, "precision", "recall") if self.scored else self.matrix_chart("tp", "fp")
         yield from self.share(
             *("precision", "tp", "fp"),
-            Text("True alarms: @part of @whole.", "Верных тревог: @part из @whole."),
-            Text("nothing was called positive", "ни один объект не назван положительным"),
+            Text("True alarms: @part of @whole."),
+            Text("nothing was called positive"),
         )
 
-    @section(Text("Recall", "Полнота (recall)"))
+    @section(Text("Recall"))
     def recall(self) -> Blocks:
-        title = Text("Recall as the threshold moves", "Полнота при разных порогах")
+        title = Text("Recall as the threshold moves")
         yield self.sweep_chart(title, "recall", "precision") if self.scored else self.matrix_chart("tp", "fn")
         yield from self.share(
             *("recall", "tp", "fn"),
-            Text("Positives found: @part of @whole.", "Найдено положительных объектов: @part из @whole."),
-            Text("there are no positive cases", "положительных объектов нет"),
+            Text("Positives found: @part of @whole."),
+            Text("there are no positive cases"),
         )
 
-    @section(Text("FPR and the ROC curve", "FPR и ROC-кривая"))
+    @section(Text("FPR and the ROC curve"))
     def fpr(self) -> Blocks:
         counts = self.counts
         yield self.roc_chart() if self.scored else self.matrix_chart("fp", "tn")
@@ -119,30 +111,27 @@ class RateSections(Classifier):
         )
         yield from self.share(
             *("fpr", "fp", "tn"),
-            Text(
-                "False alarms among the actual negatives: @part of @whole.",
-                "Ложных тревог среди отрицательных на самом деле: @part из @whole.",
-            ),
+            Text("False alarms among the actual negatives: @part of @whole."),
             NO_NEGATIVES,
         )
 
     def roc_chart(self) -> Chart:
         curve, at = self.curve, np.array([[self.counts.fpr], [self.counts.recall]], float)
         return Chart(
-            Text("ROC curve", "ROC-кривая"),
+            Text("ROC curve"),
             Axis("FPR", (0, 1)),
             Axis("TPR", (0, 1.03)),
             Band(curve.fpr, 0, curve.tpr, faint=True),
-            Line([0, 1], [0, 1], color="muted", dashed=True, label=Text("guessing", "угадывание")),
-            Line(curve.fpr, curve.tpr, label=Text("the model", "модель")),
+            Line([0, 1], [0, 1], color="muted", dashed=True, label=Text("guessing")),
+            Line(curve.fpr, curve.tpr, label=Text("the model")),
             Points(at[0], at[1], color=1, bold=True),
-            Labels(at[0] + 0.02, at[1] - 0.04, [Text("threshold @at", "порог @at")(at=self.inputs.threshold)], "right"),
+            Labels(at[0] + 0.02, at[1] - 0.04, [Text("threshold @at")(at=self.inputs.threshold)], "right"),
             height=195,
         )
 
-    @section(Text("TNR, or specificity", "Специфичность (TNR)"))
+    @section(Text("TNR, or specificity"))
     def tnr(self) -> Blocks:
-        counts, title = self.counts, Text("TNR and FPR mirror each other", "TNR и FPR зеркальны")
+        counts, title = self.counts, Text("TNR and FPR mirror each other")
         yield self.sweep_chart(title, "tnr", "fpr") if self.scored else self.matrix_chart("fp", "tn")
         if counts.tnr is not None and counts.fpr is not None:
             yield Step(
@@ -150,11 +139,11 @@ class RateSections(Classifier):
             )
         yield from self.share(
             *("tnr", "tn", "fp"),
-            Text("Negatives recognised: @part of @whole.", "Распознано отрицательных объектов: @part из @whole."),
+            Text("Negatives recognised: @part of @whole."),
             NO_NEGATIVES,
         )
 
-    @section(Text("$F_1$ score", "$F_1$-мера"))
+    @section(Text("$F_1$ score"))
     def f1(self) -> Blocks:
         counts = self.counts
         yield Data(f1=counts.f1)
@@ -164,5 +153,5 @@ class RateSections(Classifier):
             tp=counts.tp,
             fp=counts.fp,
             fn=counts.fn,
-            meaning=Text("The harmonic mean of precision and recall.", "Гармоническое среднее точности и полноты."),
+            meaning=Text("The harmonic mean of precision and recall."),
         )

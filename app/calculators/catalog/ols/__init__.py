@@ -28,11 +28,8 @@ class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
 
     name = "ols"
     topic = Topic.REGRESSION
-    title = Text("Linear regression", "Линейная регрессия")
-    summary = Text(
-        "Least squares from the fitted line to tests and predictions, with every step worked.",
-        "МНК от оценённой прямой до тестов и прогнозов, с расчётом каждого шага.",
-    )
+    title = Text("Linear regression")
+    summary = Text("Least squares from the fitted line to tests and predictions, with every step worked.")
     example: ClassVar = {"data": "rents.csv", "y": "rent", "x": ["area"]}
     opens = ("fit", "coefficients")
     controls = ("y", "x")
@@ -41,10 +38,7 @@ class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
         work=Text(
             "Rows × regressors ≤ @cells. Residuals are listed for up to @listed rows. "
             "Refitting as regressors are added needs rows × k² ≤ @refit, "
-            "and HAC errors need lags × rows × k² ≤ @hac.",
-            "Строки × регрессоры ≤ @cells. Остатки выводятся, если строк не больше @listed. "
-            "Пересчёт при добавлении регрессоров требует "
-            "строки × k² ≤ @refit, а ошибки HAC — лаги × строки × k² ≤ @hac.",
+            "and HAC errors need lags × rows × k² ≤ @hac."
         )(cells=MOST_CELLS, listed=MOST_LISTED_ROWS, refit=MOST_REFIT_WORK, hac=MOST_HAC_WORK)
     )
 

@@ -16,22 +16,22 @@ PENALTIES: dict[Criterion, tuple[str, str]] = {
 }
 # Criteria matter through their differences, which the usual four digits would hide.
 DIGITS = 5
-ADDED = Text("Added", "Добавлен")
-COUNT = Axis(Text("Number of coefficients k", "Число коэффициентов k"), whole=True)
+ADDED = Text("Added")
+COUNT = Axis(Text("Number of coefficients k"), whole=True)
 
 
 class Comparison(Model):
-    @section(Text("Likelihood and information criteria", "Правдоподобие и информационные критерии"))
+    @section(Text("Likelihood and information criteria"))
     def likelihood(self) -> Blocks:
         fit = self.fit
         peak, n, sigma = fit.log_likelihood, fit.n, (fit.rss / fit.n) ** 0.5
         ratios = np.geomspace(0.6, 2, 60)
         yield Chart(
-            Text("The likelihood peaks at σ² = RSS/n", "Максимум правдоподобия при σ² = RSS/n"),
-            Text("Error standard deviation σ", "Стандартное отклонение ошибки σ"),
+            Text("The likelihood peaks at σ² = RSS/n"),
+            Text("Error standard deviation σ"),
             "ln L",
             Line(sigma * ratios, peak - n * (np.log(ratios) + (ratios**-2 - 1) / 2)),
-            Points([sigma], [peak], color=1, label=Text("maximum", "максимум")),
+            Points([sigma], [peak], color=1, label=Text("maximum")),
             Rule(x=fit.variance**0.5, label="S = √(RSS / (n − k))"),
             height=170,
         )
@@ -53,9 +53,7 @@ class Comparison(Model):
         yield Data(**others)
         words = Text(
             r"Lower is better, for the same $y$ and rows. R's AIC counts $\sigma^2$ too and prints "
-            r"@aic_counting_variance; its stepwise search uses $n\ln(RSS/n)+2k$, here @aic_from_rss.",
-            r"Чем меньше, тем лучше — при тех же $y$ и строках. AIC в R учитывает ещё $\sigma^2$ и выдаёт "
-            r"@aic_counting_variance; пошаговый отбор в R использует $n\ln(RSS/n)+2k$, здесь @aic_from_rss.",
+            r"@aic_counting_variance; its stepwise search uses $n\ln(RSS/n)+2k$, here @aic_from_rss."
         )
         yield Note(words(**others))
 
@@ -66,20 +64,20 @@ class Comparison(Model):
     def growing(self) -> list[Regression]:
         """The model with its first regressor, its first two, and so on."""
         fit, slopes = self.fit, self.slopes
-        self.limit(Text("Rows × coefficients²", "Строки × коэффициенты²"), fit.n * fit.k**2, MOST_REFIT_WORK)
+        self.limit(Text("Rows × coefficients²"), fit.n * fit.k**2, MOST_REFIT_WORK)
         return [*(self.submodel(slopes[:count]) for count in range(1, len(slopes))), fit]
 
-    @section(Text("Adding regressors: $R^2$", "Добавляем регрессоры: $R^2$"), when=has_several_slopes)
+    @section(Text("Adding regressors: $R^2$"), when=has_several_slopes)
     def growth(self) -> Blocks:
         models, names = self.growing, self.fit.names[self.slopes[0] :]
         sizes, plain = [model.k for model in models], [model.r_squared for model in models]
         adjusted = [model.adjusted_r_squared if model.df else np.nan for model in models]
         yield Chart(
-            Text("R² never falls; adjusted R² can", "R² не убывает, а скорректированный может"),
+            Text("R² never falls; adjusted R² can"),
             COUNT,
             "R²",
-            Line(sizes, plain, label=Text("plain", "обычный")),
-            Line(sizes, adjusted, color=1, label=Text("adjusted", "скорректированный")),
+            Line(sizes, plain, label=Text("plain")),
+            Line(sizes, adjusted, color=1, label=Text("adjusted")),
             Points(sizes, plain),
             Points(sizes, adjusted, color=1),
             height=180,
@@ -92,13 +90,10 @@ class Comparison(Model):
             highlight=[int(np.nanargmax(adjusted))],
         )
         yield Note(
-            Text(
-                "Each row adds one regressor. Adjusted $R^2$ rises exactly when the newcomer's $|t|$ exceeds 1.",
-                "В каждой строке на регрессор больше. $R^2_{adj}$ растёт ровно тогда, когда у нового $|t|>1$.",
-            )
+            Text("Each row adds one regressor. Adjusted $R^2$ rises exactly when the newcomer's $|t|$ exceeds 1.")
         )
 
-    @section(Text("Adding regressors: AIC, BIC, HQ", "Добавляем регрессоры: AIC, BIC, HQ"), when=has_several_slopes)
+    @section(Text("Adding regressors: AIC, BIC, HQ"), when=has_several_slopes)
     def criteria(self) -> Blocks:
         self.growing[0].require_residuals()
         models = [model for model in self.growing if model.df and model.rss]
@@ -106,9 +101,9 @@ class Comparison(Model):
         paths = {kind: [model.criterion(kind) for model in models] for kind in PENALTIES}
         best = {kind: int(np.argmin(path)) for kind, path in paths.items()}
         yield Chart(
-            Text("Each criterion picks its lowest point", "Каждый критерий выбирает свой минимум"),
+            Text("Each criterion picks its lowest point"),
             COUNT,
-            Text("Criterion", "Критерий"),
+            Text("Criterion"),
             *(Line(sizes, paths[kind], color=color, label=kind.upper()) for color, kind in enumerate(paths)),
             *(Points([sizes[best[kind]]], [min(paths[kind])], color=color) for color, kind in enumerate(paths)),
             height=180,
@@ -117,8 +112,5 @@ class Comparison(Model):
             Col(ADDED, names),
             *(Col(kind.upper(), path, f"growth.{kind}", digits=DIGITS) for kind, path in paths.items()),
         )
-        words = Text(
-            "In this order of regressors, AIC picks $k=@aic$, BIC $k=@bic$ and HQ $k=@hq$.",
-            "При таком порядке регрессоров AIC выбирает $k=@aic$, BIC — $k=@bic$, HQ — $k=@hq$.",
-        )
+        words = Text("In this order of regressors, AIC picks $k=@aic$, BIC $k=@bic$ and HQ $k=@hq$.")
         yield Conclusion(words(**{kind: sizes[index] for kind, index in best.items()}))

@@ -21,12 +21,12 @@ def stars(p_value: float) -> str:
 
 
 class Estimates(Picture):
-    @section(Text("The fit", "Оценённая модель"))
+    @section(Text("The fit"))
     def fit_section(self) -> Blocks:
         fit = self.fit
         yield Data(terms=[say(name, "en") for name in fit.names], coefficients=fit.coefficients, n=fit.n, k=fit.k)
         yield Data(rss=fit.rss)
-        title = Text("The data and the fitted model", "Данные и оценённая модель")
+        title = Text("The data and the fitted model")
         yield self.picture(title, self.residual_segments(), *self.fitted_marks())
         yield Step(
             None,
@@ -36,10 +36,7 @@ class Estimates(Picture):
         )
         if self.inputs.coding == "effects" and self.category_columns:
             yield Note(
-                Text(
-                    "In this coding a category's bracket is 1 for that category, −1 for the base and 0 otherwise.",
-                    "При таком кодировании скобка равна 1 для своей категории, −1 для базовой и 0 для остальных.",
-                )
+                Text("In this coding a category's bracket is 1 for that category, −1 for the base and 0 otherwise.")
             )
         if self.axis and len(self.groups) > 1:
             yield from self.group_lines()
@@ -66,26 +63,14 @@ class Estimates(Picture):
     def slope_in_words(self) -> Text:
         slope = self.fit.coefficients[1]
         if np.isin(self.fit.design[:, 1], (0, 1)).all():
-            words = Text(
-                "Mean $y$ is @base in the group coded 0, and differs from that by @b in the group coded 1.",
-                "В группе с кодом 0 среднее $y$ равно @base, а в группе с кодом 1 отличается от него на @b.",
-            )
+            words = Text("Mean $y$ is @base in the group coded 0, and differs from that by @b in the group coded 1.")
             return words(base=self.fit.coefficients[0], b=slope)
         if slope == 0:
-            return Text(
-                "The line is flat: $x$ does not help to predict $y$.",
-                "Прямая горизонтальна: $x$ не помогает предсказать $y$.",
-            )
+            return Text("The line is flat: $x$ does not help to predict $y$.")
         if slope > 0:
-            words = Text(
-                "Where $x$ is larger by 1, $y$ is on average larger by @b.",
-                "Где $x$ больше на 1, там $y$ в среднем больше на @b.",
-            )
+            words = Text("Where $x$ is larger by 1, $y$ is on average larger by @b.")
         else:
-            words = Text(
-                "Where $x$ is larger by 1, $y$ is on average smaller by @b.",
-                "Где $x$ больше на 1, там $y$ в среднем меньше на @b.",
-            )
+            words = Text("Where $x$ is larger by 1, $y$ is on average smaller by @b.")
         return words(b=abs(slope))
 
     def group_lines(self) -> Blocks:
@@ -96,9 +81,9 @@ class Estimates(Picture):
             slopes = (heights[:, -1] - heights[:, 0]) / (grid[-1] - grid[0])
             intercepts = heights[:, 0] - slopes * grid[0]
             yield Grid(
-                Col(Text("Group", "Группа"), [group.label for group in self.groups], "groups.names"),
-                Col(Text("Intercept", "Константа"), intercepts, "groups.intercepts"),
-                Col(Text("Slope", "Наклон"), slopes, "groups.slopes"),
+                Col(Text("Group"), [group.label for group in self.groups], "groups.names"),
+                Col(Text("Intercept"), intercepts, "groups.intercepts"),
+                Col(Text("Slope"), slopes, "groups.slopes"),
             )
             if len(self.groups) == 2:
                 yield self.gap_between_lines(
@@ -106,7 +91,7 @@ class Estimates(Picture):
                 )
 
     def gap_between_lines(self, shift: float, turn: float) -> Step:
-        title = Text("The second line less the first", "Вторая прямая минус первая")
+        title = Text("The second line less the first")
         if not turn:
             return Step(title, r"\Delta\widehat y", shift)
         gap = Tex(r"@shift+@turn\,x")(shift=shift, turn=turn)
@@ -115,7 +100,7 @@ class Estimates(Picture):
         x = number_at(self.axis, self.inputs.at)
         return Step(title, r"\Delta\widehat y", gap, Tex(r"@shift+@turn\cdot@x", gap.slots)(x=x), shift + turn * x)
 
-    @section(Text("Coefficient table", "Таблица коэффициентов"))
+    @section(Text("Coefficient table"))
     def coefficients(self) -> Blocks:
         fit, alpha = self.fit, self.inputs.alpha
         missing = np.full(fit.k, np.nan)
@@ -128,53 +113,46 @@ class Estimates(Picture):
         significant, critical = fit.p_values < alpha, fit.null.upper_quantile(alpha / 2)
         yield from explain_missing_errors(fit.names, errors)
         yield Chart(
-            Text("Estimates in standard errors", "Оценки в стандартных ошибках"),
-            Text("t statistic", "t-статистика"),
+            Text("Estimates in standard errors"),
+            Text("t statistic"),
             Axis(categories=fit.names),
             Bars(np.arange(fit.k), t_values, horizontal=True, width=0.55),
-            Rule(x=[-critical, critical], color="bad", label=Text("critical ±@t", "критическое ±@t")(t=critical)),
+            Rule(x=[-critical, critical], color="bad", label=Text("critical ±@t")(t=critical)),
             height=50 + 18 * fit.k,
         )
         lower, upper = fit.intervals(alpha)
         yield Grid(
             Col(TERM, fit.names),
-            Col(Text("From", "От"), lower, "interval_lower"),
-            Col(Text("To", "До"), upper, "interval_upper"),
+            Col(Text("From"), lower, "interval_lower"),
+            Col(Text("To"), upper, "interval_upper"),
             Col(Tex("p"), [stars(p_value) for p_value in p_values]),
-            title=Text("@level% confidence intervals", "Доверительные интервалы, @level %")(level=100 * (1 - alpha)),
+            title=Text("@level% confidence intervals")(level=100 * (1 - alpha)),
             most_rows=fit.k,
         )
         if not np.isnan(errors[self.slopes]).all():
             yield self.significance_in_words([fit.names[column] for column in self.slopes if significant[column]])
         yield Note(
-            Text(
-                "Stars: *** p < 0.001, ** p < 0.01, * p < 0.05. Degrees of freedom: @df. Standard errors: @kind.",
-                "Звёздочки: *** p < 0,001; ** p < 0,01; * p < 0,05. Степеней свободы: @df. Стандартные ошибки: @kind.",
-            )(df=fit.df, kind=ERRORS[fit.errors])
+            Text("Stars: *** p < 0.001, ** p < 0.01, * p < 0.05. Degrees of freedom: @df. Standard errors: @kind.")(
+                df=fit.df, kind=ERRORS[fit.errors]
+            )
         )
         if fit.errors == "hac":
-            yield Values(Value("lags", Text("Lags", "Лагов"), fit.lags))
+            yield Values(Value("lags", Text("Lags"), fit.lags))
 
     def significance_in_words(self, names: list[object]) -> Conclusion:
         if names:
-            words = Text(
-                r"Significant at $\alpha=@alpha$, with any other regressors held fixed: @names.",
-                r"На уровне $\alpha=@alpha$ значимы (при прочих равных): @names.",
-            )
+            words = Text(r"Significant at $\alpha=@alpha$, with any other regressors held fixed: @names.")
         else:
-            words = Text(
-                r"No regressor is significant by itself at $\alpha=@alpha$.",
-                r"При $\alpha=@alpha$ ни один регрессор по отдельности не значим.",
-            )
+            words = Text(r"No regressor is significant by itself at $\alpha=@alpha$.")
         return Conclusion(words(alpha=self.inputs.alpha, names=names))
 
-    @section(Text("Standardised coefficients", "Стандартизованные коэффициенты"))
+    @section(Text("Standardised coefficients"))
     def standardised(self) -> Blocks:
         fit, first = self.fit, self.slopes[0]
         names, scaled = fit.names[first:], fit.standardised_coefficients[first:]
         yield Chart(
-            Text("Effects on a common scale", "Эффекты в общей шкале"),
-            Text("Sd of y per sd of the regressor", "Ст. откл. y на ст. откл. регрессора"),
+            Text("Effects on a common scale"),
+            Text("Sd of y per sd of the regressor"),
             Axis(categories=names),
             Bars(np.arange(len(names)), scaled, horizontal=True, width=0.55),
             height=55 + 20 * len(names),
@@ -189,10 +167,7 @@ class Estimates(Picture):
         sx, sy = (
             (fit.sum_of_squares(fit.centred(each)) / total_weight) ** 0.5 for each in (fit.design[:, first], fit.y)
         )
-        meaning = Text(
-            "Other things equal, one standard deviation more of “@name” changes mean $y$ by $@b\\,s_y$.",
-            "Когда «@name» больше на одно ст. откл., среднее $y$ при прочих равных меняется на $@b\\,s_y$.",
-        )
+        meaning = Text("Other things equal, one standard deviation more of “@name” changes mean $y$ by $@b\\,s_y$.")
         yield Step(
             None,
             r"\widehat\beta_@j^*",
@@ -206,9 +181,4 @@ class Estimates(Picture):
             meaning=meaning(name=names[0], b=scaled[0]),
         )
         if self.is_line():
-            yield Note(
-                Text(
-                    "With one regressor this is the correlation $r$, and $R^2=r^2=@r2$.",
-                    "При одном регрессоре это корреляция $r$, и $R^2=r^2=@r2$.",
-                )(r2=fit.r_squared)
-            )
+            yield Note(Text("With one regressor this is the correlation $r$, and $R^2=r^2=@r2$.")(r2=fit.r_squared))

@@ -23,11 +23,8 @@ from app.problems import Refusal
 from app.stats.hypothesis import HypothesisTest
 from app.text import Text, say
 
-SOME_NOT_ZERO = Text("at least one is not zero", "хотя бы один не равен нулю")
-WALD = Text(
-    "With robust errors $F$ is Wald's statistic, which cannot be had from sums of squares.",
-    "При робастных ошибках $F$ — статистика Вальда, через суммы квадратов она не выражается.",
-)
+SOME_NOT_ZERO = Text("at least one is not zero")
+WALD = Text("With robust errors $F$ is Wald's statistic, which cannot be had from sums of squares.")
 
 
 class Inference(Model):
@@ -37,31 +34,20 @@ class Inference(Model):
         first, last = self.subscript(0), self.subscript(self.fit.k - 1)
         chosen = self.inputs.coefficient or last
         if not first <= chosen <= last:
-            message = Text(
-                "The coefficients of this model are numbered from @first to @last.",
-                "Коэффициенты этой модели имеют номера от @first до @last.",
-            )
+            message = Text("The coefficients of this model are numbered from @first to @last.")
             raise Refusal(message(first=first, last=last), "coefficient")
         return chosen - first
 
-    @section(Text("$t$ test of a coefficient", "$t$-тест коэффициента"))
+    @section(Text("$t$ test of a coefficient"))
     def t_test(self) -> Blocks:
         fit, inputs, column = self.fit, self.inputs, self.tested
         test = fit.t_test(column, inputs.value, inputs.alternative)
         slots = {"j": self.subscript(column), "c": inputs.value, "name": fit.names[column]}
         if inputs.value == 0 and inputs.alternative == "two-sided":
-            rejected = Text(
-                r"$\beta_@j$ (@name) is statistically significant.",
-                r"Коэффициент $\beta_@j$ (@name) статистически значим.",
-            )
+            rejected = Text(r"$\beta_@j$ (@name) is statistically significant.")
         else:
-            rejected = Text(
-                r"The data contradict $\beta_@j=@c$ (@name).", r"Данные противоречат равенству $\beta_@j=@c$ (@name)."
-            )
-        kept = Text(
-            r"The data are consistent with $\beta_@j=@c$ (@name), which does not prove it.",
-            r"Данные совместимы с равенством $\beta_@j=@c$ (@name), но не доказывают его.",
-        )
+            rejected = Text(r"The data contradict $\beta_@j=@c$ (@name).")
+        kept = Text(r"The data are consistent with $\beta_@j=@c$ (@name), which does not prove it.")
         h0, h1 = hypotheses(rf"\beta_{{{self.subscript(column)}}}", inputs.value, inputs.alternative)
         step = Step(
             None,
@@ -83,7 +69,7 @@ class Inference(Model):
             chart_first=True,
         )
 
-    @section(Text("Confidence interval", "Доверительный интервал"))
+    @section(Text("Confidence interval"))
     def interval(self) -> Blocks:
         fit, alpha, column = self.fit, self.inputs.alpha, self.tested
         fit.require_error(column)
@@ -92,11 +78,11 @@ class Inference(Model):
         critical, level, j = fit.null.upper_quantile(alpha / 2), 100 * (1 - alpha), self.subscript(column)
         yield Data(critical_t=critical)
         yield Chart(
-            Text("The coefficient “@name”", "Коэффициент «@name»")(name=fit.names[column]),
-            Text("Value of the coefficient", "Значение коэффициента"),
+            Text("The coefficient “@name”")(name=fit.names[column]),
+            Text("Value of the coefficient"),
             Axis(limits=(-1, 1.4), hidden=True),
             Rule(x=0),
-            Segments(lower, 0, upper, 0, label=Text("@level% interval", "интервал @level %")(level=level)),
+            Segments(lower, 0, upper, 0, label=Text("@level% interval")(level=level)),
             Segments(estimate - error, 0, estimate + error, 0, color=1, bold=True, label="± se"),
             Points([estimate], [0], color="ink"),
             Labels([lower, upper, estimate], [0.15] * 3, [lower, upper, estimate]),
@@ -120,18 +106,12 @@ class Inference(Model):
             ends=[lower, upper],
         )
         if lower <= 0 <= upper:
-            words = Text(
-                "The interval includes zero: the data do not even settle the sign.",
-                "Интервал содержит нуль: по этим данным нельзя установить даже знак.",
-            )
+            words = Text("The interval includes zero: the data do not even settle the sign.")
         else:
-            words = Text(
-                "Zero is outside the interval: the coefficient is significant.",
-                "Нуль вне интервала: коэффициент значим.",
-            )
+            words = Text("Zero is outside the interval: the coefficient is significant.")
         yield Conclusion(words)
 
-    @section(Text("$F$ test of the whole regression", "$F$-тест регрессии в целом"))
+    @section(Text("$F$ test of the whole regression"))
     def f_test(self) -> Blocks:
         fit, count = self.fit, len(self.slopes)
         test, restrictions = fit.f_test, "(k-1)" if fit.intercept else "k"
@@ -149,10 +129,8 @@ class Inference(Model):
                 last=count + 1
             ),
             h1=SOME_NOT_ZERO if count > 1 else Tex(r"\beta_2\ne0"),
-            rejected=Text("The regression as a whole is significant.", "Регрессия в целом значима."),
-            kept=Text(
-                "A fit this good could have come about by chance.", "Такая подгонка могла получиться и случайно."
-            ),
+            rejected=Text("The regression as a whole is significant."),
+            kept=Text("A fit this good could have come about by chance."),
             working=working + self.as_t_squared(list(self.slopes), test),
             chart_first=True,
         )
@@ -173,19 +151,19 @@ class Inference(Model):
             typed = name.replace(" ", "")
             found = {first + j for j, both in enumerate(spellings) if typed in (each.replace(" ", "") for each in both)}
             if not found:
-                message = Text("“@name” is not among the regressors: @known.", "«@name» нет среди регрессоров: @known.")
+                message = Text("“@name” is not among the regressors: @known.")
                 raise Refusal(message(name=name, known=[*self.inputs.x, *powers]), "drop")
             columns |= found
         return sorted(columns)
 
-    @section(Text("Nested models", "Вложенные модели"), when=lambda self: bool(self.inputs.drop))
+    @section(Text("Nested models"), when=lambda self: bool(self.inputs.drop))
     def nested(self) -> Blocks:
         fit, dropped = self.fit, self.dropped
         test, kept = fit.joint_test(dropped), [column for column in self.slopes if column not in dropped]
         short_rss = self.submodel(kept).rss if kept else fit.tss
         working: list[Block] = [
             Grid(
-                Col(Text("Model", "Модель"), [Text("short", "короткая"), Text("long", "длинная")]),
+                Col(Text("Model"), [Text("short"), Text("long")]),
                 Col(Tex("n-k"), np.array([fit.df + len(dropped), fit.df])),
                 Col(Tex("RSS"), [short_rss, fit.rss], digits=6),
             )
@@ -204,10 +182,10 @@ class Inference(Model):
             self.inputs.alpha,
             key="nested",
             symbol="F",
-            h0=Text("zero coefficients on @names", "коэффициенты при @names нулевые")(names=names),
+            h0=Text("zero coefficients on @names")(names=names),
             h1=SOME_NOT_ZERO,
-            rejected=Text("The short model fits significantly worse.", "Короткая модель значимо хуже длинной."),
-            kept=Text("The data do not contradict the short model.", "Данные не противоречат короткой модели."),
+            rejected=Text("The short model fits significantly worse."),
+            kept=Text("The data do not contradict the short model."),
             working=working + self.as_t_squared(dropped, test),
             chart_first=True,
         )

@@ -18,60 +18,60 @@ from app.text import Text
 
 ANY_NUMBER = (-1e100, 1e100)
 ERRORS: dict[Errors, Text | str] = {
-    "classical": Text("classical", "обычные"),
-    "hc0": Text("HC0 (White)", "HC0 (Уайта)"),
+    "classical": Text("classical"),
+    "hc0": Text("HC0 (White)"),
     "hc1": "HC1",
     "hc2": "HC2",
     "hc3": "HC3",
-    "hac": Text("HAC (Newey–West)", "HAC (Ньюи — Уэста)"),
+    "hac": Text("HAC (Newey–West)"),
 }
 CODINGS = {
-    "base": Text("against a base (0, 1)", "от базовой категории (0, 1)"),
-    "effects": Text("sigma-restricted (1, 0, −1)", "сигма-ограниченное (1, 0, −1)"),
+    "base": Text("against a base (0, 1)"),
+    "effects": Text("sigma-restricted (1, 0, −1)"),
 }
 
 
 class OlsInputs(OptionalInterceptInputs):
     degree: int = slider(
         1,
-        Text("Polynomial degree", "Степень полинома"),
+        Text("Polynomial degree"),
         1,
         10,
         typed=(1, 20),
         when=lambda inputs: len(inputs.x) == 1 or inputs.degree > 1,
     )
-    coding: Literal["base", "effects"] = choice("base", Text("Coding of categories", "Кодирование категорий"), CODINGS)
-    errors: Errors = choice("classical", Text("Standard errors", "Стандартные ошибки"), ERRORS)
+    coding: Literal["base", "effects"] = choice("base", Text("Coding of categories"), CODINGS)
+    errors: Errors = choice("classical", Text("Standard errors"), ERRORS)
     lags: int | None = slider(
         None,
-        Text("Lags for HAC", "Лагов для HAC"),
+        Text("Lags for HAC"),
         0,
         12,
         typed=(0, 100),
-        help=Text("Empty: chosen from the number of rows.", "Если пусто, выбирается по числу строк."),
+        help=Text("Empty: chosen from the number of rows."),
         when=lambda inputs: inputs.errors == "hac",
     )
     weights: str | None = column(
-        Text("Weights", "Веса"),
+        Text("Weights"),
         required=False,
-        help=Text("Inversely proportional to the error variance.", "Обратно пропорциональны дисперсии ошибки."),
+        help=Text("Inversely proportional to the error variance."),
     )
     alpha: float = significance()
     coefficient: int | None = slider(
         None,
-        Text(r"Tested $\beta_j$: $j$", r"Номер $j$ для теста"),
+        Text(r"Tested $\beta_j$: $j$"),
         1,
         6,
         typed=(1, 52),
-        help=Text("Empty: the last coefficient.", "Если пусто, проверяется последний коэффициент."),
+        help=Text("Empty: the last coefficient."),
     )
-    value: float = slider(0, Text("Value $c$ in $H_0$", "Значение $c$ в $H_0$"), -6, 6, 0.1, typed=ANY_NUMBER)
+    value: float = slider(0, Text("Value $c$ in $H_0$"), -6, 6, 0.1, typed=ANY_NUMBER)
     alternative: Alternative = tails()
-    drop: list[str] = columns(Text("Regressors to test jointly", "Регрессоры для совместной проверки"), required=False)
-    at: dict[str, float | str] = mapping(Text("Predict at", "Прогноз в точке"))
+    drop: list[str] = columns(Text("Regressors to test jointly"), required=False)
+    at: dict[str, float | str] = mapping(Text("Predict at"))
     own_intercept: float | None = slider(
         None,
-        Text("Your intercept", "Ваша константа"),
+        Text("Your intercept"),
         -10,
         30,
         0.5,
@@ -79,5 +79,5 @@ class OlsInputs(OptionalInterceptInputs):
         when=lambda inputs: len(inputs.x) == 1,
     )
     own_slope: float | None = slider(
-        None, Text("Your slope", "Ваш наклон"), -2, 6, 0.1, typed=ANY_NUMBER, when=lambda inputs: len(inputs.x) == 1
+        None, Text("Your slope"), -2, 6, 0.1, typed=ANY_NUMBER, when=lambda inputs: len(inputs.x) == 1
     )

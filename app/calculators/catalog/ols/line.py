@@ -28,7 +28,7 @@ from app.stats.moments import deviations
 from app.text import Text
 
 SXX = r"\sum(x_i-\overline x)^2"
-ERROR_VARIANCE = Text("Error variance", "Дисперсия ошибки")
+ERROR_VARIANCE = Text("Error variance")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +53,15 @@ class SimpleLine(Picture):
     def has_classical_errors(self) -> bool:
         return self.is_drawn_line() and self.is_classical_line()
 
-    @section(Text("Estimates from the covariance", "Оценки через ковариацию"), when=is_drawn_line)
+    @section(Text("Estimates from the covariance"), when=is_drawn_line)
     def estimates(self) -> Blocks:
         fit, sums = self.fit, self.centred
         intercept, slope = fit.coefficients
         mx, my, cov, var = sums.x.mean(), fit.y.mean(), sums.sxy / fit.n, sums.sxx / fit.n
         yield Data(x_mean=mx, y_mean=my, covariance_xy=cov, x_variance=var, sxx=sums.sxx, sxy=sums.sxy)
         yield self.picture(
-            Text("The line passes through the means", "Прямая проходит через точку средних"),
-            Rule(x=mx, y=my, label=Text("means", "средние")),
+            Text("The line passes through the means"),
+            Rule(x=mx, y=my, label=Text("means")),
             *self.fitted_marks(),
             height=180,
         )
@@ -88,20 +88,20 @@ class SimpleLine(Picture):
             yield Grid(
                 Col(Tex(r"x_i-\overline x"), sums.dx, total=0),
                 Col(Tex(r"y_i-\overline y"), sums.dy, total=0),
-                Col(Text("Product", "Произведение"), sums.dx * sums.dy, total=sums.sxy),
+                Col(Text("Product"), sums.dx * sums.dy, total=sums.sxy),
                 Col(Tex(r"(x_i-\overline x)^2"), sums.dx**2, total=sums.sxx),
             )
         for symbol, total in ((r"\widehat{\cov}(x,y)", sums.sxy), (r"\widehat{\var}(x)", sums.sxx)):
             yield Step(None, symbol, r"\frac{@total}{@n}", total / fit.n, total=total, n=fit.n)
 
-    @section(Text("Normal equations", "Нормальные уравнения"), when=is_drawn_line)
+    @section(Text("Normal equations"), when=is_drawn_line)
     def normal_equations(self) -> Blocks:
         fit, x = self.fit, self.centred.x
         sums = {"n": fit.n, "x": x.sum(), "xx": x @ x, "y": fit.y.sum(), "xy": x @ fit.y}
         yield Data(sums=sums)
         yield self.picture(
-            Text("The total area of the squares is least", "Общая площадь квадратов минимальна"),
-            Squares(x, fit.fitted, fit.y, color=1, faint=True, label=Text("RSS = @rss", "RSS = @rss")(rss=fit.rss)),
+            Text("The total area of the squares is least"),
+            Squares(x, fit.fitted, fit.y, color=1, faint=True, label=Text("RSS = @rss")(rss=fit.rss)),
             *self.fitted_marks(),
             height=280,
         )
@@ -111,15 +111,13 @@ class SimpleLine(Picture):
             r"@x\,\widehat\beta_1+@xx\,\widehat\beta_2=@xy\end{cases}",
             meaning=Text(
                 r"The numbers are $n$, $\sum x_i$, $\sum y_i$ in the first row "
-                r"and $\sum x_i$, $\sum x_i^2$, $\sum x_iy_i$ in the second.",
-                r"В первой строке стоят $n$, $\sum x_i$, $\sum y_i$, "
-                r"во второй — $\sum x_i$, $\sum x_i^2$, $\sum x_iy_i$.",
+                r"and $\sum x_i$, $\sum x_i^2$, $\sum x_iy_i$ in the second."
             ),
             digits=6,
             **sums,
         )
         yield Step(
-            Text("Solution", "Решение"),
+            Text("Solution"),
             r"\widehat\beta_2",
             r"\frac{n\sum x_iy_i-\sum x_i\sum y_i}{n\sum x_i^2-(\sum x_i)^2}",
             r"\frac{@n\cdot@xy-@x\cdot@y}{@n\cdot@xx-@x^2}",
@@ -136,7 +134,7 @@ class SimpleLine(Picture):
             digits=6,
         )
 
-    @section(Text("Your line against OLS", "Ваша прямая против МНК"), when=is_drawn_line)
+    @section(Text("Your line against OLS"), when=is_drawn_line)
     def own_line(self) -> Blocks:
         fit, x, inputs = self.fit, self.centred.x, self.inputs
         slope = inputs.own_slope or 0.0
@@ -145,17 +143,17 @@ class SimpleLine(Picture):
         misses = without_noise(fit.y - own, np.abs(fit.y) + np.abs(own))
         rss, ends = float(misses @ misses), self.grid()[[0, -1]]
         yield self.picture(
-            Text("Which line misses less?", "Какая прямая промахивается меньше?"),
+            Text("Which line misses less?"),
             Squares(x, own, fit.y, color=2, faint=True),
-            Line(ends, intercept + slope * ends, color=2, label=Text("your line", "ваша прямая")),
+            Line(ends, intercept + slope * ends, color=2, label=Text("your line")),
             Line(ends, self.curve(ends, self.groups[0]), color=1, dashed=True, label=OLS),
         )
         yield Values(
-            Value("own_rss", Text("Your $RSS$", "Ваша $RSS$"), rss),
-            Value(None, Text("OLS $RSS$", "$RSS$ у МНК"), fit.rss),
+            Value("own_rss", Text("Your $RSS$"), rss),
+            Value(None, Text("OLS $RSS$"), fit.rss),
         )
         yield Step(
-            Text("Your line's sum of squares", "Сумма квадратов вашей прямой"),
+            Text("Your line's sum of squares"),
             r"\sum(y_i-(@a+@b\,x_i))^2",
             terms("@e^2", e=misses),
             rss,
@@ -163,30 +161,25 @@ class SimpleLine(Picture):
             b=slope,
         )
         if rss <= fit.rss * (1 + 1e-12):
-            found = Text("You have found the OLS line. No line does better.", "Вы нашли прямую МНК. Лучше не бывает.")
+            found = Text("You have found the OLS line. No line does better.")
             yield Conclusion(found, tone="good")
         else:
-            worse = Text(
-                "Your sum of squares is @gap above the minimum.", "Ваша сумма квадратов больше минимальной на @gap."
-            )
+            worse = Text("Your sum of squares is @gap above the minimum.")
             yield Conclusion(worse(gap=rss - fit.rss))
 
-    @section(Text("The slope's standard error", "Стандартная ошибка наклона"), when=has_classical_errors)
+    @section(Text("The slope's standard error"), when=has_classical_errors)
     def slope_standard_error(self) -> Blocks:
         fit, x, error = self.fit, self.centred.x, self.fit.standard_errors[1]
         grid = self.grid()
         swing = error * np.abs(grid - x.mean())
         yield self.picture(
-            Text("How far the line might turn", "Насколько может повернуться прямая"),
-            self.around_line(grid, swing, Text("slope ± se", "наклон ± se")),
+            Text("How far the line might turn"),
+            self.around_line(grid, swing, Text("slope ± se")),
             self.residual_segments(),
             *self.fitted_marks(),
             height=180,
         )
-        meaning = Text(
-            "From sample to sample the slope, here @b, typically misses the true one by about @se.",
-            "От выборки к выборке наклон (здесь @b) обычно отклоняется от истинного примерно на @se.",
-        )
+        meaning = Text("From sample to sample the slope, here @b, typically misses the true one by about @se.")
         yield Step(
             None,
             r"\se(\widehat\beta_2)",
@@ -199,14 +192,14 @@ class SimpleLine(Picture):
         )
         yield from self.ingredients()
 
-    @section(Text("The intercept's standard error", "Стандартная ошибка константы"), when=has_classical_errors)
+    @section(Text("The intercept's standard error"), when=has_classical_errors)
     def intercept_standard_error(self) -> Blocks:
         fit, x = self.fit, self.centred.x
         intercept, error, grid, mean_square = fit.coefficients[0], fit.standard_errors[0], self.grid(0), x @ x / fit.n
         yield Data(x_mean_square=mean_square)
         yield self.picture(
-            Text("The line extended to x = 0", "Прямая, продлённая до x = 0"),
-            self.around_line(grid, fit.predict(grid[:, None]).mean_se, Text("line ± se", "прямая ± se")),
+            Text("The line extended to x = 0"),
+            self.around_line(grid, fit.predict(grid[:, None]).mean_se, Text("line ± se")),
             *self.fitted_marks(0),
             Segments(
                 0,
@@ -215,15 +208,12 @@ class SimpleLine(Picture):
                 intercept + error,
                 color=2,
                 bold=True,
-                label=Text("intercept ± se", "константа ± se"),
+                label=Text("intercept ± se"),
             ),
             Points([0], [intercept], color=2),
             height=180,
         )
-        meaning = Text(
-            "From sample to sample the intercept, here @b, typically misses the true one by about @se.",
-            "От выборки к выборке константа (здесь @b) обычно отклоняется от истинной примерно на @se.",
-        )
+        meaning = Text("From sample to sample the intercept, here @b, typically misses the true one by about @se.")
         yield Step(
             None,
             r"\se(\widehat\beta_1)",
@@ -236,7 +226,7 @@ class SimpleLine(Picture):
             meaning=meaning(b=intercept, se=error),
         )
         yield Step(
-            Text("Mean square of $x$", "Средний квадрат $x$"),
+            Text("Mean square of $x$"),
             r"\overline{x^2}",
             r"\frac{\sum x_i^2}{n}",
             r"\frac{@total}{@n}",
@@ -252,7 +242,7 @@ class SimpleLine(Picture):
 
     def ingredients(self) -> Blocks:
         yield variance_step(self)
-        yield Step(Text("Spread of $x$", "Разброс $x$"), SXX, terms("@d^2", d=self.centred.dx), self.centred.sxx)
+        yield Step(Text("Spread of $x$"), SXX, terms("@d^2", d=self.centred.dx), self.centred.sxx)
 
 
 def variance_step(model: Model) -> Step:

@@ -16,19 +16,19 @@ MOST_MULTIPLIED_CELLS = 18
 
 
 class Matrices(Picture):
-    @section(Text("Residuals", "Остатки"))
+    @section(Text("Residuals"))
     def residuals_section(self) -> Blocks:
         fit = self.fit
         yield Chart(
-            Text("Residuals against fitted values", "Остатки и расчётные значения"),
+            Text("Residuals against fitted values"),
             FITTED,
-            Text("Residual e", "Остаток e"),
+            Text("Residual e"),
             Rule(y=0),
             Points(fit.fitted, self.residuals),
             height=180,
         )
         yield Step(None, "e_1", r"y_1-\widehat y_1", "@y-@fitted", self.residuals[0], y=fit.y[0], fitted=fit.fitted[0])
-        self.limit(Text("Rows in a table of residuals", "Строк в таблице остатков"), fit.n, MOST_LISTED_ROWS)
+        self.limit(Text("Rows in a table of residuals"), fit.n, MOST_LISTED_ROWS)
         yield Grid(
             Col(ROW, self.rows.rows + 1, "rows"),
             Col(Tex("y_i"), fit.y),
@@ -38,7 +38,7 @@ class Matrices(Picture):
         )
         if fit.weights is None and fit.n > fit.k:
             yield Step(
-                Text("The first residual's variance", "Дисперсия первого остатка"),
+                Text("The first residual's variance"),
                 r"\widehat De_1",
                 "S^2(1-h_{11})",
                 r"@s2\cdot(1-@h)",
@@ -47,40 +47,29 @@ class Matrices(Picture):
                 h=fit.leverage[0],
                 meaning=Text(
                     r"Residuals are not the errors: even when all errors have variance $\sigma^2$, "
-                    r"$De_i=\sigma^2(1-h_{ii})$, where $h_{ii}$ is the row's leverage.",
-                    r"Остатки — не ошибки: даже если у всех ошибок дисперсия $\sigma^2$, "
-                    r"$De_i=\sigma^2(1-h_{ii})$, где $h_{ii}$ — рычаг строки.",
+                    r"$De_i=\sigma^2(1-h_{ii})$, where $h_{ii}$ is the row's leverage."
                 ),
             )
 
-    @section(Text("Design matrix", "Матрица регрессоров"))
+    @section(Text("Design matrix"))
     def design(self) -> Blocks:
         fit = self.fit
         if fit.design.size <= MOST_LISTED_ROWS:
             yield Data(design=fit.design)
         yield Grid(
             *(Col(name, column) for name, column in zip(fit.names, fit.design.T, strict=True)),
-            title=Text(
-                r"$X$: a row per observation, a column per coefficient",
-                r"$X$: строка на наблюдение, столбец на коэффициент",
-            ),
+            title=Text(r"$X$: a row per observation, a column per coefficient"),
             most_rows=SHOWN_DESIGN_ROWS,
         )
         for name, columns in self.category_columns.items():
             base = self.regressors.factors[name].labels[0]
             if self.inputs.coding == "effects":
-                words = Text(
-                    "The effects of @name sum to zero, so that of “@base”, coded −1, is @effect.",
-                    "Эффекты @name в сумме дают нуль, поэтому у категории «@base» с кодом −1 он равен @effect.",
-                )
+                words = Text("The effects of @name sum to zero, so that of “@base”, coded −1, is @effect.")
                 yield Note(words(name=name, base=base, effect=-fit.coefficients[1:][columns].sum()))
                 if len(columns) == fit.k - 1 and fit.weights is None:
                     yield from self.effects_from_means()
             elif len(columns) < len(self.regressors.factors[name].labels):
-                words = Text(
-                    "The base of @name is “@base”: it has no column, and the others are compared with it.",
-                    "Базовая категория @name — «@base»: у неё нет столбца, и остальные сравниваются с ней.",
-                )
+                words = Text("The base of @name is “@base”: it has no column, and the others are compared with it.")
                 yield Note(words(name=name, base=base))
 
     def effects_from_means(self) -> Blocks:
@@ -88,13 +77,13 @@ class Matrices(Picture):
         intercept, effects = self.fit.coefficients[0], self.fit.coefficients[1:]
         means = self.denoised(intercept + np.append(-effects.sum(), effects))
         yield Step(
-            Text("The unweighted mean of the group means", "Простое среднее групповых средних"),
+            Text("The unweighted mean of the group means"),
             r"\widehat\beta_1",
             Tex(r"\frac{@sum}{@count}")(sum=terms("@mean", mean=means), count=len(means)),
             intercept,
         )
         yield Step(
-            Text("The effect of @name", "Эффект @name")(name=self.fit.names[1]),
+            Text("The effect of @name")(name=self.fit.names[1]),
             r"\widehat\beta_2",
             r"\overline y_2-\widehat\beta_1",
             "@mean-@intercept",
@@ -103,49 +92,45 @@ class Matrices(Picture):
             intercept=intercept,
         )
 
-    @section(Text("The estimates in matrices", "Оценки в матричной форме"))
+    @section(Text("The estimates in matrices"))
     def matrix(self) -> Blocks:
         fit = self.fit
         weighted, w = (fit.design, "") if fit.weights is None else (fit.design * fit.weights[:, None], "W")
         gram, moments, inverse = weighted.T @ fit.design, weighted.T @ fit.y, fit.inverse_gram
         gram, inverse = (without_noise(m, np.sqrt(np.outer(m.diagonal(), m.diagonal()))) for m in (gram, inverse))
         yield Data(gram=gram, inverse_gram=inverse, moments=moments)
-        yield self.picture(Text("The fitted model", "Оценённая модель"), *self.fitted_marks(), height=140)
+        yield self.picture(Text("The fitted model"), *self.fitted_marks(), height=140)
         yield Step(None, f"X^T{w}X", gram, rf"\quad X^T{w}y=@moments", moments=moments)
         yield Step(None, f"(X^T{w}X)^{{-1}}", inverse)
         yield Step(None, r"\widehat\beta", f"(X^T{w}X)^{{-1}}X^T{w}y", fit.coefficients)
         yield variance_step(self)
         yield Data(covariance=fit.covariance, error_variance=fit.variance)
         yield Step(
-            Text("Covariance of the estimates", "Ковариационная матрица оценок"),
+            Text("Covariance of the estimates"),
             r"\widehat V(\widehat\beta)",
             f"S^2(X^T{w}X)^{{-1}}" if fit.errors == "classical" else rf"\widehat V_{{{fit.errors.upper()}}}",
             without_noise(fit.covariance, np.outer(fit.standard_errors, fit.standard_errors)),
-            meaning=Text(
-                "The roots of its diagonal are the standard errors.", "Корни из её диагонали — стандартные ошибки."
-            ),
+            meaning=Text("The roots of its diagonal are the standard errors."),
         )
 
-    @section(Text("The fit as a projection", "МНК как проекция"), when=lambda self: not self.inputs.weights)
+    @section(Text("The fit as a projection"), when=lambda self: not self.inputs.weights)
     def projection(self) -> Blocks:
         fit = self.fit
         products = np.array([self.residual_sum(column) for column in fit.design.T])
         lengths = {"observed": fit.y @ fit.y, "fitted": fit.coefficients @ (fit.design.T @ fit.y)}
         yield Data(projection={"residual_products": products, "squared_lengths": lengths})
-        title = Text("What the columns of X cannot explain", "Чего не объясняют столбцы X")
+        title = Text("What the columns of X cannot explain")
         yield self.picture(title, self.residual_segments(), *self.fitted_marks(), height=160)
         yield Step(
             None,
             "X^Te",
             products,
-            meaning=Text(
-                "The residuals are orthogonal to every column of $X$.", "Остатки ортогональны каждому столбцу $X$."
-            ),
+            meaning=Text("The residuals are orthogonal to every column of $X$."),
         )
         if fit.design.size <= MOST_MULTIPLIED_CELLS:
             yield Step(None, r"X\widehat\beta", "@x@b", self.denoised(fit.fitted), x=fit.design, b=fit.coefficients)
         yield Step(
-            Text("Pythagoras' theorem", "Теорема Пифагора"),
+            Text("Pythagoras' theorem"),
             "RSS",
             r"y^Ty-\widehat\beta^TX^Ty",
             Tex("@observed-@fitted", lengths),

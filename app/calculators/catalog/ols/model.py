@@ -48,14 +48,11 @@ class Model(Calculator[OlsInputs]):
         design = self.rows.design(self.inputs.x, self.inputs.intercept)
         if self.inputs.degree > 1 and design.matrix.shape[1] > 1:
             message = Text(
-                "A polynomial needs exactly one numeric regressor. With several, list the powers among them, as age^2.",
-                "Полиному нужен ровно один числовой регрессор. Если их несколько, перечислите степени сами: age^2.",
+                "A polynomial needs exactly one numeric regressor. With several, list the powers among them, as age^2."
             )
             raise Refusal(message, "degree")
         if self.inputs.coding == "effects" and not self.inputs.intercept:
-            message = Text(
-                "Sigma-restricted coding needs an intercept.", "Сигма-ограниченному кодированию нужна константа."
-            )
+            message = Text("Sigma-restricted coding needs an intercept.")
             raise Refusal(message, "coding")
         return design
 
@@ -66,7 +63,7 @@ class Model(Calculator[OlsInputs]):
         lags = default_lags(len(self.rows)) if inputs.lags is None else inputs.lags
         if inputs.errors == "hac":
             work = lags * len(self.rows) * (design.matrix.shape[1] + inputs.degree) ** 2
-            self.limit(Text("Lags × rows × columns²", "Лаги × строки × столбцы²"), work, MOST_HAC_WORK, "lags")
+            self.limit(Text("Lags × rows × columns²"), work, MOST_HAC_WORK, "lags")
         try:
             return fit_ols(
                 self.coded(design.matrix),

@@ -12,12 +12,12 @@ from app.calculators.framework import once
 from app.charts import Axis, Chart, Line, Mark, Points, Segments
 from app.stats.arrays import Mask, Matrix, Vector
 from app.stats.least_squares import Name
-from app.text import Text
+from app.text import Text, verbatim
 
 MOST_CURVES = 6
 # Beyond this many, residual segments hide the points.
 MOST_SEGMENTS = 60
-RESIDUALS = Text("residuals", "остатки")
+RESIDUALS = Text("residuals")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class Picture(Model):
             members = np.all([self.grouping[name][0] == level for name, level in levels.items()], axis=0)
             captions = [self.grouping[name][1][level] for name, level in levels.items()]
             if members.any():
-                groups.append(Group(levels, members, Text("@all", "@all")(all=captions)))
+                groups.append(Group(levels, members, verbatim("@all")(all=captions)))
         return groups
 
     def has_one_curve(self) -> bool:

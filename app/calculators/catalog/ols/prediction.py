@@ -13,9 +13,9 @@ from app.stats.ols import Prediction
 from app.tables.design import number_at
 from app.text import Text
 
-FOR_MEAN = Text("for the mean", "для среднего")
-FOR_NEW = Text("for a new value", "для нового значения")
-FORECAST = Text("prediction", "прогноз")
+FOR_MEAN = Text("for the mean")
+FOR_NEW = Text("for a new value")
+FORECAST = Text("prediction")
 
 
 class Predictions(SimpleLine):
@@ -26,9 +26,7 @@ class Predictions(SimpleLine):
         known = {*design.variables, *(part.text for regressor in design.regressors for part in regressor.parts)}
         try:
             if unknown := [name for name in self.inputs.at if name not in known]:
-                message = Text(
-                    "“@name” is not in the model, which uses @known.", "«@name» нет в модели; в ней есть @known."
-                )
+                message = Text("“@name” is not in the model, which uses @known.")
                 raise Refusal(message(name=unknown[0], known=design.variables))
             return design.row_at(self.inputs.at)
         except Problem as problem:
@@ -62,18 +60,18 @@ class Predictions(SimpleLine):
             Band(grid, along.value - mean, along.value + mean, color=1, label=FOR_MEAN),
         ]
 
-    @section(Text("Prediction", "Прогноз"), when=has_point)
+    @section(Text("Prediction"), when=has_point)
     def prediction(self) -> Blocks:
         fit, forecast, place = self.fit, self.forecast, self.new_place()
         value, errors = forecast.value[0], np.array([forecast.mean_se[0], forecast.new_se[0]])
         if not np.isfinite(errors).all():
-            raise Refusal(Text("This point is too far from the data.", "Эта точка слишком далека от данных."), "at")
+            raise Refusal(Text("This point is too far from the data."), "at")
         lower, upper = value - self.critical_t * errors, value + self.critical_t * errors
         level = 100 * (1 - self.inputs.alpha)
         yield Data(prediction={"value": value, "mean_se": errors[0], "new_se": errors[1]})
         yield Data(prediction={"mean_interval": [lower[0], upper[0]], "new_interval": [lower[1], upper[1]]})
         yield self.picture(
-            Text("Prediction with @level% intervals", "Прогноз и интервалы @level %")(level=level),
+            Text("Prediction with @level% intervals")(level=level),
             *(self.bands(self.grid(place)) if self.has_one_curve() else ()),
             *self.fitted_marks(place),
             Segments(place, lower[1], place, upper[1], color=2),
@@ -81,19 +79,16 @@ class Predictions(SimpleLine):
             height=190,
         )
         yield Grid(
-            Col(Text("Interval", "Интервал"), [FOR_MEAN, FOR_NEW]),
+            Col(Text("Interval"), [FOR_MEAN, FOR_NEW]),
             Col(Tex(r"\widehat y_0"), [value, value]),
-            Col(Text("From", "От"), lower),
-            Col(Text("To", "До"), upper),
+            Col(Text("From"), lower),
+            Col(Text("To"), upper),
         )
         yield from self.extrapolation()
         yield from self.prediction_steps(value, errors)
         if fit.errors != "classical" or fit.weights is not None:
             yield Note(
-                Text(
-                    "The interval for a new value takes its error variance to be $S^2$, that of a row with weight 1.",
-                    "В интервале для нового значения дисперсия его ошибки принята равной $S^2$ (вес строки — 1).",
-                )
+                Text("The interval for a new value takes its error variance to be $S^2$, that of a row with weight 1.")
             )
 
     def extrapolation(self) -> Blocks:
@@ -105,14 +100,12 @@ class Predictions(SimpleLine):
         yield Data(prediction={"extrapolation": bool(beyond.any() or remote)})
         if beyond.any():
             words = Text(
-                "This is extrapolation: @names lies outside the data. The intervals ignore the risk of a wrong form.",
-                "Это экстраполяция: @names за пределами данных. Риск неверной формы связи интервалы не учитывают.",
+                "This is extrapolation: @names lies outside the data. The intervals ignore the risk of a wrong form."
             )
             yield Conclusion(words(names=[self.regressors.titles[j] for j in np.flatnonzero(beyond)]), tone="bad")
         elif remote:
             words = Text(
-                "This is hidden extrapolation: each value is in range, but their combination is far from the data.",
-                "Это скрытая экстраполяция: каждое значение в пределах данных, но их сочетание далеко от наблюдений.",
+                "This is hidden extrapolation: each value is in range, but their combination is far from the data."
             )
             yield Conclusion(words, tone="bad")
 
@@ -129,61 +122,55 @@ class Predictions(SimpleLine):
         else:
             yield Step(None, r"\widehat y_0", r"x_0^T\widehat\beta", value)
             formula = [r"\sqrt{x_0^T\,\widehat V(\widehat\beta)\,x_0}"]
-        yield Step(Text("Error of the mean", "Ошибка среднего"), r"\se(\widehat y_0)", *formula, errors[0])
+        yield Step(Text("Error of the mean"), r"\se(\widehat y_0)", *formula, errors[0])
         yield Step(
-            Text("Error of a new value", "Ошибка нового значения"),
+            Text("Error of a new value"),
             r"\sqrt{S^2+\se(\widehat y_0)^2}",
             Tex(r"\sqrt{@s2+@se^2}")(s2=fit.variance, se=errors[0]),
             errors[1],
-            meaning=Text(
-                r"Each interval is $\widehat y_0$ plus or minus $t_{n-k}^{\alpha/2}=@t$ times its error.",
-                r"Каждый интервал — это $\widehat y_0$ плюс-минус его ошибка, умноженная на $t_{n-k}^{\alpha/2}=@t$.",
-            )(t=self.critical_t),
+            meaning=Text(r"Each interval is $\widehat y_0$ plus or minus $t_{n-k}^{\alpha/2}=@t$ times its error.")(
+                t=self.critical_t
+            ),
         )
 
-    @section(Text("Confidence bands", "Доверительные полосы"), when=Picture.has_one_curve)
+    @section(Text("Confidence bands"), when=Picture.has_one_curve)
     def band(self) -> Blocks:
         fit, grid = self.fit, self.grid()
         along = fit.predict(self.rows_along(grid, self.groups[0]))
         factor = (fit.k * fisher(fit.k, fit.df).upper_quantile(self.inputs.alpha)) ** 0.5
         whole = along.value + np.outer([-factor, factor], along.mean_se)
         yield self.picture(
-            Text("@level% bands", "Полосы @level %")(level=100 * (1 - self.inputs.alpha)),
+            Text("@level% bands")(level=100 * (1 - self.inputs.alpha)),
             *self.bands(grid),
-            Line(grid, whole, color=2, dashed=True, label=Text("for the whole line", "для всей линии")),
+            Line(grid, whole, color=2, dashed=True, label=Text("for the whole line")),
             *self.fitted_marks(),
         )
         yield Values(
-            Value(None, Text(r"At one point: $t$", r"В одной точке: $t$"), self.critical_t),
-            Value("simultaneous_factor", Text(r"Everywhere: $\sqrt{kF}$", r"Всюду сразу: $\sqrt{kF}$"), factor),
+            Value(None, Text(r"At one point: $t$"), self.critical_t),
+            Value("simultaneous_factor", Text(r"Everywhere: $\sqrt{kF}$"), factor),
         )
         yield Note(
             Text(
                 "The inner band covers the mean at each point taken alone. Covering the whole true line at once "
-                "takes the larger factor. A new value also has an error of its own, which no sample size removes.",
-                "Внутренняя полоса накрывает среднее в каждой точке по отдельности. Чтобы накрыть всю истинную линию "
-                "сразу, нужен больший множитель. У нового значения есть и своя ошибка, не убывающая с ростом $n$.",
+                "takes the larger factor. A new value also has an error of its own, which no sample size removes."
             )
         )
 
     @section(
-        Text("Estimate, predict, test", "Оценить, предсказать, проверить"),
+        Text("Estimate, predict, test"),
         when=lambda self: self.has_point() and self.is_drawn_line(),
     )
     def uses(self) -> Blocks:
         fit, place, value = self.fit, self.new_place(), self.forecast.value[0]
         yield self.picture(
-            Text("One line, three uses", "Одна прямая, три применения"),
+            Text("One line, three uses"),
             *self.fitted_marks(place),
             Points([place], [value], color=2, bold=True, label=FORECAST),
         )
         yield Values(
-            Value(None, Text("Slope", "Наклон"), fit.coefficients[1]),
-            Value(None, Text("Prediction", "Прогноз"), value),
-            Value(None, Text("Test: $p$", "Тест: $p$"), fit.p_values[1], digits=2),
+            Value(None, Text("Slope"), fit.coefficients[1]),
+            Value(None, Text("Prediction"), value),
+            Value(None, Text("Test: $p$"), fit.p_values[1], digits=2),
         )
-        words = Text(
-            "The slope measures, the line predicts, and the p-value tests whether the slope could be zero.",
-            "Наклон измеряет связь, прямая даёт прогноз, а p-значение проверяет, может ли наклон быть нулевым.",
-        )
+        words = Text("The slope measures, the line predicts, and the p-value tests whether the slope could be zero.")
         yield Note(words)

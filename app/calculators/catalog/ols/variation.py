@@ -22,7 +22,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Bars, Chart, Labels, Rule, Segments
 from app.stats.arrays import Vector
 from app.stats.moments import deviations, require_variation
-from app.text import Text
+from app.text import Text, verbatim
 
 TSS_COLOR, ESS_COLOR, RSS_COLOR = 0, 2, 3
 MOST_CAPTIONS = 10
@@ -32,51 +32,44 @@ class Variation(Picture):
     def is_ordinary(self) -> bool:
         return self.inputs.intercept and self.is_unweighted()
 
-    @section(Text("Decomposition of the variation", "Разложение разброса"))
+    @section(Text("Decomposition of the variation"))
     def decomposition(self) -> Blocks:
         fit = self.fit
         yield Data(tss=fit.tss, ess=fit.ess)
         yield Chart(
-            Text("The total and its two parts", "Общий разброс и две его части"),
-            Text("Sum of squares", "Сумма квадратов"),
+            Text("The total and its two parts"),
+            Text("Sum of squares"),
             Axis(categories=["TSS", "ESS + RSS"]),
-            Bars([0], [fit.tss], horizontal=True, color=TSS_COLOR, label=Text("total", "общая")),
-            Bars([1], [fit.ess], horizontal=True, color=ESS_COLOR, label=Text("explained", "объяснённая")),
-            Bars([1], [fit.rss], base=fit.ess, horizontal=True, color=RSS_COLOR, label=Text("residual", "остаточная")),
+            Bars([0], [fit.tss], horizontal=True, color=TSS_COLOR, label=Text("total")),
+            Bars([1], [fit.ess], horizontal=True, color=ESS_COLOR, label=Text("explained")),
+            Bars([1], [fit.rss], base=fit.ess, horizontal=True, color=RSS_COLOR, label=Text("residual")),
             height=110,
         )
         yield Step(None, "TSS", "ESS+RSS", "@ess+@rss", fit.tss, ess=fit.ess, rss=fit.rss)
         if fit.weights is not None:
-            yield Note(
-                Text("Every square is multiplied by its row's weight.", "Каждый квадрат умножен на вес своей строки.")
-            )
+            yield Note(Text("Every square is multiplied by its row's weight."))
         if not fit.intercept:
             about_mean = fit.centred(fit.y)
             words = Text(
                 "With no intercept these sums are measured from zero. "
-                "Measured from the mean they need not add up: $TSS=@tss$, while $ESS+RSS=@parts$.",
-                "Без константы эти суммы отсчитаны от нуля. "
-                "При отсчёте от среднего они не обязаны сходиться: $TSS=@tss$, а $ESS+RSS=@parts$.",
+                "Measured from the mean they need not add up: $TSS=@tss$, while $ESS+RSS=@parts$."
             )
             parts = fit.sum_of_squares(about_mean - fit.residuals) + fit.rss
             yield Conclusion(words(tss=fit.sum_of_squares(about_mean), parts=parts))
 
-    @section(Text("Coefficient of determination", "Коэффициент детерминации"))
+    @section(Text("Coefficient of determination"))
     def r_squared(self) -> Blocks:
         fit = self.fit
         if fit.intercept:
             require_variation(fit.y, self.inputs.y)
         adjusted, about_mean = if_defined(lambda: fit.adjusted_r_squared), fit.sum_of_squares(fit.centred(fit.y))
-        title = Text("R² = @r2", "R² = @r2")(r2=fit.r_squared)
+        title = verbatim("R² = @r2")(r2=fit.r_squared)
         yield self.picture(title, self.residual_segments(), Rule(y=fit.y.mean(), label=MEAN), *self.fitted_marks())
         if fit.intercept:
-            meaning = Text(
-                "The model explains @share% of the variance of $y$.", "Модель объясняет @share % дисперсии $y$."
-            )
+            meaning = Text("The model explains @share% of the variance of $y$.")
         else:
             meaning = Text(
-                r"With no intercept $TSS=\sum y_i^2$. This uncentred $R^2$ cannot be compared with the ordinary one.",
-                r"Без константы $TSS=\sum y_i^2$. Такой нецентрированный $R^2$ нельзя сравнивать с обычным.",
+                r"With no intercept $TSS=\sum y_i^2$. This uncentred $R^2$ cannot be compared with the ordinary one."
             )
         yield Step(
             None,
@@ -91,12 +84,12 @@ class Variation(Picture):
         centred = 1 - fit.rss / about_mean if about_mean else None
         yield Data(centred_r_squared=fit.r_squared if fit.intercept else centred)
         yield Values(
-            Value("adjusted_r_squared", Text("Adjusted", "Скорректированный"), adjusted),
-            Value("uncentred_r_squared", Text("Uncentred", "Нецентрированный"), fit.uncentred_r_squared),
-            None if fit.intercept else Value(None, Text("Centred", "Центрированный"), centred),
+            Value("adjusted_r_squared", Text("Adjusted"), adjusted),
+            Value("uncentred_r_squared", Text("Uncentred"), fit.uncentred_r_squared),
+            None if fit.intercept else Value(None, Text("Centred"), centred),
         )
         yield Step(
-            Text("Adjusted for the number of coefficients", "С поправкой на число коэффициентов"),
+            Text("Adjusted for the number of coefficients"),
             r"R^2_{adj}",
             r"1-(1-R^2)\frac{n-1}{n-k}" if fit.intercept else r"1-(1-R^2)\frac{n}{n-k}",
             r"1-(1-@r2)\frac{@total}{@df}",
@@ -106,34 +99,27 @@ class Variation(Picture):
             df=fit.df,
         )
 
-    @section(Text("Total sum of squares", "Общая сумма квадратов"), when=is_ordinary)
+    @section(Text("Total sum of squares"), when=is_ordinary)
     def tss(self) -> Blocks:
-        fit, title = self.fit, Text("From the mean to each point", "От среднего до каждой точки")
+        fit, title = self.fit, Text("From the mean to each point")
         yield from self.summed("TSS", r"(y_i-\overline y)", title, fit.y.mean(), deviations(fit.y), fit.tss, TSS_COLOR)
-        words = Text(
-            "The model plays no part in this sum. OLS splits it into $ESS=@ess$ and $RSS=@rss$.",
-            "Модель в этой сумме не участвует. МНК делит её на $ESS=@ess$ и $RSS=@rss$.",
-        )
+        words = Text("The model plays no part in this sum. OLS splits it into $ESS=@ess$ and $RSS=@rss$.")
         yield Conclusion(words(ess=fit.ess, rss=fit.rss))
 
-    @section(Text("Explained sum of squares", "Объяснённая сумма квадратов"), when=is_ordinary)
+    @section(Text("Explained sum of squares"), when=is_ordinary)
     def ess(self) -> Blocks:
-        fit, title = self.fit, Text("From the mean to the fit", "От среднего до расчётных значений")
+        fit, title = self.fit, Text("From the mean to the fit")
         explained = deviations(fit.y) - fit.residuals
         yield from self.summed("ESS", r"(\widehat y_i-\overline y)", title, fit.y.mean(), explained, fit.ess, ESS_COLOR)
-        words = Text(
-            "Of the total variation, $TSS=@tss$, the model reproduces @ess.",
-            "Из общего разброса $TSS=@tss$ модель воспроизводит @ess.",
-        )
+        words = Text("Of the total variation, $TSS=@tss$, the model reproduces @ess.")
         yield Conclusion(words(tss=fit.tss, ess=fit.ess))
 
-    @section(Text("Residual sum of squares", "Остаточная сумма квадратов"), when=is_ordinary)
+    @section(Text("Residual sum of squares"), when=is_ordinary)
     def rss(self) -> Blocks:
-        fit, title = self.fit, Text("From the fit to each point", "От расчётных значений до точек")
+        fit, title = self.fit, Text("From the fit to each point")
         yield from self.summed("RSS", "e_i", title, fit.fitted, fit.residuals, fit.rss, RSS_COLOR)
         words = Text(
-            r"Of $TSS=@tss$, @rss is unexplained. Without the squares the residuals cancel: $\sum e_i=@plain$.",
-            r"Из $TSS=@tss$ не объяснено @rss. Без квадратов остатки гасят друг друга: $\sum e_i=@plain$.",
+            r"Of $TSS=@tss$, @rss is unexplained. Without the squares the residuals cancel: $\sum e_i=@plain$."
         )
         yield Conclusion(words(tss=fit.tss, rss=fit.rss, plain=self.residual_sum(np.ones(fit.n))))
 
@@ -152,11 +138,11 @@ class Variation(Picture):
         )
         yield Step(None, symbol, rf"\sum {term}^2", terms("@gap^2", gap=gaps), total)
 
-    @section(Text("Properties of the residuals", "Свойства остатков"), when=Model.is_unweighted)
+    @section(Text("Properties of the residuals"), when=Model.is_unweighted)
     def identities(self) -> Blocks:
         fit, residuals = self.fit, self.residuals
         x, plain = fit.design[:, self.slopes[0]], self.residual_sum(np.ones(fit.n))
-        title = Text("Residuals above and below the fit", "Остатки над моделью и под ней")
+        title = Text("Residuals above and below the fit")
         yield self.picture(title, self.residual_segments(), *self.fitted_marks(), height=180)
         yield Values(
             Value("identities.residuals", Tex(r"\sum e_i"), plain),
@@ -172,14 +158,10 @@ class Variation(Picture):
         )
         if fit.intercept:
             words = Text(
-                "With an intercept all four are zero for any data, so they say nothing about the model's quality.",
-                "С константой все четыре равны нулю на любых данных, поэтому о качестве модели они не говорят.",
+                "With an intercept all four are zero for any data, so they say nothing about the model's quality."
             )
         else:
-            words = Text(
-                r"With no intercept only $\sum x_ie_i=0$ is guaranteed.",
-                r"Без константы гарантировано только $\sum x_ie_i=0$.",
-            )
+            words = Text(r"With no intercept only $\sum x_ie_i=0$ is guaranteed.")
         yield Conclusion(words)
         yield Grid(
             Col(Tex("x_i"), x),

@@ -21,11 +21,8 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
 
     name = "panel"
     topic = Topic.MODELS
-    title = Text("Panel regression", "Панельная регрессия")
-    summary = Text(
-        "Pooled, fixed and random effects, with the tests that choose among them.",
-        "Сквозная модель, фиксированные и случайные эффекты и тесты для выбора между ними.",
-    )
+    title = Text("Panel regression")
+    summary = Text("Pooled, fixed and random effects, with the tests that choose among them.")
     example: ClassVar = {
         "data": "grunfeld.csv",
         "y": "invest",
@@ -38,7 +35,6 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
     leads_to = ("panel-layout",)
     limits = Limits(
         work=Text(
-            "Rows times regressors: 2,000,000, or 200,000 for the loss of rows. Cross-sections: up to 60 periods.",
-            "Строк, умноженных на регрессоры: 2 000 000, для потери строк — 200 000. Срезы: до 60 периодов.",
+            "Rows times regressors: 2,000,000, or 200,000 for the loss of rows. Cross-sections: up to 60 periods."
         )
     )

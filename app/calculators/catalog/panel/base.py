@@ -16,24 +16,24 @@ from app.text import Text
 
 MOST_LOST = 0.6
 MODELS: dict[Model, Text] = {
-    "pooled": Text("Pooled", "Сквозная"),
-    "between": Text("Between", "Межгрупп."),
-    "within": Text("FE", "FE"),
-    "random": Text("RE", "RE"),
+    "pooled": Text("Pooled"),
+    "between": Text("Between"),
+    "within": Text("FE"),
+    "random": Text("RE"),
 }
 
 
 class PanelInputs(PanelIndex):
     y: str = column(RESPONSE)
-    x: list[str] = columns(REGRESSORS, help=Text("Charts show the first.", "На графиках показан первый."))
+    x: list[str] = columns(REGRESSORS, help=Text("Charts show the first."))
     errors: Literal["classical", "clustered"] = choice(
         "classical",
-        Text("Standard errors", "Стандартные ошибки"),
-        {"classical": Text("classical", "обычные"), "clustered": Text("clustered by entity", "кластерные")},
+        Text("Standard errors"),
+        {"classical": Text("classical"), "clustered": Text("clustered by entity")},
     )
     alpha: float = significance()
     truth: float | None = true_value()
-    lost: float = slider(0.3, Text("Share of rows lost", "Доля потерь"), 0, MOST_LOST, 0.05)
+    lost: float = slider(0.3, Text("Share of rows lost", context="short"), 0, MOST_LOST, 0.05)
     seed: int = seed()
 
 

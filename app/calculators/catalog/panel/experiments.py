@@ -20,7 +20,7 @@ MOST_OWN_LINES = 30
 
 class Experiments(PanelBase):
     @section(
-        Text("One slope or each entity's own", "Общий наклон и наклоны объектов"),
+        Text("One slope or each entity's own"),
         when=lambda self: len(self.panel.names) == 1,
     )
     def slopes(self) -> Blocks:
@@ -32,36 +32,35 @@ class Experiments(PanelBase):
             rows, color = panel.entity == entity, entity % PALETTE_SIZE
             ends = np.array([x[rows].min(), x[rows].max()])
             line = panel.y_means[entity] + own[entity] * (ends - panel.x_means[entity, 0])
-            label = None if entity else Text("within an entity", "внутри объекта")
+            label = None if entity else Text("within an entity")
             marks += [
                 Points(x[rows], panel.y[rows], color=color, faint=True),
                 Line(ends, line, color=color, label=label),
             ]
         span = np.array([x.min(), x.max()])
         yield Chart(
-            Text("A colour for each entity", "У каждого объекта свой цвет"),
+            Text("A colour for each entity"),
             self.x_title,
             self.y_title,
             *marks,
-            Line(span, intercept + pooled * span, color="ink", dashed=True, label=Text("pooled line", "общая прямая")),
+            Line(span, intercept + pooled * span, color="ink", dashed=True, label=Text("pooled line")),
         )
         within = panel.within.regression.coefficients[0]
         yield Values(
-            Value(None, Text("Pooled slope", "Общий наклон"), pooled),
-            Value(None, Text("Within slope (FE)", "Внутри (FE)"), within),
+            Value(None, Text("Pooled slope"), pooled),
+            Value(None, Text("Within slope (FE)"), within),
         )
         yield Data(own_slopes=own)
-        flipped = Text("The signs are opposite. ", "Знаки противоположны. ") if pooled * within < 0 else ""
+        flipped = Text("The signs are opposite. ") if pooled * within < 0 else ""
         verdict = Text(
-            "@{flipped}The pooled slope mixes the effect of the regressor with the differences between entities.",
-            "@{flipped}Общий наклон смешивает влияние регрессора с различиями между объектами.",
+            "@{flipped}The pooled slope mixes the effect of the regressor with the differences between entities."
         )
         yield Conclusion(verdict(flipped=flipped))
 
-    @section(Text("One period or the whole panel", "Один период или вся панель"))
+    @section(Text("One period or the whole panel"))
     def cross_sections(self) -> Blocks:
         panel, periods, alpha = self.panel, self.layout.periods, self.inputs.alpha
-        self.limit(Text("Periods", "Периодов"), len(periods), MOST_PERIODS)
+        self.limit(Text("Periods"), len(periods), MOST_PERIODS)
         fixed = self.estimates("within").take([0])
         slopes, errors, lower, upper = np.full((4, len(periods)), np.nan)
         failures = []
@@ -78,33 +77,31 @@ class Experiments(PanelBase):
             raise failures[0]
         at, edges = np.arange(len(periods)), [-0.5, len(periods) - 0.5]
         yield Chart(
-            Text("Slopes with their intervals", "Наклоны и их интервалы"),
+            Text("Slopes with their intervals"),
             Axis(self.rows.title(self.inputs.time), categories=periods),
             slope_title(self.x_title),
             Band(edges, *(np.repeat(bound, 2) for bound in fixed.intervals(alpha))),
-            Rule(y=fixed.coefficients, color=0, dashed=False, label=Text("panel, FE", "панель, FE")),
+            Rule(y=fixed.coefficients, color=0, dashed=False, label=Text("panel, FE")),
             truth_rule(self.inputs.truth),
             Segments(at, lower, at, upper, color=1),
-            Points(at, slopes, color=1, label=Text("one period, OLS", "один период, МНК")),
+            Points(at, slopes, color=1, label=Text("one period, OLS")),
         )
         yield Values(
             Value(
                 "cross_sections.mean_slope",
-                Text("Mean over periods", "Средний по срезам"),
+                Text("Mean over periods"),
                 np.nanmean(slopes),
             ),
-            Value(None, Text("Whole panel, FE", "Вся панель, FE"), fixed.coefficients[0]),
+            Value(None, Text("Whole panel, FE"), fixed.coefficients[0]),
         )
         yield Data(cross_sections={"slopes": slopes, "standard_errors": errors})
         note = Text(
             "A cross-section compares different entities, so their effects can distort it. Its standard error averages "
-            "@single, against @panel for the panel.",
-            "Срез сравнивает разные объекты, поэтому их эффекты могут его исказить. Его стандартная ошибка в среднем "
-            "@single, у панели — @panel.",
+            "@single, against @panel for the panel."
         )
         yield Note(note(single=np.nanmean(errors), panel=fixed.standard_errors[0]))
 
-    @section(Text("If rows were lost", "Если часть строк потерять"))
+    @section(Text("If rows were lost"))
     def attrition(self) -> Blocks:
         panel, lost = self.panel, self.inputs.lost
         limit_cells(panel.x.size, MOST_REFITTED_CELLS)
@@ -113,35 +110,33 @@ class Experiments(PanelBase):
         by_lot, by_outcome = (slopes_by_loss(panel, order, shares, self.drawn) for order in orders)
         now = int(np.searchsorted(shares, lost))
         yield Chart(
-            Text("The FE estimate as rows disappear", "Оценка FE по мере потери строк"),
-            Axis(Text("Share of rows lost", "Доля потерянных строк"), percent=True),
+            Text("The FE estimate as rows disappear"),
+            Axis(Text("Share of rows lost"), percent=True),
             slope_title(self.x_title),
             truth_rule(self.inputs.truth),
-            Line(shares, by_lot, label=Text("at random", "случайно")),
-            Line(shares, by_outcome, color=1, label=Text("lowest y first", "с наименьшими y")),
+            Line(shares, by_lot, label=Text("at random")),
+            Line(shares, by_outcome, color=1, label=Text("lowest y first")),
             Points([lost], [by_lot[now]], bold=True),
             Points([lost], [by_outcome[now]], color=1, bold=True),
             height=210,
         )
         yield Values(
-            Value(None, Text("All rows", "Все строки"), by_lot[0]),
-            Value("attrition.at_random", Text("Random loss", "Случайные потери"), by_lot[now]),
-            Value("attrition.by_outcome", Text("Loss by outcome", "Потери по исходу"), by_outcome[now]),
+            Value(None, Text("All rows"), by_lot[0]),
+            Value("attrition.at_random", Text("Random loss"), by_lot[now]),
+            Value("attrition.by_outcome", Text("Loss by outcome"), by_outcome[now]),
         )
         yield Note(
             Text(
                 "One simulation on these data. Random losses add noise, not bias. Losing the lowest outcomes flattens "
-                "the slope when they are low because of the error, rather than the entity or the regressors.",
-                "Это одна симуляция на данных таблицы. Случайные потери дают шум, но не смещение. Потеря худших "
-                "исходов делает наклон положе, если они низки из-за ошибки, а не из-за объекта или регрессоров.",
+                "the slope when they are low because of the error, rather than the entity or the regressors."
             )
         )
         gone = np.isin(np.arange(panel.n), orders[1][: round(lost * panel.n)])
         x = panel.x[:, self.drawn]
         yield Chart(
-            Text("Loss by outcome", "Потери по исходу"),
+            Text("Loss by outcome"),
             self.x_title,
             self.y_title,
-            Points(x[~gone], panel.y[~gone], label=Text("kept", "остались")),
-            Points(x[gone], panel.y[gone], color=1, faint=True, label=Text("lost", "потеряны")),
+            Points(x[~gone], panel.y[~gone], label=Text("kept")),
+            Points(x[gone], panel.y[gone], color=1, faint=True, label=Text("lost")),
         )

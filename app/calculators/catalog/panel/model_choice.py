@@ -16,17 +16,9 @@ from app.stats.panel.choice import (
 from app.text import Text
 
 VERDICTS: dict[Model, Text] = {
-    "pooled": Text(
-        "No sign of entity effects: pooled OLS is enough.", "Эффекты объектов не обнаружены: хватит сквозной регрессии."
-    ),
-    "within": Text(
-        "There are effects, and they are related to the regressors: take FE.",
-        "Эффекты есть, и они связаны с регрессорами: выбираем FE.",
-    ),
-    "random": Text(
-        "There are effects, with no sign of a link to the regressors: take RE.",
-        "Эффекты есть, а их связь с регрессорами не обнаружена: выбираем RE.",
-    ),
+    "pooled": Text("No sign of entity effects: pooled OLS is enough."),
+    "within": Text("There are effects, and they are related to the regressors: take FE."),
+    "random": Text("There are effects, with no sign of a link to the regressors: take RE."),
 }
 
 
@@ -35,7 +27,7 @@ class ModelChoice(PanelBase):
     def hausman(self) -> Hausman:
         return hausman_test(self.panel, self.clustered)
 
-    @section(Text("Which model?", "Какую модель выбрать"))
+    @section(Text("Which model?"))
     def choice(self) -> Blocks:
         alpha = self.inputs.alpha
         tests = effects_f_test(self.panel), effects_lm_test(self.panel).test, self.hausman.test
@@ -43,11 +35,11 @@ class ModelChoice(PanelBase):
         models = {MODELS[model]: self.estimates(model) for model in VERDICTS}
         yield interval_chart(models, self.panel.names[self.drawn], self.x_title, alpha, self.inputs.truth)
         yield Grid(
-            Col(Text("Test", "Тест"), ["F", "LM", Text("Hausman", "Хаусман")]),
-            Col(Text("Value", "Значение"), [test.statistic for test in tests], digits=3),
+            Col(Text("Test"), ["F", "LM", Text("Hausman")]),
+            Col(Text("Value"), [test.statistic for test in tests], digits=3),
             Col(Tex("p"), [test.p_value for test in tests], digits=2),
             Col(
-                Text("Favours", "В пользу"),
+                Text("Favours"),
                 [MODELS[pair[test.p_value < alpha]] for test, pair in zip(tests, rivals, strict=True)],
             ),
         )
@@ -55,7 +47,7 @@ class ModelChoice(PanelBase):
         yield Data(chosen=chosen)
         yield Conclusion(VERDICTS[chosen])
 
-    @section(Text("F test: pooled or FE", "F-тест: сквозная или FE"))
+    @section(Text("F test: pooled or FE"))
     def effects_f(self) -> Blocks:
         test, (rss, df), pooled = effects_f_test(self.panel), self.panel.within_residuals, self.panel.pooled
         numbers = Tex(r"\frac{(@pooled-@rss)/@q}{@rss/@df}")(
@@ -67,15 +59,15 @@ class ModelChoice(PanelBase):
             key="effects_f",
             symbol="F",
             h0=Tex(r"\mu_1=\dots=\mu_N"),
-            h1=Text("not all are equal", "не все равны"),
+            h1=Text("not all are equal"),
             working=[
                 Step(None, "F", r"\frac{(RSS_P-RSS_{FE})/(df_P-df_{FE})}{RSS_{FE}/df_{FE}}", numbers, test.statistic)
             ],
-            rejected=Text("The entities have different intercepts.", "У объектов разные константы."),
-            kept=Text("One common intercept will do.", "Можно обойтись общей константой."),
+            rejected=Text("The entities have different intercepts."),
+            kept=Text("One common intercept will do."),
         )
 
-    @section(Text("LM test: pooled or RE", "LM-тест: сквозная или RE"))
+    @section(Text("LM test: pooled or RE"))
     def effects_lm(self) -> Blocks:
         result = effects_lm_test(self.panel)
         factor = r"\frac{NT}{2(T-1)}" if self.layout.balanced else r"\frac{n^2}{2(\sum T_i^2-n)}"
@@ -91,11 +83,11 @@ class ModelChoice(PanelBase):
                 Step(None, "Q", r"\frac{\sum_i(\sum_te_{it})^2}{\sum e_{it}^2}", result.ratio),
                 Step(None, "LM", factor + "(Q-1)^2", numbers, result.test.statistic),
             ],
-            rejected=Text("One entity's errors are correlated.", "Ошибки одного объекта коррелированы."),
-            kept=Text("There is no sign of random effects.", "Признаков случайных эффектов нет."),
+            rejected=Text("One entity's errors are correlated."),
+            kept=Text("There is no sign of random effects."),
         )
 
-    @section(Text("Hausman test: RE or FE", "Тест Хаусмана: RE или FE"))
+    @section(Text("Hausman test: RE or FE"))
     def hausman_section(self) -> Blocks:
         result, alpha = self.hausman, self.inputs.alpha
         yield Data(hausman={"form": result.form, "difference": result.difference})
@@ -107,8 +99,8 @@ class ModelChoice(PanelBase):
             h0=Tex(r"\cov(\mu_i,x_{it})=0"),
             h1=Tex(r"\cov(\mu_i,x_{it})\ne0"),
             working=matrix_working(result) if result.form == "matrix" else [self.regression_form_note()],
-            rejected=Text("RE is inconsistent: take FE.", "Оценка RE несостоятельна: выбираем FE."),
-            kept=Text("FE and RE agree, and RE is more efficient.", "FE и RE согласуются, а RE эффективнее."),
+            rejected=Text("RE is inconsistent: take FE."),
+            kept=Text("FE and RE agree, and RE is more efficient."),
             chart_first=True,
         )
         if result.form == "matrix":
@@ -116,27 +108,17 @@ class ModelChoice(PanelBase):
             yield Data(hausman={"regression_form": test_values(other, alpha)})
             note = Text(
                 "The regression form of the test gives @statistic (@p: @value). With few entities it is the more "
-                "reliable, since the matrix form then rejects too often.",
-                "Регрессионная форма теста даёт @statistic (@p: @value). При малом числе объектов она надёжнее: "
-                "матричная тогда отвергает гипотезу слишком часто.",
+                "reliable, since the matrix form then rejects too often."
             )
             yield Note(note(statistic=other.statistic, p=P_VALUE, value=other.p_value))
 
     def regression_form_note(self) -> Note:
-        reason = Text(
-            r"The difference $\widehat V_{FE}-\widehat V_{RE}$ is not positive definite",
-            r"Разность $\widehat V_{FE}-\widehat V_{RE}$ не положительно определена",
-        )
+        reason = Text(r"The difference $\widehat V_{FE}-\widehat V_{RE}$ is not positive definite")
         if self.clustered:
-            reason = Text(
-                "With clustered errors RE need not be efficient",
-                "При кластерных ошибках RE не обязана быть эффективной",
-            )
+            reason = Text("With clustered errors RE need not be efficient")
         note = Text(
             r"@reason, so the regression form is used: the means $\overline x_i$ are added to the RE model, and $H$ is "
-            "the Wald statistic for their coefficients.",
-            r"@reason, поэтому взята регрессионная форма: в модель RE добавлены средние $\overline x_i$, а $H$ — "
-            "статистика Вальда для коэффициентов при них.",
+            "the Wald statistic for their coefficients."
         )
         return Note(note(reason=reason))
 

@@ -19,16 +19,14 @@ class Sampling(Estimators, Inference):
 
     name = "sampling"
     topic = Topic.REGRESSION
-    title = Text("Repeated samples", "Повторные выборки")
+    title = Text("Repeated samples")
     summary = Text(
-        "Thousands of samples from a known model: bias, spread, t statistics and coverage when an assumption breaks.",
-        "Тысячи выборок из известной модели: смещение, разброс, t-статистики и интервалы при нарушении предпосылок.",
+        "Thousands of samples from a known model: bias, spread, t statistics and coverage when an assumption breaks."
     )
     opens = ("distribution", "lines", "intervals")
     controls = ("n", "violation")
     limits = Limits(
-        work=Text(
-            "Up to @n observations in a sample, @samples samples, and @draws observations in all.",
-            "Наблюдений в выборке — до @n, выборок — до @samples, всего наблюдений — до @draws.",
-        )(n=MOST_OBSERVATIONS, samples=MOST_REPLICATIONS, draws=MOST_DRAWS)
+        work=Text("Up to @n observations in a sample, @samples samples, and @draws observations in all.")(
+            n=MOST_OBSERVATIONS, samples=MOST_REPLICATIONS, draws=MOST_DRAWS
+        )
     )

@@ -17,8 +17,8 @@ from app.text import Text
 
 SHOWN_LINES = 25
 SHOWN_PAIRS = 500
-BIAS = Text("Bias", "Смещение")
-SPREAD = Text("Std. dev.", "Ст. откл.")
+BIAS = Text("Bias")
+SPREAD = Text("Std. dev.")
 
 
 def summary(estimates: SamplingDistribution) -> dict[str, float]:
@@ -41,7 +41,7 @@ def common_bins(*each: SamplingDistribution) -> Vector:
 
 
 class Estimators(Simulated):
-    @section(Text("The slope over many samples", "Наклон в разных выборках"))
+    @section(Text("The slope over many samples"))
     def distribution(self) -> Blocks:
         slope, intercept = self.experiment.ols(), self.experiment.ols(0)
         ideal_sd = self.inputs.sigma * float(np.linalg.norm(self.experiment.ols_weights[1]))
@@ -49,7 +49,7 @@ class Estimators(Simulated):
         grid = np.linspace(bins[0], bins[-1], 121)
         yield Data(slope=summary(slope), intercept=summary(intercept))
         yield Chart(
-            Text("Simulated samples: @count", "Смоделировано выборок: @count")(count=len(slope.values)),
+            Text("Simulated samples: @count")(count=len(slope.values)),
             SLOPE_ESTIMATE,
             DENSITY,
             histogram(slope.values, bins, density=True, faint=True),
@@ -57,43 +57,39 @@ class Estimators(Simulated):
                 grid,
                 NORMAL.density((grid - slope.truth) / ideal_sd) / ideal_sd,
                 color=1,
-                label=Text("if all assumptions hold", "если предпосылки верны"),
+                label=Text("if all assumptions hold"),
             ),
             Rule(x=slope.truth, color="ink", label=TRUTH),
             height=180,
         )
         yield Values(
-            Value(None, Text("Truth", "Истина"), slope.truth),
-            Value(None, Text("Mean", "Среднее"), slope.values.mean(), digits=3),
+            Value(None, Text("Truth"), slope.truth),
+            Value(None, Text("Mean"), slope.values.mean(), digits=3),
             Value(None, SPREAD, slope.values.std(ddof=1), digits=3),
         )
-        if slope.bias:
-            verdict = Text("The slope is biased by @bias. @why", "Наклон смещён на @bias. @why")
-        else:
-            verdict = Text("The slope is unbiased. @why", "Наклон не смещён. @why")
+        verdict = Text("The slope is biased by @bias. @why") if slope.bias else Text("The slope is unbiased. @why")
         yield Conclusion(
             verdict(bias=slope.bias, why=MECHANISMS[self.inputs.violation]), tone="bad" if slope.bias else "neutral"
         )
         yield Step(
-            Text("Exact bias", "Точное смещение"),
+            Text("Exact bias"),
             r"E\widehat\beta_2-\beta_2",
             "@mean-@truth",
             slope.bias,
             mean=slope.truth + slope.bias,
             truth=slope.truth,
-            meaning=Text(
-                "The simulated mean typically differs from the exact one by @error, through chance alone.",
-                "Среднее по смоделированным выборкам случайно отклоняется от точного, обычно на @error.",
-            )(error=slope.simulation_error),
+            meaning=Text("The simulated mean typically differs from the exact one by @error, through chance alone.")(
+                error=slope.simulation_error
+            ),
         )
         yield Grid(
-            Col(Text("In theory", "По теории"), [Tex(r"\widehat\beta_1"), Tex(r"\widehat\beta_2")]),
+            Col(Text("In theory"), [Tex(r"\widehat\beta_1"), Tex(r"\widehat\beta_2")]),
             Col(BIAS, [intercept.bias, slope.bias]),
             Col(SPREAD, [intercept.exact_sd, slope.exact_sd]),
         )
 
     @section(
-        Text("Every sample has its own line", "У каждой выборки своя прямая"),
+        Text("Every sample has its own line"),
         when=lambda self: self.inputs.regressors == 1,
     )
     def lines(self) -> Blocks:
@@ -102,15 +98,15 @@ class Estimators(Simulated):
         ends = x[[0, -1]]
         intercepts, slopes = (experiment.ols(column).values[:SHOWN_LINES, None] for column in (0, 1))
         yield Chart(
-            Text("The same incomes, new errors", "Доходы те же, ошибки новые"),
-            Text("Income, thousand roubles", "Доход, тыс. руб."),
-            Text("Spending, thousand roubles", "Расходы, тыс. руб."),
-            Line(ends, intercepts + slopes * ends, faint=True, label=Text("fitted lines", "оценённые прямые")),
-            Line(ends, inputs.intercept + inputs.slope * ends, color=1, bold=True, label=Text("true line", "истинная")),
-            Points(x, experiment.samples[:, 0], color="muted", label=Text("first sample", "первая выборка")),
+            Text("The same incomes, new errors"),
+            Text("Income, thousand roubles"),
+            Text("Spending, thousand roubles"),
+            Line(ends, intercepts + slopes * ends, faint=True, label=Text("fitted lines")),
+            Line(ends, inputs.intercept + inputs.slope * ends, color=1, bold=True, label=Text("true line")),
+            Points(x, experiment.samples[:, 0], color="muted", label=Text("first sample")),
         )
         yield Step(
-            Text("The true model", "Истинная модель"),
+            Text("The true model"),
             "y_i",
             r"@a+@b\,x_i+\varepsilon_i",
             a=inputs.intercept,
@@ -118,14 +114,14 @@ class Estimators(Simulated):
             meaning=MECHANISMS[inputs.violation],
         )
 
-    @section(Text("OLS against a rival", "МНК и другая оценка"))
+    @section(Text("OLS against a rival"))
     def comparison(self) -> Blocks:
         ols, rival = self.experiment.ols(), self.experiment.slope_by(self.inputs.estimator)
         name, bins = RIVALS[self.inputs.estimator], common_bins(ols, rival)
         ratio = (rival.exact_sd / ols.exact_sd) ** 2
         yield Data(rival=summary(rival), variance_ratio=ratio)
         yield Chart(
-            Text("Two estimators on the same samples", "Две оценки на одних и тех же выборках"),
+            Text("Two estimators on the same samples"),
             SLOPE_ESTIMATE,
             DENSITY,
             histogram(ols.values, bins, density=True, faint=True, label=OLS),
@@ -139,14 +135,14 @@ class Estimators(Simulated):
             height=170,
         )
         yield Grid(
-            Col(Text("In theory", "По теории"), [OLS, name]),
+            Col(Text("In theory"), [OLS, name]),
             Col(BIAS, [ols.bias, rival.bias], digits=3),
             Col(SPREAD, [ols.exact_sd, rival.exact_sd], digits=3),
         )
         yield Conclusion(self.winner(ols, rival, ratio)(ratio=ratio, inverse=1 / ratio))
         for title, each in ((OLS, ols), (name, rival)):
             yield Step(
-                Text("Mean squared error: @name", "Средний квадрат ошибки: @name")(name=title),
+                Text("Mean squared error: @name")(name=title),
                 r"D\widehat\beta_2+(E\widehat\beta_2-\beta_2)^2",
                 "@sd^2+@bias^2",
                 each.mean_squared_error,
@@ -158,32 +154,21 @@ class Estimators(Simulated):
     @staticmethod
     def winner(ols: SamplingDistribution, rival: SamplingDistribution, ratio: float) -> Text:
         if ols.bias:
-            return Text(
-                "OLS is itself biased here, so compare mean squared errors.",
-                "Здесь смещён и сам МНК, поэтому сравнивайте средние квадраты ошибок.",
-            )
+            return Text("OLS is itself biased here, so compare mean squared errors.")
         if rival.bias:
             return Text(
-                "OLS is unbiased. Its rival misses systematically, and averaging over samples does not cure that.",
-                "МНК не смещён. Соперник промахивается систематически, и усреднение по выборкам этого не исправит.",
+                "OLS is unbiased. Its rival misses systematically, and averaging over samples does not cure that."
             )
         if abs(ratio - 1) < 1e-9:
-            return Text(
-                "With equal error variances these two coincide.", "При равных дисперсиях ошибок эти оценки совпадают."
-            )
+            return Text("With equal error variances these two coincide.")
         if ratio > 1:
-            return Text(
-                "Both are unbiased, but OLS is more precise: its rival has @ratio times the variance.",
-                "Обе оценки несмещённые, но МНК точнее: у соперника дисперсия больше в @ratio раза.",
-            )
+            return Text("Both are unbiased, but OLS is more precise: its rival has @ratio times the variance.")
         return Text(
             "Both are unbiased here, and OLS has @inverse times the variance. The Gauss–Markov theorem does not apply: "
-            "either an assumption is broken, or the rival is unbiased only for these true values.",
-            "Здесь обе оценки несмещённые, а у МНК дисперсия больше в @inverse раза. Теорема Гаусса — Маркова "
-            "неприменима: нарушена предпосылка либо соперник не смещён лишь при этих истинных значениях.",
+            "either an assumption is broken, or the rival is unbiased only for these true values."
         )
 
-    @section(Text("Two estimates together", "Две оценки вместе"), when=lambda self: self.inputs.regressors == 2)
+    @section(Text("Two estimates together"), when=lambda self: self.inputs.regressors == 2)
     def cloud(self) -> Blocks:
         first, second = self.experiment.ols(1), self.experiment.ols(2)
         r, model = self.inputs.correlation, self.experiment.model
@@ -194,31 +179,23 @@ class Estimators(Simulated):
         together = float(np.corrcoef(first.values, second.values)[0, 1])
         yield Data(second_slope=summary(second))
         yield Chart(
-            Text("Each point is one sample", "Каждая точка — одна выборка"),
-            Axis(Text("Estimate of β₂ (income)", "Оценка β₂ (доход)"), (first.truth - reach, first.truth + reach)),
-            Axis(
-                Text("Estimate of β₃ (savings)", "Оценка β₃ (сбережения)"), (second.truth - reach, second.truth + reach)
-            ),
+            Text("Each point is one sample"),
+            Axis(Text("Estimate of β₂ (income)"), (first.truth - reach, first.truth + reach)),
+            Axis(Text("Estimate of β₃ (savings)"), (second.truth - reach, second.truth + reach)),
             Points(first.values[:SHOWN_PAIRS], second.values[:SHOWN_PAIRS], faint=True),
-            Rule(x=first.truth, y=second.truth, color="ink", label=Text("true values", "истинные значения")),
-            Points([centre[0]], [centre[1]], color=1, bold=True, label=Text("the cloud's centre", "центр облака")),
+            Rule(x=first.truth, y=second.truth, color="ink", label=Text("true values")),
+            Points([centre[0]], [centre[1]], color=1, bold=True, label=Text("the cloud's centre")),
         )
         yield Grid(
-            Col("", [Tex(r"\widehat\beta_2"), Tex(r"\widehat\beta_3"), Text("sum", "сумма")]),
-            Col(Text("Truth", "Истина"), [first.truth, second.truth, first.truth + second.truth]),
-            Col(Text("Mean", "Среднее"), [*centre, sum(centre)], digits=3),
+            Col("", [Tex(r"\widehat\beta_2"), Tex(r"\widehat\beta_3"), Text("sum")]),
+            Col(Text("Truth"), [first.truth, second.truth, first.truth + second.truth]),
+            Col(Text("Mean"), [*centre, sum(centre)], digits=3),
             Col(
                 SPREAD,
                 [each.std(ddof=1) for each in (first.values, second.values, first.values + second.values)],
                 digits=2,
             ),
         )
-        yield Values(
-            Value(
-                "estimates_correlation", Text("Correlation of the estimates", "Корреляция оценок"), together, digits=3
-            )
-        )
-        yield Step(
-            Text("Growth of the variance", "Рост дисперсии"), r"\frac1{1-r^2}", r"\frac1{1-@r^2}", 1 / (1 - r**2), r=r
-        )
+        yield Values(Value("estimates_correlation", Text("Correlation of the estimates"), together, digits=3))
+        yield Step(Text("Growth of the variance"), r"\frac1{1-r^2}", r"\frac1{1-@r^2}", 1 / (1 - r**2), r=r)
         yield Note(MECHANISMS[self.inputs.violation])

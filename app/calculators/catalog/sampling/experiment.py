@@ -10,15 +10,15 @@ from app.stats.sampling import Experiment, Model, Violation, simulate
 from app.text import Text
 
 MOST_DRAWS = 1_000_000
-NAMES = (INTERCEPT, Text("income", "доход"), Text("savings", "сбережения"))
-DENSITY = Text("Density", "Плотность")
-SLOPE_ESTIMATE = Text("Estimate of the slope β₂", "Оценка наклона β₂")
+NAMES = (INTERCEPT, Text("income"), Text("savings"))
+DENSITY = Text("Density")
+SLOPE_ESTIMATE = Text("Estimate of the slope β₂")
 
 
 class Simulated(Calculator[SamplingInputs]):
     def run(self, violation: Violation) -> Experiment:
         inputs = self.inputs
-        what = Text("Sample size × samples", "Объём выборки × число выборок")
+        what = Text("Sample size × samples")
         self.limit(what, inputs.n * inputs.replications, MOST_DRAWS, "replications")
         coefficients = (inputs.intercept, inputs.slope, inputs.second_slope)[: inputs.regressors + 1]
         model = Model(inputs.n, coefficients, inputs.sigma, violation, inputs.correlation)

@@ -9,11 +9,11 @@ from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note,
 from app.charts import Axis, Bars, Chart, Labels, Line, Rule, Segments
 from app.stats.hypothesis import NORMAL
 from app.stats.sampling import Intervals
-from app.text import Text
+from app.text import Text, verbatim
 
 SHOWN_INTERVALS = 100
-PROMISED = Text("Promised", "Обещано")
-PERCENT = Text("@share%", "@share\u202f%")
+PROMISED = Text("Promised")
+PERCENT = Text("@share%")
 
 
 def percent(share: float) -> Text:
@@ -21,7 +21,7 @@ def percent(share: float) -> Text:
 
 
 class Inference(Simulated):
-    @section(Text("Simulated $t$ statistics", "Смоделированные $t$-статистики"))
+    @section(Text("Simulated $t$ statistics"))
     def t_statistics(self) -> Blocks:
         experiment, alpha = self.experiment, self.inputs.alpha
         t, null = experiment.t_statistics(), experiment.null
@@ -29,14 +29,12 @@ class Inference(Simulated):
         counts, edges = np.histogram(t, 40, (-reach, reach))
         grid, width = np.linspace(-reach, reach, 141), edges[1] - edges[0]
         yield Chart(
-            Text("The t statistic when H₀ is true", "t-статистика при верной H₀"),
-            Axis(Text("Value of the statistic", "Значение статистики"), (-reach, reach)),
+            Text("The t statistic when H₀ is true"),
+            Axis(Text("Value of the statistic"), (-reach, reach)),
             DENSITY,
             Bars(edges[1:] - width / 2, counts / len(t) / width, width, faint=True),
-            Line(grid, NORMAL.density(grid), color="ink", dashed=True, label=Text("normal", "нормальное")),
-            Line(
-                grid, null.density(grid), color=1, label=Text("Student, df = @df", "Стьюдента, df = @df")(df=null.df[0])
-            ),
+            Line(grid, NORMAL.density(grid), color="ink", dashed=True, label=Text("normal")),
+            Line(grid, null.density(grid), color=1, label=Text("Student, df = @df")(df=null.df[0])),
             height=180,
         )
         z = NORMAL.upper_quantile(alpha / 2)
@@ -45,14 +43,14 @@ class Inference(Simulated):
         yield Values(
             Value(
                 "rejected.left",
-                Text("$t<-@t$", "$t<-@t$")(t=round(critical, 2)),
+                verbatim("$t<-@t$")(t=round(critical, 2)),
                 np.mean(t < -critical),
                 percent=True,
                 digits=2,
             ),
             Value(
                 "rejected.right",
-                Text("$t>@t$", "$t>@t$")(t=round(critical, 2)),
+                verbatim("$t>@t$")(t=round(critical, 2)),
                 np.mean(t > critical),
                 percent=True,
                 digits=2,
@@ -61,13 +59,11 @@ class Inference(Simulated):
         )
         words = Text(
             "With Student's critical value a true $H_0$ is rejected in @student of the samples; with the normal "
-            "value @z it is rejected in @normal. The intended level is @alpha.",
-            "С критическим значением Стьюдента верная $H_0$ отвергается в @student выборок, а с нормальным "
-            "значением @z — в @normal. Заявленный уровень — @alpha.",
+            "value @z it is rejected in @normal. The intended level is @alpha."
         )
         yield Conclusion(words(z=z, student=percent(by_student), normal=percent(by_normal), alpha=percent(alpha)))
         yield Step(
-            Text("In the first sample", "В первой выборке"),
+            Text("In the first sample"),
             "t",
             r"\frac{\widehat\beta_2-\beta_2}{\se(\widehat\beta_2)}",
             r"\frac{@b-@truth}{@se}",
@@ -80,10 +76,10 @@ class Inference(Simulated):
     def interval_chart(self, intervals: Intervals) -> Chart:
         covers = intervals.covers[:SHOWN_INTERVALS]
         hits, misses = np.flatnonzero(covers), np.flatnonzero(~covers)
-        title = Text("@hits of @count intervals cover the truth", "Истину накрыли @hits из @count интервалов")
+        title = Text("@hits of @count intervals cover the truth")
         return Chart(
             title(hits=len(hits), count=len(covers)),
-            Axis(Text("Sample no.", "Номер выборки"), whole=True),
+            Axis(Text("Sample no."), whole=True),
             SLOPE_ESTIMATE,
             Segments(
                 hits + 1,
@@ -91,7 +87,7 @@ class Inference(Simulated):
                 hits + 1,
                 intervals.upper[hits],
                 faint=True,
-                label=Text("covers", "накрыл"),
+                label=Text("covers"),
             ),
             Segments(
                 misses + 1,
@@ -99,13 +95,13 @@ class Inference(Simulated):
                 misses + 1,
                 intervals.upper[misses],
                 color="bad",
-                label=Text("misses", "промах"),
+                label=Text("misses"),
             ),
             Rule(y=self.inputs.slope, color="ink", label=TRUTH),
             height=200,
         )
 
-    @section(Text("Confidence intervals", "Доверительные интервалы"))
+    @section(Text("Confidence intervals"))
     def intervals(self) -> Blocks:
         experiment, alpha = self.experiment, self.inputs.alpha
         intervals = experiment.intervals(alpha)
@@ -114,15 +110,20 @@ class Inference(Simulated):
             Value(None, PROMISED, 1 - alpha, percent=True),
             Value(
                 "coverage",
-                Text("Covered", "Накрыли"),
+                Text("Covered"),
                 intervals.coverage,
                 percent=True,
                 digits=3,
             ),
-            Value("mean_width", Text("Width", "Длина"), np.mean(intervals.upper - intervals.lower), digits=3),
+            Value(
+                "mean_width",
+                Text("Width", context="of a confidence interval"),
+                np.mean(intervals.upper - intervals.lower),
+                digits=3,
+            ),
         )
         yield Step(
-            Text("In the first sample", "В первой выборке"),
+            Text("In the first sample"),
             r"\widehat\beta_2\pm t_{n-k}^{\alpha/2}\,\se(\widehat\beta_2)",
             r"@b\pm@t\cdot@se",
             "(@ends)",
@@ -131,42 +132,37 @@ class Inference(Simulated):
             se=experiment.slope_se[0],
             ends=[intervals.lower[0], intervals.upper[0]],
             meaning=Text(
-                "The true slope stands still and the interval moves. One sample cannot tell you whether it missed.",
-                "Истинный наклон стоит на месте, а интервал случаен. По одной выборке не узнать, промахнулся ли он.",
+                "The true slope stands still and the interval moves. One sample cannot tell you whether it missed."
             ),
         )
 
-    @section(Text("Robust intervals", "Робастные интервалы"))
+    @section(Text("Robust intervals"))
     def robust(self) -> Blocks:
         experiment, alpha, slope = self.experiment, self.inputs.alpha, self.experiment.ols()
         shares = [experiment.intervals(alpha, robust).coverage for robust in (False, True)]
         yield Data(robust_coverage=shares[1])
         yield Chart(
-            Text("How often the truth is covered", "Как часто интервал накрывает истину"),
-            Axis(Text("Share of simulated samples", "Доля смоделированных выборок"), (0, 1.04), percent=True),
-            Axis(categories=[Text("ordinary", "обычный"), Text("robust", "робастный")]),
+            Text("How often the truth is covered"),
+            Axis(Text("Share of simulated samples"), (0, 1.04), percent=True),
+            Axis(categories=[Text("ordinary"), Text("robust")]),
             *(Bars([row], [share], horizontal=True, color=1 - row, faint=True) for row, share in enumerate(shares)),
-            Rule(x=1 - alpha, color="ink", label=Text("promised: @share", "обещано: @share")(share=percent(1 - alpha))),
+            Rule(x=1 - alpha, color="ink", label=Text("promised: @share")(share=percent(1 - alpha))),
             Labels(shares, [0, 1], [percent(share) for share in shares], "left"),
             height=110,
         )
         yield Values(
-            Value(None, Text("True slope", "Истинный наклон"), slope.truth),
-            Value(None, Text("Mean estimate", "Средняя оценка"), slope.values.mean(), digits=3),
+            Value(None, Text("True slope"), slope.truth),
+            Value(None, Text("Mean estimate"), slope.values.mean(), digits=3),
         )
         yield Values(
-            Value(None, Text("Actual spread", "Настоящий разброс"), slope.exact_sd, digits=2),
-            Value("mean_se", Text("Ordinary se", "Обычная se"), experiment.slope_se.mean(), digits=2),
-            Value("mean_robust_se", Text("Robust se", "Робастная se"), experiment.robust_slope_se.mean(), digits=2),
+            Value(None, Text("Actual spread"), slope.exact_sd, digits=2),
+            Value("mean_se", Text("Ordinary se"), experiment.slope_se.mean(), digits=2),
+            Value("mean_robust_se", Text("Robust se"), experiment.robust_slope_se.mean(), digits=2),
         )
-        words = Text(
-            "Standard errors should match the actual spread. These are averages; the robust one is HC3. @why",
-            "Стандартная ошибка должна быть близка к настоящему разбросу. "
-            "Здесь даны её средние по выборкам; робастная — HC3. @why",
-        )
+        words = Text("Standard errors should match the actual spread. These are averages; the robust one is HC3. @why")
         yield Note(words(why=MECHANISMS[self.inputs.violation]))
 
-    @section(Text("Each assumption in turn", "Все предпосылки по очереди"))
+    @section(Text("Each assumption in turn"))
     def assumptions(self) -> Blocks:
         biases, spreads, shares = [], [], []
         for violation in VIOLATIONS:
@@ -177,15 +173,13 @@ class Inference(Simulated):
             shares.append(experiment.intervals(self.inputs.alpha).coverage)
         yield Data(assumptions={"broken": list(VIOLATIONS), "coverage": shares})
         yield Grid(
-            Col(Text("Broken", "Нарушение"), list(VIOLATIONS.values())),
-            Col(Text("Bias", "Смещ."), biases, "assumptions.bias", digits=2),
-            Col(Text("Sd", "Ст. откл."), spreads, "assumptions.sd", digits=2),
-            Col(Text("Coverage", "Охват"), [PERCENT(share=round(100 * share)) for share in shares]),
+            Col(Text("Broken"), list(VIOLATIONS.values())),
+            Col(Text("Bias", context="short"), biases, "assumptions.bias", digits=2),
+            Col(Text("Sd"), spreads, "assumptions.sd", digits=2),
+            Col(Text("Coverage"), [PERCENT(share=round(100 * share)) for share in shares]),
             highlight=[list(VIOLATIONS).index(self.inputs.violation)],
         )
         words = Text(
-            "The slope's bias and standard deviation are exact. The coverage of its @level interval is simulated.",
-            "Смещение и стандартное отклонение наклона точные. Охват — доля смоделированных выборок, в которых "
-            "интервал уровня @level накрыл истину.",
+            "The slope's bias and standard deviation are exact. The coverage of its @level interval is simulated."
         )
         yield Note(words(level=percent(1 - self.inputs.alpha)))

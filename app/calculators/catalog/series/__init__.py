@@ -20,13 +20,10 @@ class TimeSeries(Description, Transforms, Dependence, Simulations):
 
     name = "series"
     topic = Topic.SERIES
-    title = Text("Time series", "Временной ряд")
-    summary = Text(
-        "Plot a series, take differences, read its autocorrelations and test for a unit root.",
-        "График ряда, разности, автокорреляции и проверка на единичный корень.",
-    )
+    title = Text("Time series")
+    summary = Text("Plot a series, take differences, read its autocorrelations and test for a unit root.")
     example: ClassVar = {"data": "airport.csv", "y": "passengers"}
     opens = ("plot", "correlogram")
     controls = ("y", "differences")
     leads_to = ("decompose", "forecast")
-    limits = Limits(rows=50_000, work=Text("Simulations: 2,000 levels.", "Симуляции: не больше 2000 уровней."))
+    limits = Limits(rows=50_000, work=Text("Simulations: 2,000 levels."))

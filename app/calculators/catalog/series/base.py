@@ -8,7 +8,7 @@ from app.stats.series.filters import difference
 from app.stats.series.unit_root import Deterministic, UnitRoot, dickey_fuller
 from app.text import Text
 
-AUTOMATIC = Text("Chosen from the length when left empty.", "Если не задано, выбирается по длине ряда.")
+AUTOMATIC = Text("Chosen from the length when left empty.")
 
 
 def simulating(inputs: "SeriesInputs") -> bool:
@@ -18,41 +18,35 @@ def simulating(inputs: "SeriesInputs") -> bool:
 class SeriesInputs(SeasonalInputs):
     length: int | None = slider(
         None,
-        Text("Length $T$", "Длина $T$"),
+        Text("Length $T$"),
         10,
         200,
         typed=(2, 50_000),
-        help=Text("Only the first levels are kept; all, if empty.", "Берутся первые уровни; если пусто, то все."),
+        help=Text("Only the first levels are kept; all, if empty."),
     )
-    t: int = slider(1, Text("Level no. $t$", "Номер уровня $t$"), 1, 120, typed=(1, 50_000))
-    window: int | None = slider(
-        None, Text("Smoothing window", "Окно сглаживания"), 2, 48, typed=(2, 2000), help=AUTOMATIC
-    )
-    differences: int = slider(0, Text("Differences $d$", "Порядок разности $d$"), 0, 3)
-    seasonal_difference: bool = flag(False, Text("Seasonal difference", "Сезонная разность"))
-    lags: int | None = slider(
-        None, Text("Lags in the correlogram", "Лагов в коррелограмме"), 1, 48, typed=(1, 1000), help=AUTOMATIC
-    )
-    adf_lags: int | None = slider(
-        None, Text("Lags in the ADF test", "Лагов в тесте ADF"), 0, 24, typed=(0, 60), help=AUTOMATIC
-    )
+    t: int = slider(1, Text("Level no. $t$"), 1, 120, typed=(1, 50_000))
+    window: int | None = slider(None, Text("Smoothing window"), 2, 48, typed=(2, 2000), help=AUTOMATIC)
+    differences: int = slider(0, Text("Differences $d$"), 0, 3)
+    seasonal_difference: bool = flag(False, Text("Seasonal difference"))
+    lags: int | None = slider(None, Text("Lags in the correlogram"), 1, 48, typed=(1, 1000), help=AUTOMATIC)
+    adf_lags: int | None = slider(None, Text("Lags in the ADF test"), 0, 24, typed=(0, 60), help=AUTOMATIC)
     adf_trend: Deterministic = choice(
         "constant",
-        Text("Terms in the ADF test", "Слагаемые в тесте ADF"),
-        {"constant": Text("constant", "константа"), "trend": Text("constant and trend", "константа и тренд")},
+        Text("Terms in the ADF test"),
+        {"constant": Text("constant"), "trend": Text("constant and trend")},
     )
     alpha: float = significance()
     phi: float | None = slider(
         None,
-        Text(r"Lag 1, $\phi_1$", r"Лаг 1, $\phi_1$"),
+        Text(r"Lag 1, $\phi_1$"),
         -1,
         1,
         0.05,
         typed=(-1, 1.9),
-        help=Text("Give it to simulate an autoregression.", "Задайте, чтобы смоделировать авторегрессию."),
+        help=Text("Give it to simulate an autoregression."),
     )
-    phi2: float = slider(0, Text(r"Lag 2, $\phi_2$", r"Лаг 2, $\phi_2$"), -1, 0.5, 0.05, when=simulating)
-    spread: float = slider(1, Text("Spread of the constant $Z$", "Разброс константы $Z$"), 0, 2, 0.1, when=simulating)
+    phi2: float = slider(0, Text(r"Lag 2, $\phi_2$"), -1, 0.5, 0.05, when=simulating)
+    spread: float = slider(1, Text("Spread of the constant $Z$"), 0, 2, 0.1, when=simulating)
     seed: int = seed(when=simulating)
 
 

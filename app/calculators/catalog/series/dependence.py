@@ -21,7 +21,7 @@ from app.calculators.framework import (
 from app.stats.series.autocorrelation import Correlogram
 from app.text import Text
 
-OF_SERIES = Text("@what: @name", "@what: @name")
+OF_SERIES = Text("@what: @name")
 
 
 class Dependence(SeriesBase):
@@ -35,9 +35,9 @@ class Dependence(SeriesBase):
 
     def _differencing_note(self) -> Blocks:
         if self.difference_lags:
-            yield Note(Text("Computed for @name.", "Расчёт для ряда @name.")(name=self.differenced_name))
+            yield Note(Text("Computed for @name.")(name=self.differenced_name))
 
-    @section(Text("Correlogram", "Коррелограмма"))
+    @section(Text("Correlogram"))
     def correlogram_section(self) -> Blocks:
         found = self.autocorrelations
         bound, season = found.noise_bound(self.inputs.alpha), self.known_period
@@ -50,31 +50,26 @@ class Dependence(SeriesBase):
             Value("noise_bound", Tex(r"z^{\alpha/2}/\sqrt T"), bound),
         )
         yield Step(
-            Text("The autocorrelation at lag 1", "Автокорреляция на первом лаге"),
+            Text("The autocorrelation at lag 1"),
             "r_1",
             r"\frac{\sum(y_t-\overline y)(y_{t-1}-\overline y)}{\sum(y_t-\overline y)^2}",
             r"\frac{@products}{@squares}",
             found.acf[0],
             products=found.products[1],
             squares=found.products[0],
-            meaning=Text(
-                "A slow decay suggests a trend or a unit root; peaks at equal intervals, a season.",
-                "Медленное затухание указывает на тренд или единичный корень, пики через равные лаги — на сезонность.",
-            ),
+            meaning=Text("A slow decay suggests a trend or a unit root; peaks at equal intervals, a season."),
         )
         yield Data(lag_products=found.products)
 
-    @section(Text("Partial autocorrelations", "Частные автокорреляции"))
+    @section(Text("Partial autocorrelations"))
     def partial_autocorrelations(self) -> Blocks:
         found = self.autocorrelations
-        title = OF_SERIES(what=Text("Partial (PACF)", "Частные автокорреляции (PACF)"), name=self.differenced_name)
+        title = OF_SERIES(what=Text("Partial (PACF)"), name=self.differenced_name)
         yield correlation_chart(title, found.noise_bound(self.inputs.alpha), by_lag(found.pacf))
         yield Note(
             Text(
                 "These remove the effect of the levels in between. They vanish after lag $p$ for an AR($p$), "
-                "as ordinary ones do after lag $q$ for an MA($q$).",
-                "Здесь исключено влияние промежуточных уровней. У AR($p$) они обрываются после лага $p$, "
-                "а у MA($q$) после лага $q$ обрываются обычные автокорреляции.",
+                "as ordinary ones do after lag $q$ for an MA($q$)."
             )
         )
         yield Grid(
@@ -83,33 +78,27 @@ class Dependence(SeriesBase):
             Col("PACF", found.pacf, key="pacf", digits=3),
         )
 
-    @section(Text("White noise: the Ljung–Box test", "Белый шум: тест Льюнга — Бокса"))
+    @section(Text("White noise: the Ljung–Box test"))
     def ljung_box(self) -> Blocks:
         found = self.autocorrelations
         yield from self._differencing_note()
         yield from ljung_box_report(found, self.inputs.alpha)
 
-    @section(Text("Unit root: the Dickey–Fuller test", "Единичный корень: тест Дики — Фуллера"))
+    @section(Text("Unit root: the Dickey–Fuller test"))
     def adf(self) -> Blocks:
         found, trend = self.unit_root_of(self.differenced, self._tested_name), self.inputs.adf_trend == "trend"
         equation = r"c+bt+\delta y_{t-1}" if trend else r"c+\delta y_{t-1}"
         equation += r"+\sum_{j=1}^{@lags}\theta_j\Delta y_{t-j}" if found.lags else ""
         ratio = (r"\frac{\widehat\delta}{\se(\widehat\delta)}", r"\frac{@delta}{@se}", found.test.statistic)
-        around_trend = Text(
-            "There is no unit root: the series returns to a linear trend.",
-            "Единичного корня нет: ряд возвращается к линейному тренду.",
-        )
-        around_mean = Text(
-            "There is no unit root: the series returns to its mean.",
-            "Единичного корня нет: ряд возвращается к среднему.",
-        )
+        around_trend = Text("There is no unit root: the series returns to a linear trend.")
+        around_mean = Text("There is no unit root: the series returns to its mean.")
         yield from self._differencing_note()
         yield from test_report(
             found.test,
             self.inputs.alpha,
             key="adf",
             symbol=r"\tau",
-            h0=Text(r"$\delta=0$, a unit root", r"$\delta=0$, единичный корень"),
+            h0=Text(r"$\delta=0$, a unit root"),
             h1=Tex(r"\delta<0"),
             working=[
                 Step(None, r"\Delta y_t", equation + r"+\varepsilon_t", lags=found.lags),
@@ -117,16 +106,12 @@ class Dependence(SeriesBase):
             ],
             critical=(found.test.critical_value(self.inputs.alpha), None),
             rejected=around_trend if trend else around_mean,
-            kept=Text(
-                "A unit root is not ruled out; try differencing.", "Единичный корень не исключён; попробуйте разности."
-            ),
+            kept=Text("A unit root is not ruled out; try differencing."),
         )
         yield Data(adf={"lags": found.lags, "delta": found.delta, "standard_error": found.standard_error})
         yield Note(
             Text(
                 "MacKinnon's p-value and critical value are for long series. R's adf.test always includes a trend, "
-                "and statsmodels chooses the lags by AIC, so their default results differ.",
-                "Порог и p-значение — по Маккиннону, для длинных рядов. В R adf.test всегда включает тренд, "
-                "а statsmodels выбирает лаги по AIC, поэтому по умолчанию их результаты другие.",
+                "and statsmodels chooses the lags by AIC, so their default results differ."
             )
         )

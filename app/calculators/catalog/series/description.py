@@ -16,35 +16,35 @@ MOST_GAPS_LISTED = 10
 
 
 class Description(SeriesBase):
-    @section(Text("The series", "График ряда"), main=True)
+    @section(Text("The series"), main=True)
     def plot(self) -> Blocks:
         kept, whole = self.kept, self.series
         cut, last = len(kept) < len(whole), len(kept) - 1
         yield whole.chart(
-            Text("Levels in time order", "Уровни в порядке времени"),
+            Text("Levels in time order"),
             Line(whole.times[last:], whole.values[last:], color="muted", faint=True) if cut else None,
             Line(kept.times, kept.values),
             Points(kept.times, kept.values) if len(whole) <= MOST_DOTS else None,
         )
         yield Values(
-            Value("length", Text("Length $T$", "Длина $T$"), len(kept)),
+            Value("length", Text("Length $T$"), len(kept)),
             Value("first", Tex("y_1"), kept.values[0]),
             Value("last", Tex("y_T"), kept.values[-1]),
         )
         yield Data(mean=moments(kept.values).mean)
         if kept.timeline.captions:
-            span = Text("From @first to @last.", "Первый уровень — @first, последний — @last.")
+            span = Text("From @first to @last.")
             yield Note(span(first=kept.timeline.caption(0), last=kept.timeline.caption(last)))
 
-    @section(Text("One level", "Уровень ряда"))
+    @section(Text("One level"))
     def level(self) -> Blocks:
         series, t = self.kept, self.inputs.t
         if t > len(series):
-            message = Text("There is no level @t: the last is @last.", "Уровня номер @t нет: последний — @last.")
+            message = Text("There is no level @t: the last is @last.")
             raise Refusal(message(t=t, last=len(series)), "t")
         y, time = series.values, series.times[t - 1]
         yield series.chart(
-            Text("Level no. @t", "Уровень номер @t")(t=t),
+            Text("Level no. @t")(t=t),
             Line(series.times, y),
             Rule(x=[time]),
             Points([time], [y[t - 1]], color=1, bold=True),
@@ -61,12 +61,12 @@ class Description(SeriesBase):
         growth = change / y[t - 2] if t > 1 and y[t - 2] > 0 else None
         yield Values(
             Value("level.value", Tex("y_{@t}")(t=t), y[t - 1]),
-            Value("level.change", Text("Change", "Прирост"), change),
-            Value("level.growth", Text("Growth rate", "Темп прироста"), growth, percent=True),
+            Value("level.change", Text("Change"), change),
+            Value("level.growth", Text("Growth rate"), growth, percent=True),
         )
         if growth is not None:
             yield Step(
-                Text("The growth rate", "Темп прироста"),
+                Text("The growth rate"),
                 r"\frac{y_t-y_{t-1}}{y_{t-1}}",
                 r"\frac{@now-@before}{@before}",
                 growth,
@@ -74,7 +74,7 @@ class Description(SeriesBase):
                 before=y[t - 2],
             )
 
-    @section(Text("Gaps and spacing", "Пропуски и шаг"))
+    @section(Text("Gaps and spacing"))
     def spacing(self) -> Blocks:
         sample, time = self.sample(numbers=[self.inputs.y]), time_column(self.table)
         order = time_order(self.table)[0]
@@ -92,26 +92,25 @@ class Description(SeriesBase):
         breaks = np.flatnonzero(jumps > 1 + 1e-9)
         middles = (times[breaks] + times[breaks + 1]) / 2
         yield Chart(
-            Text("The line breaks at each gap", "На каждом пропуске линия рвётся"),
+            Text("The line breaks at each gap"),
             timeline.axis,
             sample.title(self.inputs.y),
             Line(np.insert(times, breaks + 1, middles), np.insert(y, breaks + 1, np.nan)),
             Points(times, y) if len(y) <= MOST_DOTS else None,
-            Rule(x=middles[:100], color="bad", label=Text("gap", "пропуск")) if breaks.size else None,
+            Rule(x=middles[:100], color="bad", label=Text("gap")) if breaks.size else None,
             height=180,
         )
         if not breaks.size:
-            even = Text("The levels follow at equal steps, with no gaps.", "Уровни идут с равным шагом, без пропусков.")
+            even = Text("The levels follow at equal steps, with no gaps.")
             yield Conclusion(even, tone="good")
             return
         yield Grid(
-            Col(Text("After", "После"), [captions[at] for at in breaks], key="gaps.after"),
-            Col(Text("comes", "идёт"), [captions[at + 1] for at in breaks], key="gaps.before"),
-            Col(Text("Steps missing", "Пропущено шагов"), jumps[breaks] - 1, key="gaps.missing"),
+            Col(Text("After"), [captions[at] for at in breaks], key="gaps.after"),
+            Col(Text("comes"), [captions[at + 1] for at in breaks], key="gaps.before"),
+            Col(Text("Steps missing"), jumps[breaks] - 1, key="gaps.missing"),
             most_rows=MOST_GAPS_LISTED,
         )
         uneven = Text(
-            "The levels are not equally spaced. Lags and differences across a gap would compare the wrong dates.",
-            "Уровни не равноотстоящие. Лаги и разности через пропуск сравнивали бы не те даты.",
+            "The levels are not equally spaced. Lags and differences across a gap would compare the wrong dates."
         )
         yield Conclusion(uneven, tone="bad")

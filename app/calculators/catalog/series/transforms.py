@@ -13,39 +13,37 @@ from app.stats.series.decomposition import season_means
 from app.stats.series.filters import difference, moving_average
 from app.text import Text
 
-OVERALL_MEAN = Text("overall mean", "общее среднее")
+OVERALL_MEAN = Text("overall mean")
 
 
 class Transforms(SeriesBase):
-    @section(Text("Level, change and growth rate", "Уровень, прирост и темп прироста"))
+    @section(Text("Level, change and growth rate"))
     def forms(self) -> Blocks:
         series = self.kept
         y, change = series.values, difference(series.values)
         forms = [
-            (Text("Level", "Уровень"), series.title, y),
-            (Text("Change (a flow)", "Прирост (поток)"), Text("Absolute, Δy", "Абсолютная величина, Δy"), change),
+            (Text("Level"), series.title, y),
+            (Text("Change (a flow)"), Text("Absolute, Δy"), change),
         ]
         if y.min() > 0:
-            relative = Text("Relative, %", "Относительная величина, %")
-            forms.append((Text("Growth rate", "Темп прироста"), relative, 100 * change / y[:-1]))
+            relative = Text("Relative, %")
+            forms.append((Text("Growth rate"), relative, 100 * change / y[:-1]))
         for color, (name, unit, values) in enumerate(forms):
             yield series.chart(name, Line(series.times[-len(values) :], values, color=color), y=unit, height=125)
         p_values = [self._unit_root_p(values) for *_, values in forms]
-        root, none = Text("not rejected", "не отвергнут"), Text("rejected", "отвергнут")
+        root, none = Text("not rejected"), Text("rejected")
         yield Grid(
-            Col(Text("Series", "Ряд"), [form[0] for form in forms]),
-            Col(Text("ADF: $p$", "ADF: $p$"), p_values, key="forms.adf_p_values", digits=2),
+            Col(Text("Series"), [form[0] for form in forms]),
+            Col(Text("ADF: $p$"), p_values, key="forms.adf_p_values", digits=2),
             Col(
-                Text("Unit root", "Единичный корень"),
+                Text("Unit root"),
                 [None if p is None else none if p < self.inputs.alpha else root for p in p_values],
             ),
         )
         yield Note(
             Text(
                 "If the level is a stock at a date, its change is a flow over a period. Rejecting a unit root "
-                "is not yet stationarity: look also at whether the swings keep their size.",
-                "Если уровень — запас на дату (моментный ряд), то прирост — поток за период (интервальный). "
-                "Отвергнуть единичный корень — ещё не доказать стационарность: размах тоже должен быть постоянным.",
+                "is not yet stationarity: look also at whether the swings keep their size."
             )
         )
 
@@ -55,40 +53,35 @@ class Transforms(SeriesBase):
         except Problem:
             return None
 
-    @section(Text("Rolling mean", "Скользящее среднее"))
+    @section(Text("Rolling mean"))
     def rolling_mean(self) -> Blocks:
         series = self.kept
         y = series.values
         window = self.inputs.window or self.known_period or max(3, min(len(y) // 10, 99) | 1)
         smooth, half = moving_average(y, window), window // 2
         yield series.chart(
-            Text("The mean of @m neighbouring levels", "Скользящее среднее, окно @m")(m=window),
+            Text("The mean of @m neighbouring levels")(m=window),
             Line(series.times, y, color="muted", label=SERIES),
-            Line(series.times, smooth, bold=True, label=Text("rolling mean", "скользящее среднее")),
+            Line(series.times, smooth, bold=True, label=Text("rolling mean")),
             Rule(y=[y.mean()], color=1, label=OVERALL_MEAN),
         )
         yield Values(
-            Value(None, Text("At the start", "В начале"), smooth[half]),
-            Value(None, Text("At the end", "В конце"), smooth[-half - 1]),
-            Value(None, Text("Overall", "По всему ряду"), y.mean()),
+            Value(None, Text("At the start"), smooth[half]),
+            Value(None, Text("At the end"), smooth[-half - 1]),
+            Value(None, Text("Overall"), y.mean()),
         )
         yield Data(rolling_mean=smooth)
         yield from moving_average_steps(r"\widetilde y", y, window, smooth[half])
-        yield Note(
-            Text(
-                "A stationary series has a rolling mean that keeps returning to the overall one.",
-                "У стационарного ряда скользящее среднее всё время возвращается к общему.",
-            )
-        )
+        yield Note(Text("A stationary series has a rolling mean that keeps returning to the overall one."))
 
-    @section(Text("Means by season", "Средние по сезонам"), when=lambda self: self.known_period is not None)
+    @section(Text("Means by season"), when=lambda self: self.known_period is not None)
     def seasons(self) -> Blocks:
         series = self.kept
         order, names = series.timeline.seasons(self.period)
         values = self.differenced
         means = np.roll(season_means(values, self.period), len(series) - len(values))[order]
         yield Chart(
-            Text("The mean level in each season", "Средний уровень в каждом сезоне"),
+            Text("The mean level in each season"),
             Axis(SEASON, categories=names),
             self.differenced_name if self.difference_lags else series.title,
             Bars(np.arange(self.period), means),
@@ -96,29 +89,29 @@ class Transforms(SeriesBase):
             height=180,
         )
         yield Values(
-            Value(None, Text("Lowest: @name", "Минимум: @name")(name=names[means.argmin()]), means.min()),
-            Value(None, Text("Highest: @name", "Максимум: @name")(name=names[means.argmax()]), means.max()),
+            Value(None, Text("Lowest: @name")(name=names[means.argmin()]), means.min()),
+            Value(None, Text("Highest: @name")(name=names[means.argmax()]), means.max()),
         )
         yield Data(season_means=means)
 
-    @section(Text("Differences", "Разности"))
+    @section(Text("Differences"))
     def differences_section(self) -> Blocks:
         series, values, name = self.kept, self.differenced, self.differenced_name
         lost, found = len(series) - len(values), moments(values)
         # The levels are drawn too, unless their scale would flatten the differences.
         comparable = lost and np.ptp(values) > np.ptp(np.append(values, series.values)) / 10
-        title = Text("After differencing: @name", "Ряд после разностей: @name")(name=name)
+        title = Text("After differencing: @name")(name=name)
         yield series.chart(
-            title if lost else Text("The series with no differences taken", "Исходный ряд, без разностей"),
-            Line(series.times, series.values, color="muted", label=Text("before", "до")) if comparable else None,
-            Line(series.times[lost:], values, label=Text("after", "после") if comparable else None),
-            Rule(y=[found.mean], color=1, label=Text("mean", "среднее")),
+            title if lost else Text("The series with no differences taken"),
+            Line(series.times, series.values, color="muted", label=Text("before")) if comparable else None,
+            Line(series.times[lost:], values, label=Text("after") if comparable else None),
+            Rule(y=[found.mean], color=1, label=Text("mean")),
             y=name if lost and not comparable else None,
         )
         yield Values(
-            Value("differences.length", Text("Values left", "Осталось значений"), len(values)),
-            Value("differences.mean", Text("Mean", "Среднее"), found.mean),
-            Value("differences.sd", Text("Std. deviation", "Ст. отклонение"), found.sd),
+            Value("differences.length", Text("Values left"), len(values)),
+            Value("differences.mean", Text("Mean"), found.mean),
+            Value("differences.sd", Text("Std. deviation"), found.sd),
         )
         yield Data(differences={"values": values})
         y, operator = series.values, ""

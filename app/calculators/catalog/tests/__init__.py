@@ -57,10 +57,9 @@ class HypothesisTests(Study):
 
     name = "tests"
     topic = Topic.STATISTICS
-    title = Text("Hypothesis tests", "Проверка гипотез")
+    title = Text("Hypothesis tests")
     summary = Text(
-        "Twenty classical tests of means, variances, distributions, outliers and randomness, each worked in full.",
-        "Двадцать классических критериев для средних, дисперсий, законов, выбросов и случайности — с решением.",
+        "Twenty classical tests of means, variances, distributions, outliers and randomness, each worked in full."
     )
     example: ClassVar = {"data": "packs.csv", "y": "weight", "group": "shift", "mu": 500, "sigma": 4}
     opens = ("overview", "decision")
@@ -68,10 +67,7 @@ class HypothesisTests(Study):
     leads_to = ("describe",)
     limits = Limits(
         rows=100_000,
-        work=Text(
-            "At most 1,000 groups, 100 categories in a χ² test and 5,000 values for Shapiro–Wilk.",
-            "Не больше 1000 групп, 100 категорий в критерии χ² и 5000 значений для критерия Шапиро — Уилка.",
-        ),
+        work=Text("At most 1,000 groups, 100 categories in a χ² test and 5,000 values for Shapiro–Wilk."),
     )
 
     @classmethod
@@ -82,18 +78,13 @@ class HypothesisTests(Study):
     @once
     def finding(self) -> Finding:
         if self.inputs.alternative != "two-sided" and not reads("alternative")(self.inputs):
-            self.notes.append(
-                Text(
-                    "This test has no one-sided form here, so the choice of alternative was not used.",
-                    "У этого критерия здесь нет одностороннего варианта, выбор альтернативы не использован.",
-                )
-            )
+            self.notes.append(Text("This test has no one-sided form here, so the choice of alternative was not used."))
         found = PROCEDURES[self.inputs.test](self)
         if not math.isfinite(found.test.statistic):
             raise OverflowError
         return found
 
-    @section(Text("The data and the verdict", "Данные и вывод"))
+    @section(Text("The data and the verdict"))
     def overview(self) -> Blocks:
         found = self.finding
         yield found.picture
@@ -102,12 +93,12 @@ class HypothesisTests(Study):
             Value(None, Tex(found.symbol), found.test.statistic) if len(found.estimates) < 2 else None,
             Value(None, P_VALUE, found.test.p_value, digits=3),
         )
-        rejected = Text("$H_0$ (@null) is rejected. @why", "$H_0$ (@null) отвергается. @why")(why=found.rejected)
-        kept = Text("$H_0$ (@null) is not rejected. @why", "$H_0$ (@null) не отвергается. @why")(why=found.kept)
+        rejected = Text("$H_0$ (@null) is rejected. @why")(why=found.rejected)
+        kept = Text("$H_0$ (@null) is not rejected. @why")(why=found.kept)
         yield Conclusion((rejected if found.test.p_value < self.inputs.alpha else kept)(null=found.hypotheses[0]))
         yield from (warning for warning in found.remarks if isinstance(warning, Conclusion))
 
-    @section(Text("The test step by step", "Проверка по шагам"), main=True)
+    @section(Text("The test step by step"), main=True)
     def decision(self) -> Blocks:
         found, alpha = self.finding, self.inputs.alpha
         critical: tuple[float | None, float | None] | None = None

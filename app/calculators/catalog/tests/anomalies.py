@@ -13,14 +13,14 @@ from app.stats.samples import adequacy, outliers, randomness
 from app.text import Text
 
 ORDERS = {
-    "two-sided": Text("they are not", "это не так"),
-    "less": Text("a trend or persistence", "тренд или инерция"),
-    "greater": Text("alternation", "чередование"),
+    "two-sided": Text("they are not"),
+    "less": Text("a trend or persistence"),
+    "greater": Text("alternation"),
 }
 SUSPECTS = {
-    "two-sided": Text("the most extreme value is an outlier", "самое далёкое значение — выброс"),
-    "less": Text("the smallest value is an outlier", "наименьшее значение — выброс"),
-    "greater": Text("the largest value is an outlier", "наибольшее значение — выброс"),
+    "two-sided": Text("the most extreme value is an outlier"),
+    "less": Text("the smallest value is an outlier"),
+    "greater": Text("the largest value is an outlier"),
 }
 
 
@@ -36,24 +36,19 @@ def grubbs(study: Study) -> Finding:
         mean=sample.mean,
         sd=sample.corrected_sd,
     )
-    verdict = Text(
-        "The value @value in row @row is anomalous. Find its cause before removing it.",
-        "Значение @value в строке @row аномально. Прежде чем удалять его, выясните причину.",
-    )
+    verdict = Text("The value @value in row @row is anomalous. Find its cause before removing it.")
     return Finding(
         test=test,
         symbol="G",
-        hypotheses=(Text("there is no outlier", "выбросов нет"), SUSPECTS[side]),
+        hypotheses=(Text("there is no outlier"), SUSPECTS[side]),
         rejected=verdict(value=y[at], row=row),
-        kept=Text(
-            "A normal sample can have such an extreme value.", "Такое крайнее значение бывает и в нормальной выборке."
-        ),
+        kept=Text("A normal sample can have such an extreme value."),
         picture=Chart(
-            Text("Is the extreme point beyond the bound?", "Выходит ли крайняя точка за границу?"),
+            Text("Is the extreme point beyond the bound?"),
             ROW_AXIS,
             study.caption,
             Rule(y=sample.mean, label=MEAN),
-            Rule(y=fences, color="bad", label=Text("critical bound", "критическая граница")),
+            Rule(y=fences, color="bad", label=Text("critical bound")),
             Segments(row, sample.mean, row, y[at], color=1),
             points(study.rows, None, study.inputs.y),
             height=HEIGHT,
@@ -74,18 +69,15 @@ def order_finding(
         mean=found.expected,
         variance=found.variance,
     )
-    rough = Text(
-        "The normal approximation is rough below about 20 values.",
-        "Если значений меньше примерно двадцати, нормальное приближение грубое.",
-    )
+    rough = Text("The normal approximation is rough below about 20 values.")
     return Finding(
         test=test,
         symbol="z",
-        hypotheses=(Text("the values are independent", "значения независимы"), ORDERS[test.alternative]),
-        rejected=Text("Neighbours are too alike: a trend or persistence.", "Соседи слишком похожи: тренд или инерция.")
+        hypotheses=(Text("the values are independent"), ORDERS[test.alternative]),
+        rejected=Text("Neighbours are too alike: a trend or persistence.")
         if test.statistic < 0
-        else Text("The values alternate too regularly.", "Значения слишком правильно чередуются."),
-        kept=Text("The order looks random.", "Порядок похож на случайный."),
+        else Text("The values alternate too regularly."),
+        kept=Text("The order looks random."),
         picture=picture,
         estimates=[Value("estimate", Tex(letter), found.value), Value("expected", Tex(f"E{letter}"), found.expected)],
         working=[Data(variance=found.variance), *steps, ratio],
@@ -98,22 +90,19 @@ def runs(study: Study) -> Finding:
     found, at = randomness.runs(y, study.inputs.y), np.arange(1, y.size + 1)
     n, pairs = found.above + found.below, 2 * found.above * found.below
     picture = Chart(
-        Text("Runs above and below the median", "Серии выше и ниже медианы"),
+        Text("Runs above and below the median"),
         ROW_AXIS,
         study.caption,
-        Rule(y=found.median, label=Text("median", "медиана")),
+        Rule(y=found.median, label=Text("median")),
         Line(at, y, color="muted", faint=True),
-        Points(at[y > found.median], y[y > found.median], label=Text("above", "выше")),
-        Points(at[y < found.median], y[y < found.median], color=1, label=Text("below", "ниже")),
+        Points(at[y > found.median], y[y > found.median], label=Text("above")),
+        Points(at[y < found.median], y[y < found.median], color=1, label=Text("below")),
         height=HEIGHT,
     )
-    counted = Text(
-        "Above the median: $n_1=@above$; below it: $n_2=@below$; runs: $R=@runs$.",
-        "Выше медианы $n_1=@above$, ниже $n_2=@below$; серий $R=@runs$.",
-    )
+    tally = Text("Above the median: $n_1=@above$; below it: $n_2=@below$; runs: $R=@runs$.")
     steps: list[Block] = [
         Data(median=found.median, above=found.above, below=found.below),
-        Note(counted(above=found.above, below=found.below, runs=found.value)),
+        Note(tally(above=found.above, below=found.below, runs=found.value)),
         Step(None, "ER", r"1+\frac{2n_1n_2}n", r"1+\frac{@pairs}{@n}", found.expected, pairs=pairs, n=n),
         Step(
             None,
@@ -129,7 +118,7 @@ def abbe(study: Study) -> Finding:
     y = study.series
     found, total = randomness.abbe(y, study.inputs.y), moments(y).sum_of_squares
     picture = Chart(
-        Text("Jumps against the overall spread", "Скачки на фоне общего разброса"),
+        Text("Jumps against the overall spread"),
         ROW_AXIS,
         study.caption,
         Rule(y=y.mean(), label=MEAN),
@@ -153,23 +142,20 @@ def lack_of_fit(study: Study) -> Finding:
     rows = study.sample(numbers=[study.inputs.y, study.inputs.x])
     x, y = rows.vector(study.inputs.x), rows.vector(study.inputs.y)
     found = adequacy.lack_of_fit(x, y, study.inputs.x)
-    sources = [Text("Lack of fit", "Неадекватность"), Text("Pure error", "Чистая ошибка")]
+    sources = [Text("Lack of fit"), Text("Pure error")]
     return Finding(
         test=found.split.test,
         symbol="F",
-        hypotheses=(Tex(r"E(y\mid x)=\beta_1+\beta_2x"), Text("the form is different", "форма другая")),
-        rejected=Text(
-            "The means stray from the line further than noise explains.",
-            "Средние отходят от прямой дальше, чем можно объяснить шумом.",
-        ),
-        kept=Text("A straight line does not contradict the data.", "Прямая не противоречит данным."),
+        hypotheses=(Tex(r"E(y\mid x)=\beta_1+\beta_2x"), Text("the form is different")),
+        rejected=Text("The means stray from the line further than noise explains."),
+        kept=Text("A straight line does not contradict the data."),
         picture=Chart(
-            Text("Means of the replicates against the line", "Средние повторов и прямая"),
+            Text("Means of the replicates against the line"),
             rows.title(study.inputs.x),
             study.caption,
             Points(x, y),
-            Line(found.levels, found.fitted, color="ink", label=Text("least squares", "прямая МНК")),
-            Line(found.levels, found.means, color=1, label=Text("means", "средние")),
+            Line(found.levels, found.fitted, color="ink", label=Text("least squares")),
+            Line(found.levels, found.means, color=1, label=Text("means")),
             height=HEIGHT,
         ),
         working=f_ratio(found.split, r"\frac{SS_{LF}/(m-2)}{SS_{PE}/(n-m)}", sources),

@@ -14,11 +14,8 @@ from app.stats.moments import moments
 from app.stats.samples import means
 from app.text import Text
 
-NOT_DETECTED = Text(
-    "No difference is detected, which does not prove that there is none.",
-    "Различие не обнаружено, но это не доказывает, что его нет.",
-)
-DIFFERENCE = Text("Difference", "Разность")
+NOT_DETECTED = Text("No difference is detected, which does not prove that there is none.")
+DIFFERENCE = Text("Difference")
 
 
 def t_one(study: Study) -> Finding:
@@ -28,7 +25,7 @@ def t_one(study: Study) -> Finding:
 def t_paired(study: Study) -> Finding:
     first, second = study.inputs.y, study.inputs.y2
     if not second:
-        raise Refusal(Text("Choose the second variable of the pair.", "Выберите вторую переменную пары."), "y2")
+        raise Refusal(Text("Choose the second variable of the pair."), "y2")
     rows = study.sample(numbers=[first, second])
     y, y2, name = rows.vector(first), rows.vector(second), f"{first} − {second}"
     return one_column(study, y - y2, means.paired_difference(y, y2, name), "d", f"d = {name}")
@@ -41,10 +38,10 @@ def one_column(study: Study, values: Vector, estimate: means.MeanEstimate, lette
     left = low if math.isfinite(low) else min(values.min(), mu) - reach
     right = high if math.isfinite(high) else max(values.max(), mu) + reach
     picture = Chart(
-        Text("Does the interval cover the hypothesis?", "Накрывает ли интервал гипотезу?"),
+        Text("Does the interval cover the hypothesis?"),
         caption,
         Axis(limits=(-0.45, 0.45), hidden=True),
-        Boxes(left, -0.38, right, 0.38, color=1, label=Text("interval for the mean", "интервал для среднего")),
+        Boxes(left, -0.38, right, 0.38, color=1, label=Text("interval for the mean")),
         Segments(sample.mean, -0.38, sample.mean, 0.38, color=1, bold=True),
         Points(values, fanned(values.size)),
         Rule(x=mu, color="ink", label="H₀"),
@@ -96,7 +93,7 @@ def t_welch(study: Study) -> Finding:
     shares = {"first": first.corrected_variance / first.n, "second": second.corrected_variance / second.n}
     steps: list[Block] = [
         Step(
-            Text("With $v_j=s_j^2/n_j$", "Обозначим $v_j=s_j^2/n_j$"),
+            Text("With $v_j=s_j^2/n_j$"),
             *(r"\se", r"\sqrt{v_1+v_2}", Tex(r"\sqrt{@first+@second}")(**shares), estimate.standard_error),
         ),
         Step(
@@ -133,10 +130,9 @@ def t_finding(
         test=estimate.test(mu, side),
         symbol="t",
         hypotheses=hypotheses(parameter, mu, side),
-        rejected=Text(
-            "The estimate @estimate is further from @mu than chance explains.",
-            "Оценка @estimate дальше от @mu, чем можно объяснить случайностью.",
-        )(estimate=estimate.value, mu=mu),
+        rejected=Text("The estimate @estimate is further from @mu than chance explains.")(
+            estimate=estimate.value, mu=mu
+        ),
         kept=NOT_DETECTED,
         picture=picture,
         estimates=[Value("estimate", title, estimate.value)],
@@ -146,8 +142,8 @@ def t_finding(
 
 
 def interval_blocks(parameter: str, ends: tuple[float, float], alpha: float) -> list[Block]:
-    title = Text("@level% confidence interval", "@level%-й доверительный интервал")(level=100 * (1 - alpha))
-    meaning = Text("The values that this test would not reject.", "Значения, которые этот критерий не отверг бы.")
+    title = Text("@level% confidence interval")(level=100 * (1 - alpha))
+    meaning = Text("The values that this test would not reject.")
     return [Data(interval=ends), Step(title, parameter, r"\in(@ends)", ends=ends, meaning=meaning, digits=5)]
 
 
@@ -156,7 +152,7 @@ def f_ratio(split: means.Anova, formula: str, sources: Sequence[Text]) -> list[B
     sums = [split.between, split.within]
     return [
         Grid(
-            Col(Text("Source", "Источник"), sources),
+            Col(Text("Source"), sources),
             Col(Tex("SS"), sums, key="sums_of_squares", total=sum(sums)),
             Col(Tex("df"), split.df, total=sum(split.df)),
             Col(Tex("SS/df"), [split.between / split.df[0], split.within_variance]),
@@ -173,21 +169,18 @@ def f_ratio(split: means.Anova, formula: str, sources: Sequence[Text]) -> list[B
 
 
 def between_and_within(split: means.Anova) -> list[Block]:
-    sources = [Text("Between groups", "Между группами"), Text("Within groups", "Внутри групп")]
+    sources = [Text("Between groups"), Text("Within groups")]
     return f_ratio(split, r"\frac{SS_B/(l-1)}{SS_W/(n-l)}", sources)
 
 
 def anova(study: Study) -> Finding:
     split = means.anova(study.samples.values)
-    caveat = Text("The groups are assumed to have a common variance.", "Предполагается, что дисперсии в группах равны.")
+    caveat = Text("The groups are assumed to have a common variance.")
     return Finding(
         test=split.test,
         symbol="F",
-        hypotheses=(Tex(r"\mu_1=\dots=\mu_l"), Text("not all the means are equal", "не все средние равны")),
-        rejected=Text(
-            "Some of the means differ; the test does not say which.",
-            "Какие-то из средних различаются; какие именно, критерий не говорит.",
-        ),
+        hypotheses=(Tex(r"\mu_1=\dots=\mu_l"), Text("not all the means are equal")),
+        rejected=Text("Some of the means differ; the test does not say which."),
         kept=NOT_DETECTED,
         picture=samples_chart(study),
         working=[samples_grid(study), *between_and_within(split)],

@@ -33,9 +33,9 @@ def samples_chart(study: Study, *, spread: bool = False) -> Chart:
         axis, places = Axis(samples.caption, categories=samples.names), np.arange(sizes.size)
         left, right, data = places - 0.35, places + 0.35, Points(places.repeat(sizes) + fanned(values.size), values)
     return Chart(
-        Text("The parts of the series", "Отрезки ряда") if samples.in_time else Text("The samples", "Выборки"),
+        Text("The parts of the series") if samples.in_time else Text("The samples"),
         axis,
-        Text("Value", "Значение") if study.inputs.y2 else study.caption,
+        Text("Value") if study.inputs.y2 else study.caption,
         Boxes(left, means - sds, right, means + sds, color=1, faint=True, label="± s") if spread else None,
         data,
         Segments(left, means, right, means, color=1, bold=True, label=MEAN),

@@ -68,21 +68,22 @@ class Study(Calculator[HypothesisInputs]):
         y, group, y2, segments = self.inputs.y, self.inputs.group, self.inputs.y2, self.inputs.segments
         if sum(map(bool, (group, y2, segments))) != 1:
             message = Text(
-                "Say what to compare in exactly one way: a column of groups, a second variable or a number of parts.",
-                "Задайте выборки ровно одним способом: столбцом групп, второй переменной или числом отрезков.",
+                "Say what to compare in exactly one way: a column of groups, a second variable or a number of parts."
             )
             raise Refusal(message, "group")
         if segments:
             require_rows(self.series, 2 * segments)
-            names = [Text("part @no", "отрезок @no")(no=no + 1) for no in range(segments)]
-            return Samples(np.array_split(self.series, segments), names, Text("Part", "Отрезок"), in_time=True)
+            names = [Text("part @no")(no=no + 1) for no in range(segments)]
+            return Samples(
+                np.array_split(self.series, segments), names, Text("Part", context="of a series"), in_time=True
+            )
         if y2:
             # Independent samples may differ in length, so a gap in one column costs the other nothing.
             other = self.sample(numbers=[y2])
-            return Samples([self.y, other.vector(y2)], [self.caption, other.title(y2)], Text("Sample", "Выборка"))
+            return Samples([self.y, other.vector(y2)], [self.caption, other.title(y2)], Text("Sample"))
         rows = self.sample(numbers=[y], groups=[group or ""])
         groups = rows.groups(group or "")
-        self.limit(Text("Groups", "Групп"), len(groups.labels), MOST_GROUPS, "group")
+        self.limit(Text("Groups", context="how many"), len(groups.labels), MOST_GROUPS, "group")
         if len(groups.labels) < 2:
             raise TooFewGroups(field="group", needed=2, found=len(groups.labels))
         return Samples(split_by(rows.vector(y), groups.codes), groups.labels, rows.title(group or ""))
@@ -90,10 +91,7 @@ class Study(Calculator[HypothesisInputs]):
     @once
     def two_samples(self) -> tuple[Vector, Vector]:
         if len(self.samples.values) != 2:
-            message = Text(
-                "This test compares exactly two samples, but there are these: @names.",
-                "Этот критерий сравнивает ровно две выборки, а здесь их больше: @names.",
-            )
+            message = Text("This test compares exactly two samples, but there are these: @names.")
             raise Refusal(message(names=first_few(self.samples.names)), "segments" if self.samples.in_time else "group")
         first, second = self.samples.values
         return first, second

@@ -17,13 +17,9 @@ from app.stats.moments import moments
 from app.stats.samples import means, variances
 from app.text import Text
 
-DIFFERENT = Text("The variances differ.", "Дисперсии различаются.")
+DIFFERENT = Text("The variances differ.")
 NEEDS_NORMALITY = Note(
-    Text(
-        "This test relies on normality, however large the sample: heavy tails make it reject too often.",
-        "Этот критерий опирается на нормальность при любом объёме выборки: при тяжёлых хвостах он отвергает "
-        "слишком часто.",
-    )
+    Text("This test relies on normality, however large the sample: heavy tails make it reject too often.")
 )
 
 
@@ -43,10 +39,10 @@ def variance_one(study: Study) -> Finding:
         test=test,
         symbol=r"\chi^2",
         hypotheses=hypotheses(r"\sigma^2", sigma**2, side),
-        rejected=Text("The spread is not the stated one.", "Разброс отличается от заявленного."),
+        rejected=Text("The spread is not the stated one."),
         kept=NOT_DETECTED,
         picture=Chart(
-            Text("The spread, observed and stated", "Разброс: наблюдаемый и заявленный"),
+            Text("The spread, observed and stated"),
             ROW_AXIS,
             study.caption,
             Rule(y=sample.mean + signs * sample.corrected_sd, color=1, dashed=False, label="± s"),
@@ -86,7 +82,7 @@ def several(study: Study, test: HypothesisTest, symbol: str, working: list[Block
     return Finding(
         test=test,
         symbol=symbol,
-        hypotheses=(Tex(r"\sigma_1^2=\dots=\sigma_l^2"), Text("not all are equal", "не все дисперсии равны")),
+        hypotheses=(Tex(r"\sigma_1^2=\dots=\sigma_l^2"), Text("not all are equal", context="variances")),
         rejected=DIFFERENT,
         kept=NOT_DETECTED,
         picture=samples_chart(study, spread=True),
@@ -107,7 +103,7 @@ def bartlett(study: Study) -> Finding:
     )
     working: list[Block] = [
         Step(
-            Text(r"With $\nu_j=n_j-1$", r"Обозначим $\nu_j=n_j-1$"),
+            Text(r"With $\nu_j=n_j-1$"),
             "M",
             r"\sum\nu_j\ln\frac{s_p^2}{s_j^2}",
             written,
@@ -127,18 +123,12 @@ def bartlett(study: Study) -> Finding:
 
 def levene(study: Study) -> Finding:
     split = variances.levene(study.samples.values)
-    method = Text(
-        "Analysis of variance of the distances from each group's median (the Brown–Forsythe form):",
-        "Дисперсионный анализ расстояний до медианы своей группы (вариант Брауна — Форсайта):",
-    )
+    method = Text("Analysis of variance of the distances from each group's median (the Brown–Forsythe form):")
     remarks: list[Block] = []
     # Distances from the means can be constant where those from the medians are not; the main result stands.
     with suppress(means.NoSpreadWithinGroups):
         original = variances.levene(study.samples.values, from_median=False).test
-        other_form = Text(
-            "Levene's original form, with distances from the means: $F=@f$, $p=@p$.",
-            "Исходный вариант Левена, с расстояниями до средних: $F=@f$, $p=@p$.",
-        )
+        other_form = Text("Levene's original form, with distances from the means: $F=@f$, $p=@p$.")
         remarks = [
             Data(from_means=test_values(original, study.inputs.alpha)),
             Note(other_form(f=original.statistic, p=original.p_value)),

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.catalog.tree.drawings import DRAWN_DEPTH, diagram, leaves_left_to_right, regions, short_name
+from app.calculators.catalog.tree.drawings import DRAWN_DEPTH, diagram, leaves_left_to_right, regions
 from app.calculators.catalog.tree.fitted import PLOTTED_DEPTH
 from app.calculators.catalog.tree.splitting import NO_SPLIT, Splitting
 from app.calculators.common.learning import FLATS, TRAINING, Examples
@@ -14,7 +14,8 @@ from app.charts import Axis, Bars, Chart, Line, Points, Rule
 from app.problems import Refusal
 from app.stats.arrays import Vector
 from app.stats.trees.nodes import LEAF, Trees
-from app.text import Text
+from app.tables.table import short_name
+from app.text import Text, verbatim
 
 MOST_LISTED_LEAVES = 25
 
@@ -29,11 +30,8 @@ class Tree(Splitting):
     """
 
     name = "tree"
-    title = Text("Decision tree", "Дерево решений")
-    summary = Text(
-        "Grow a tree, see the regions that it cuts, and find the depth where it starts to overfit.",
-        "Вырастите дерево, посмотрите на его области и найдите глубину, с которой начинается переобучение.",
-    )
+    title = Text("Decision tree")
+    summary = Text("Grow a tree, see the regions that it cuts, and find the depth where it starts to overfit.")
     example: ClassVar = FLATS | {"x": ["area", "distance"], "max_depth": 2}
     opens = ("diagram", "regions", "quality")
     controls = ("y", "x", "max_depth")
@@ -41,38 +39,35 @@ class Tree(Splitting):
     limits = Limits(
         rows=20_000,
         columns=30,
-        work=Text(
-            "Depth up to 20 and 7 classes; rows × features × classes up to 200,000.",
-            "Глубина до 20, классов до 7; строк × признаков × классов — до 200 000.",
-        ),
+        work=Text("Depth up to 20 and 7 classes; rows × features × classes up to 200,000."),
     )
 
-    @section(Text("The tree", "Дерево"), main=True)
+    @section(Text("The tree"), main=True)
     def diagram_section(self) -> Blocks:
         tree, examples = self.tree, self.examples
-        yield diagram(tree, examples, Text("In the leaves: @y", "В листьях: @y")(y=examples.response))
+        yield diagram(tree, examples, Text("In the leaves: @y")(y=examples.response))
         if tree.depth[-1] > DRAWN_DEPTH:
-            note = Text("Levels of tests drawn: @drawn of @all.", "Нарисовано уровней проверок: @drawn из @all.")
+            note = Text("Levels of tests drawn: @drawn of @all.")
             yield Note(note(drawn=DRAWN_DEPTH, all=tree.depth[-1]))
         splits = tree.feature != LEAF
         names = self.rows.design(self.inputs.x).names
         yield Data(thresholds=tree.threshold[splits], split_features=[names[j] for j in tree.feature[splits]])
 
-    @section(Text("Regions of the leaves", "Области листьев"), when=lambda self: self.examples.x.shape[1] <= 2)
+    @section(Text("Regions of the leaves"), when=lambda self: self.examples.x.shape[1] <= 2)
     def regions_section(self) -> Blocks:
         yield regions(self.tree, self.examples)
 
-    @section(Text("Errors", "Ошибки"))
+    @section(Text("Errors"))
     def quality(self) -> Blocks:
         tree, examples, shares = self.tree, self.examples, self.classifies
         training = examples.error(tree.predict(examples.x)[0])
-        what = Text("Errors", "Ошибок") if shares else "MSE"
+        what = Text("Errors", context="how many") if shares else "MSE"
         yield Values(
-            Value("leaf_count", Text("Leaves", "Листьев"), tree.leaves.size),
-            Value("training_error", Text("@what: training", "@what: обучение")(what=what), training, shares, 3),
+            Value("leaf_count", Text("Leaves"), tree.leaves.size),
+            Value("training_error", Text("@what: training")(what=what), training, shares, 3),
             Value(
                 "validation_error",
-                Text("@what: new data", "@what: новые данные")(what=what),
+                Text("@what: new data")(what=what),
                 self.validation_error,
                 shares,
                 3,
@@ -81,13 +76,11 @@ class Tree(Splitting):
         yield Note(
             Text(
                 "The error on new data is estimated by cross-validation: trees with the same settings predict rows "
-                "that they have not seen.",
-                "Ошибка на новых данных оценена кросс-валидацией: деревья с теми же настройками предсказывают строки, "
-                "которых не видели.",
+                "that they have not seen."
             )
         )
 
-    @section(Text("The leaves as rules", "Листья как правила"))
+    @section(Text("The leaves as rules"))
     def leaves(self) -> Blocks:
         tree, examples = self.tree, self.examples
         leaves = leaves_left_to_right(tree)
@@ -98,12 +91,10 @@ class Tree(Splitting):
         answers = tree.answers[leaves]
         predictions = [examples.classes[int(code)] for code in answers] if self.classifies else answers
         yield Grid(
-            Col(Text("If", "Если"), rules + [""] * (len(leaves) - len(rules))),
+            Col(Text("If"), rules + [""] * (len(leaves) - len(rules))),
             Col(Tex("n"), tree.size[leaves].astype(int), key="leaf_sizes"),
-            Col(Text("Prediction", "Прогноз"), predictions, key="leaf_values"),
-            Col(Text("Its share", "Его доля"), tree.value[:, leaves].max(axis=0), digits=2)
-            if self.classifies
-            else None,
+            Col(Text("Prediction"), predictions, key="leaf_values"),
+            Col(Text("Its share"), tree.value[:, leaves].max(axis=0), digits=2) if self.classifies else None,
             most_rows=MOST_LISTED_LEAVES,
         )
         if self.classifies:
@@ -111,7 +102,7 @@ class Tree(Splitting):
         else:
             yield Data(rss=tree.size[leaves] @ tree.impurity[leaves])
 
-    @section(Text("Error against depth", "Ошибка и глубина"))
+    @section(Text("Error against depth"))
     def error_by_depth(self) -> Blocks:
         deepest = max(PLOTTED_DEPTH, self.inputs.max_depth)
         errors = [
@@ -120,60 +111,54 @@ class Tree(Splitting):
         training, held_out = np.mean(errors, axis=0)
         depths, best, chosen = np.arange(deepest + 1), int(held_out.argmin()), self.inputs.max_depth
         yield Chart(
-            Text("Error against depth", "Ошибка в зависимости от глубины"),
-            Axis(Text("Depth", "Глубина"), whole=True),
+            Text("Error against depth", context="chart"),
+            Axis(Text("Depth"), whole=True),
             self.examples.error_axis,
             Rule(x=chosen),
             Line(depths, training, label=TRAINING),
-            Line(depths, held_out, color=1, label=Text("held-out rows", "отложенные строки")),
+            Line(depths, held_out, color=1, label=Text("held-out rows")),
             Points(best, held_out[best], color=1, bold=True),
             height=210,
         )
         yield Values(
-            Value(None, Text("Training", "Обучение"), training[chosen], self.classifies, 3),
-            Value(None, Text("Held out", "Отложенные"), held_out[chosen], self.classifies, 3),
-            Value("best_depth", Text("Best depth", "Лучшая глубина"), best),
+            Value(None, Text("Training"), training[chosen], self.classifies, 3),
+            Value(None, Text("Held out"), held_out[chosen], self.classifies, 3),
+            Value("best_depth", Text("Best depth"), best),
         )
         yield Data(training_error_by_depth=training, validation_error_by_depth=held_out)
         verdict = Text(
             "Beyond depth @best the tree gets no better on rows it has not seen, whatever its training error. The "
-            "curves are means over the folds of cross-validation, for unpruned trees.",
-            "Глубже уровня @best дерево уже не улучшается на незнакомых строках, как бы ни падала ошибка на обучении. "
-            "Кривые — средние по блокам кросс-валидации для деревьев без отсечения.",
+            "curves are means over the folds of cross-validation, for unpruned trees."
         )
         if best == deepest:
-            verdict = Text("The deepest tree tried is the best.", "Лучшим оказалось самое глубокое из деревьев.")
+            verdict = Text("The deepest tree tried is the best.")
         yield Conclusion(verdict(best=best))
 
-    @section(Text("Regression and classification", "Регрессия и классификация"), when=lambda self: not self.classifies)
+    @section(Text("Regression and classification"), when=lambda self: not self.classifies)
     def two_tasks(self) -> Blocks:
         examples, border = self.examples, float(np.median(self.examples.y))
         name = short_name(examples.response)
-        yield diagram(self.tree, examples, Text("Regression: @y", "Регрессия: @y")(y=examples.response))
-        labelled = replace(
-            examples, y=(examples.y > border).astype(float), classes=(Text("lower", "ниже"), Text("higher", "выше"))
-        )
+        yield diagram(self.tree, examples, Text("Regression: @y")(y=examples.response))
+        labelled = replace(examples, y=(examples.y > border).astype(float), classes=(Text("lower"), Text("higher")))
         tree = self.cut_back(self.grower(labelled, self.inputs.max_depth).grow(labelled.y))
-        title = Text("Classification: @y above @border?", "Классификация: @y выше @border?")
+        title = Text("Classification: @y above @border?")
         yield diagram(tree, labelled, title(y=name, border=border))
         yield Conclusion(
             Text(
                 "The first tree predicts the mean in a leaf. The second learns two labels, made by cutting the "
-                "response at its median, and predicts the more frequent one, so neighbouring leaves may agree.",
-                "Первое дерево выдаёт среднее по листу. Второе учится на двух метках, полученных делением ответа "
-                "по медиане, и выдаёт более частую, поэтому соседние листья могут совпасть.",
+                "response at its median, and predicts the more frequent one, so neighbouring leaves may agree."
             )
         )
 
-    @section(Text("Feature importance", "Важность признаков"), when=lambda self: not self.has_one_feature)
+    @section(Text("Feature importance"), when=lambda self: not self.has_one_feature)
     def importance(self) -> Blocks:
         features = self.examples.features
         shares = self.tree.importances(len(features))
         if not shares.any():
             raise Refusal(NO_SPLIT)
         yield Chart(
-            Text("Which features lower the impurity", "Какие признаки снижают неоднородность"),
-            Axis(Text("Share of the total decrease", "Доля общего снижения"), (0, None), percent=True),
+            Text("Which features lower the impurity"),
+            Axis(Text("Share of the total decrease"), (0, None), percent=True),
             Axis(categories=[short_name(feature) for feature in features]),
             Bars(range(len(features)), shares, horizontal=True),
             height=60 + 20 * len(features),
@@ -191,5 +176,5 @@ def _rule(examples: Examples, lows: Vector, highs: Vector) -> Text:
     for name, low, high in zip(examples.features, lows.tolist(), highs.tolist(), strict=True):
         if np.isfinite([low, high]).any():
             form = "@name ≤ @high" if low == -np.inf else "@name > @low" if high == np.inf else "@low < @name ≤ @high"
-            bounds.append(Text(form, form)(name=short_name(name), low=low, high=high))
-    return Text("@bounds", "@bounds")(bounds=bounds) if bounds else Text("always", "всегда")
+            bounds.append(verbatim(form)(name=short_name(name), low=low, high=high))
+    return verbatim("@bounds")(bounds=bounds) if bounds else Text("always")

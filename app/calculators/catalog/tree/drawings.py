@@ -6,23 +6,16 @@ from app.calculators.common.learning import Examples, brief
 from app.charts import Axis, Boxes, Chart, Labels, Line, Mark, Nodes, Points, Segments
 from app.charts.marks import PALETTE_SIZE, Color
 from app.stats.trees.nodes import LEAF, Trees
-from app.tables.table import Label
-from app.text import Text
+from app.tables.table import Label, short_name
+from app.text import Text, verbatim
 
 DRAWN_DEPTH = 3
 LEVEL_HEIGHT = 54
-YES, NO = Text("yes", "да"), Text("no", "нет")
-
-
-def short_name(title: Label) -> Label:
-    """A caption without the unit that follows its comma."""
-    if isinstance(title, Text):
-        return Text(title.say("en").split(", ")[0], title.say("ru").split(", ")[0])
-    return title.split(", ")[0]
+YES, NO = Text("yes"), Text("no")
 
 
 def condition(examples: Examples, feature: int, threshold: float) -> Text:
-    return Text("@name ≤ @at", "@name ≤ @at")(name=short_name(examples.features[feature]), at=threshold)
+    return verbatim("@name ≤ @at")(name=short_name(examples.features[feature]), at=threshold)
 
 
 def answer(tree: Trees, examples: Examples, node: int) -> Label:
@@ -60,7 +53,7 @@ def diagram(tree: Trees, examples: Examples, title: Text) -> Chart:
     for node in range(count):
         if top.feature[node] != LEAF:
             name = short_name(examples.features[top.feature[node]])
-            lines.append([name, Text("≤ @at", "≤ @at")(at=top.threshold[node])])
+            lines.append([name, verbatim("≤ @at")(at=top.threshold[node])])
         else:
             shown = answer(tree, examples, node) if tree.feature[node] == LEAF else "…"
             lines.append([shown, f"n={top.size[node]:.0f}"])
@@ -81,8 +74,8 @@ def regions(tree: Trees, examples: Examples, newest: int | None = None) -> Chart
     leaves = np.array(leaves_left_to_right(tree))
     if x.shape[1] == 1:
         edges, levels = np.append(lows[leaves], x.max()), tree.answers[np.append(leaves, leaves[-1])]
-        line = Line(edges, levels, steps=True, color=1, label=Text("the tree's prediction", "прогноз дерева"))
-        return examples.scatter(Text("The tree is a step function", "Дерево — ступенчатая функция"), line)
+        line = Line(edges, levels, steps=True, color=1, label=Text("the tree's prediction"))
+        return examples.scatter(Text("The tree is a step function"), line)
 
     colors = np.array(list(leaf_colors(tree, examples).values()))
     marks: list[Mark] = []
@@ -93,11 +86,11 @@ def regions(tree: Trees, examples: Examples, newest: int | None = None) -> Chart
         marks.append(Points(*x[examples.y == code].T, color=code, label=name))
     if newest is not None:
         corners = *lows[tree.left[newest] + 1], *highs[tree.left[newest]]
-        marks.append(Segments(*corners, color="ink", bold=True, label=Text("the last split", "последнее разбиение")))
+        marks.append(Segments(*corners, color="ink", bold=True, label=Text("the last split")))
     if not examples.classes:
         roomy = leaves[((highs - lows)[leaves] > 0.08 * np.ptp(x, axis=0)).all(axis=1)]
         captions = [answer(tree, examples, leaf) for leaf in roomy]
         across, upward = (lows + highs)[roomy].T / 2
         marks += [Points(*x.T, color="muted", faint=True), Labels(across, upward, captions, "center")]
-    title = Text("Each leaf is a rectangle", "Каждый лист — прямоугольник")
+    title = Text("Each leaf is a rectangle")
     return Chart(title, examples.features[0], examples.features[1], *marks, height=200)

@@ -29,13 +29,13 @@ class TreeInputs(LearningInputs):
     min_leaf: int = leaf_slider()
     criterion: Literal["gini", "entropy"] = choice(
         "gini",
-        Text("Criterion for classes", "Критерий для классов"),
-        {"gini": Text("Gini index", "индекс Джини"), "entropy": Text("entropy", "энтропия")},
+        Text("Criterion for classes"),
+        {"gini": Text("Gini index"), "entropy": Text("entropy")},
         when=lambda inputs: inputs.task != "regression",
     )
-    splits: int | None = slider(None, Text("Splits, at most", "Разбиений, не больше"), 0, 12, typed=(0, 10_000))
-    min_decrease: float = number(0, Text("Minimum impurity decrease", "Минимальное снижение неоднородности"), 0)
-    leaf_price: float = number(0, Text(r"Cost per leaf $\alpha$", r"Цена листа $\alpha$"), 0)
+    splits: int | None = slider(None, Text("Splits, at most"), 0, 12, typed=(0, 10_000))
+    min_decrease: float = number(0, Text("Minimum impurity decrease"), 0)
+    leaf_price: float = number(0, Text(r"Cost per leaf $\alpha$"), 0)
 
 
 class FittedTree(Learner[TreeInputs]):
@@ -45,7 +45,7 @@ class FittedTree(Learner[TreeInputs]):
 
     def grower(self, examples: Examples, depth: int) -> Grower:
         cells = examples.x.size * max(len(examples.classes), 1)
-        self.limit(Text("Rows × features × classes", "Строк × признаков × классов"), cells, MOST_CELLS, "x")
+        self.limit(Text("Rows × features × classes"), cells, MOST_CELLS, "x")
         criterion: Literal["squared", "gini", "entropy"] = self.inputs.criterion if examples.classes else "squared"
         return Grower(examples.x, Rules(depth, self.inputs.min_leaf, criterion))
 

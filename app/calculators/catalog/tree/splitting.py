@@ -16,16 +16,15 @@ MOST_SEARCH_CHARTS = 3
 MOST_LISTED_CUTS = 12
 MOST_LISTED_SPLITS = 25
 
-THRESHOLD = Text("Threshold", "Порог")
-WEIGHTED = Text("Weighted impurity", "Взвешенная неоднородность")
+THRESHOLD = Text("Threshold")
+WEIGHTED = Text("Weighted impurity")
 NO_SPLIT = Text(
-    "No split is possible: the response or every feature is constant, or a leaf would be smaller than allowed.",
-    "Разбиение невозможно: ответ или все признаки постоянны либо лист вышел бы меньше допустимого.",
+    "No split is possible: the response or every feature is constant, or a leaf would be smaller than allowed."
 )
 
 
 class Splitting(FittedTree):
-    @section(Text("The search for the first split", "Поиск первого разбиения"))
+    @section(Text("The search for the first split"))
     def split_search(self) -> Blocks:
         examples = self.examples
         grower = self.grower(examples, 1)
@@ -40,8 +39,8 @@ class Splitting(FittedTree):
         yield self._search_chart(stump, chosen, cuts[chosen])
         yield Values(
             Value("root.threshold", THRESHOLD, threshold),
-            Value("root.impurity", Text("$H$ before", "$H$ до"), stump.impurity[0]),
-            Value("root.weighted_impurity", Text("$H$ after", "$H$ после"), after),
+            Value("root.impurity", Text("$H$ before"), stump.impurity[0]),
+            Value("root.weighted_impurity", Text("$H$ after"), after),
         )
         yield Data(root={"side_sizes": stump.size[1:], "side_impurities": stump.impurity[1:]})
         goes_left = examples.x[:, chosen] <= threshold
@@ -53,10 +52,7 @@ class Splitting(FittedTree):
             terms(r"\frac{@size}{@n}\cdot@h", size=stump.size[1:], n=stump.size[0], h=stump.impurity[1:]),
             after,
         )
-        verdict = Text(
-            "Of all the tests tried (@count), “@test” leaves the least impurity, so it goes in the root.",
-            "Из всех проверенных условий (@count) наименьшую неоднородность оставляет «@test»: оно и встаёт в корень.",
-        )
+        verdict = Text("Of all the tests tried (@count), “@test” leaves the least impurity, so it goes in the root.")
         tried = sum(cut.thresholds.size for cut in cuts.values())
         yield Conclusion(verdict(count=tried, test=condition(examples, chosen, threshold)))
         if cuts[chosen].thresholds.size <= MOST_LISTED_CUTS:
@@ -68,18 +64,18 @@ class Splitting(FittedTree):
     def _search_chart(self, stump: Trees, feature: int, cuts: Cuts) -> Chart:
         best = cuts.impurities.argmin()
         return Chart(
-            Text("The criterion at every threshold", "Критерий при каждом пороге"),
+            Text("The criterion at every threshold"),
             self.examples.features[feature],
             WEIGHTED,
-            Rule(y=stump.impurity[0], label=Text("no split", "без разбиения")),
+            Rule(y=stump.impurity[0], label=Text("no split")),
             Line(cuts.thresholds, cuts.impurities),
             Points(cuts.thresholds, cuts.impurities) if cuts.thresholds.size <= MOST_LISTED_CUTS else None,
-            Points(cuts.thresholds[best], cuts.impurities[best], color=1, bold=True, label=Text("best", "лучший")),
+            Points(cuts.thresholds[best], cuts.impurities[best], color=1, bold=True, label=Text("best")),
             height=200,
         )
 
     def _impurity_step(self, stump: Trees, side: int, y: np.ndarray) -> Step:
-        title = Text("Left side", "Левая часть") if side == 1 else Text("Right side", "Правая часть")
+        title = Text("Left side") if side == 1 else Text("Right side")
         name, impurity = f"H(Q_{side})", stump.impurity[side]
         if not self.classifies:
             squares = float(impurity * y.size)
@@ -93,12 +89,12 @@ class Splitting(FittedTree):
         entropies = Tex("-@sum")(sum=terms(r"@p\log_2@p", "-", p=shares))
         return Step(title, name, r"-\sum p_c\log_2p_c", entropies, impurity)
 
-    @section(Text("Split by split", "Разбиение за разбиением"))
+    @section(Text("Split by split"))
     def growth(self) -> Blocks:
         tree, examples = self.tree, self.examples
         order = best_first_order(tree, tree.size.size)
         remaining = np.maximum(tree.impurity[0] - np.cumsum([0, *tree.gain[order]]) / tree.size[0], 0)
-        picture = diagram(tree, examples, Text("The tree so far", "Дерево на этом шаге"))
+        picture = diagram(tree, examples, Text("The tree so far"))
         if examples.x.shape[1] <= 2:
             yield regions(tree, examples, int(order[-1]) if order.size else None)
         else:
@@ -106,18 +102,18 @@ class Splitting(FittedTree):
         order = order[:MOST_LISTED_SPLITS]
         tests = [condition(examples, tree.feature[node], tree.threshold[node]) for node in order]
         yield Values(
-            Value(None, Text("Leaves", "Листьев"), tree.leaves.size),
-            Value(None, Text("$H$ in the root", "$H$ в корне"), remaining[0]),
-            Value(None, Text("$H$ now", "$H$ сейчас"), remaining[-1]),
+            Value(None, Text("Leaves"), tree.leaves.size),
+            Value(None, Text("$H$ in the root"), remaining[0]),
+            Value(None, Text("$H$ now"), remaining[-1]),
         )
         if examples.x.shape[1] <= 2:
             yield picture
         yield Grid(
-            Col(Text("Step", "Шаг"), range(order.size + 1)),
-            Col(Text("Test", "Условие"), ["—", *tests]),
-            Col(Text("Rows split", "Делится строк"), [None, *tree.size[order]]),
+            Col(Text("Step"), range(order.size + 1)),
+            Col(Text("Test", context="in a tree's node"), ["—", *tests]),
+            Col(Text("Rows split"), [None, *tree.size[order]]),
             Col(Tex("H"), remaining[: order.size + 1]),
-            title=Text("The leaf with most to gain is split first", "Первым делится лист с наибольшим выигрышем"),
+            title=Text("The leaf with most to gain is split first"),
             highlight=[order.size],
         )
         yield Data(impurity_by_step=remaining)

@@ -12,7 +12,7 @@ from app.stats.moments import moments
 from app.stats.nonlinear import r_squared
 from app.text import Text
 
-CURVE = Text("Curve", "Кривая")
+CURVE = Text("Curve")
 
 
 class Trend(Flexibility):
@@ -26,25 +26,22 @@ class Trend(Flexibility):
 
     name = "trend"
     topic = Topic.SERIES
-    title = Text("Trend curves", "Кривые тренда")
-    summary = Text(
-        "Fit seven kinds of curve, compare them on one scale and see where each one leads.",
-        "Семь видов кривых: подбор, сравнение на одной шкале и продолжение за пределы данных.",
-    )
+    title = Text("Trend curves")
+    summary = Text("Fit seven kinds of curve, compare them on one scale and see where each one leads.")
     example: ClassVar = {"data": "subscribers.csv", "y": "subscribers", "x": "month"}
     opens = ("curves", "equations")
     controls = ("y", "x", "curves")
     leads_to = ("series",)
     limits = Limits(rows=20_000)
 
-    @section(Text("The curves compared", "Сравнение кривых"), main=True)
+    @section(Text("The curves compared"), main=True)
     def curves_section(self) -> Blocks:
         points, fits, grid = self.points, self.fits, self.grid()
-        yield self.chart(Text("The data and the curves", "Данные и кривые"), *self.lines(grid))
+        yield self.chart(Text("The data and the curves"), *self.lines(grid))
         scores = [points.r_squared(curve) for curve in fits.values()]
         yield Grid(
             Col(CURVE, [CURVES[kind] for kind in fits]),
-            Col(Text("Parameters", "Параметров"), [len(curve.coefficients) for curve in fits.values()]),
+            Col(Text("Parameters"), [len(curve.coefficients) for curve in fits.values()]),
             Col(R_SQUARED, scores),
             highlight=[int(np.nanargmax(scores))],
         )
@@ -53,20 +50,18 @@ class Trend(Flexibility):
         yield Note(
             Text(
                 "Every $R^2$ is on the scale of $y$. More parameters fit better by themselves, so prefer a simple "
-                "curve that makes economic sense.",
-                "Все $R^2$ посчитаны по шкале $y$. Лишние параметры сами по себе улучшают подгонку, "
-                "поэтому выбирайте простую и осмысленную кривую.",
+                "curve that makes economic sense."
             )
         )
 
-    @section(Text("The equations", "Уравнения"))
+    @section(Text("The equations"))
     def equations(self) -> Blocks:
         points = self.points
         for kind, curve in self.fits.items():
             yield equation(kind, curve, "x" if self.inputs.x else "t", self.period)
         kind, curve = max(self.fits.items(), key=lambda fit: points.r_squared(fit[1]))
         yield Step(
-            Text("The closest fit: @curve", "Самая точная подгонка: @curve")(curve=CURVES[kind]),
+            Text("The closest fit: @curve")(curve=CURVES[kind]),
             "R^2",
             r"1-\frac{RSS}{TSS}",
             r"1-\frac{@rss}{@tss}",
@@ -75,7 +70,7 @@ class Trend(Flexibility):
             tss=moments(points.y).sum_of_squares,
         )
 
-    @section(Text("Beyond the data", "За пределами данных"))
+    @section(Text("Beyond the data"))
     def extrapolation(self) -> Blocks:
         points, fits = self.points, self.fits
         low, high = points.x.min(), points.x.max()
@@ -85,9 +80,9 @@ class Trend(Flexibility):
         band, intervals = fits[first].interval(grid, self.inputs.alpha), {}
         for kind, curve in fits.items():
             intervals[kind] = np.ravel(curve.interval(target, self.inputs.alpha) or [np.nan, np.nan])
-        label = Text("interval: @curve", "интервал: @curve")(curve=CURVES[first])
+        label = Text("interval: @curve")(curve=CURVES[first])
         yield self.chart(
-            Text("Where each curve leads", "Куда ведёт каждая кривая"),
+            Text("Where each curve leads"),
             Band(grid, *band, color=list(CURVES).index(first), label=label) if band else None,
             Rule(x=[at]),
             *self.lines(grid),
@@ -97,34 +92,27 @@ class Trend(Flexibility):
         yield Grid(
             Col(CURVE, [CURVES[kind] for kind in fits]),
             Col(Tex(r"\widehat y(@at)")(at=at), list(predictions.values())),
-            Col(Text("From", "От"), [ends[0] for ends in intervals.values()], digits=3),
-            Col(Text("To", "До"), [ends[1] for ends in intervals.values()], digits=3),
+            Col(Text("From"), [ends[0] for ends in intervals.values()], digits=3),
+            Col(Text("To"), [ends[1] for ends in intervals.values()], digits=3),
         )
         yield Data(at=at, predictions=predictions, prediction_intervals=intervals)
         if low <= at <= high:
-            inside = Text(
-                "Interpolation: the point lies within the data, which hold the curves together.",
-                "Интерполяция: точка лежит внутри диапазона данных, и они удерживают кривые рядом.",
-            )
+            inside = Text("Interpolation: the point lies within the data, which hold the curves together.")
             yield Conclusion(inside, tone="good")
         else:
             outside = Text(
                 "Extrapolation: the data end at @edge. Each interval trusts its own curve, and ignores the risk "
-                "that the form is wrong.",
-                "Экстраполяция: данные кончаются на @edge. Каждый интервал верит своей кривой "
-                "и не учитывает риск ошибиться в её форме.",
+                "that the form is wrong."
             )
             yield Conclusion(outside(edge=high if at > high else low), tone="bad")
 
-    @section(
-        Text("The exponential, two ways", "Экспонента двумя способами"), when=lambda self: "exponential" in self.fits
-    )
+    @section(Text("The exponential, two ways"), when=lambda self: "exponential" in self.fits)
     def linearisation(self) -> Blocks:
         points, grid = self.points, self.grid()
         curves = [points.exponential(), points.direct_exponential()]
-        names = [Text("fitted to ln y", "МНК по ln y"), Text("fitted to y", "МНК по y")]
+        names = [Text("fitted to ln y"), Text("fitted to y")]
         lines = [Line(grid, curve.at(grid), color=color, label=names[color]) for color, curve in enumerate(curves)]
-        yield self.chart(Text("One form, two criteria", "Одна форма, два критерия"), *lines)
+        yield self.chart(Text("One form, two criteria"), *lines)
         yield Grid(
             Col(Tex("ae^{bx}"), names),
             Col(Tex("a"), [curve.coefficients[0] for curve in curves], "linearisation.a"),
@@ -139,8 +127,6 @@ class Trend(Flexibility):
         yield Data(linearisation={"r_squared_in_logs": in_logs, "squared_correlation": correlation})
         note = Text(
             r"Logarithms weigh relative errors, the direct fit absolute ones. For the first curve a spreadsheet may "
-            r"print $R^2=@logs$ (on the scale of $\ln y$) or $@correlation$ (the squared correlation of $y$ with it).",
-            r"В логарифмах важны относительные ошибки, при прямой подгонке — абсолютные. Для первой кривой Excel может "
-            r"показать $R^2=@logs$ (по шкале $\ln y$) или $@correlation$ (квадрат корреляции $y$ с кривой).",
+            r"print $R^2=@logs$ (on the scale of $\ln y$) or $@correlation$ (the squared correlation of $y$ with it)."
         )
         yield Note(note(logs=in_logs, correlation=correlation))

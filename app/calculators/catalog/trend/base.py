@@ -17,13 +17,13 @@ from app.text import Text
 
 Kind = Literal["linear", "polynomial", "logarithmic", "exponential", "power", "harmonic", "logistic"]
 CURVES: dict[Kind, Text] = {
-    "linear": Text("linear", "линейная"),
-    "polynomial": Text("polynomial", "полином"),
-    "logarithmic": Text("logarithmic", "логарифмическая"),
-    "exponential": Text("exponential", "экспонента"),
-    "power": Text("power", "степенная"),
-    "harmonic": Text("harmonic", "гармоническая"),
-    "logistic": Text("logistic", "логистическая"),
+    "linear": Text("linear"),
+    "polynomial": Text("polynomial"),
+    "logarithmic": Text("logarithmic"),
+    "exponential": Text("exponential"),
+    "power": Text("power"),
+    "harmonic": Text("harmonic"),
+    "logistic": Text("logistic"),
 }
 R_SQUARED = Tex("R^2")
 HIGHEST_DEGREE = 20
@@ -35,22 +35,18 @@ def with_harmonic(inputs: "TrendInputs") -> bool:
 
 
 class TrendInputs(TableInputs):
-    y: str = column(Text("Series or response", "Ряд или отклик"))
+    y: str = column(Text("Series or response"))
     x: str | None = column(
-        Text("Time or regressor", "Время или регрессор"),
+        Text("Time or regressor"),
         required=False,
-        help=Text("Left empty, it is t = 1, 2, …", "Если не выбран, берётся t = 1, 2, …"),
+        help=Text("Left empty, it is t = 1, 2, …"),
     )
-    curves: list[Kind] = choices(list(CURVES), Text("Curves", "Кривые"), CURVES)
-    degree: int = slider(2, Text("Polynomial degree $p$", "Степень полинома $p$"), 1, HIGHEST_DEGREE)
-    period: float | None = slider(
-        None, Text("Period of the wave", "Период волны"), 3, 80, typed=(1e-9, 1e12), when=with_harmonic
-    )
-    harmonics: int = slider(1, Text("Harmonics", "Гармоник"), 1, 5, typed=(1, 20), when=with_harmonic)
-    at: float | None = slider(None, Text("Predict at", "Точка прогноза"), 1, 72, typed=(-1e15, 1e15))
-    bandwidth: float = slider(
-        0.05, Text("Kernel width, share of the range", "Ширина ядра, доля размаха"), 0.005, 0.5, 0.005
-    )
+    curves: list[Kind] = choices(list(CURVES), Text("Curves"), CURVES)
+    degree: int = slider(2, Text("Polynomial degree $p$"), 1, HIGHEST_DEGREE)
+    period: float | None = slider(None, Text("Period of the wave"), 3, 80, typed=(1e-9, 1e12), when=with_harmonic)
+    harmonics: int = slider(1, Text("Harmonics"), 1, 5, typed=(1, 20), when=with_harmonic)
+    at: float | None = slider(None, Text("Predict at", context="trend"), 1, 72, typed=(-1e15, 1e15))
+    bandwidth: float = slider(0.05, Text("Kernel width, share of the range"), 0.005, 0.5, 0.005)
     alpha: float = significance()
 
 
@@ -93,10 +89,10 @@ class TrendBase(Calculator[TrendInputs]):
             try:
                 fits[kind] = methods[kind]()
             except Problem as problem:
-                reason = Text("No @curve curve. @why", "Кривая «@curve» не построена. @why")
+                reason = Text("No @curve curve. @why")
                 reasons.append(reason(curve=CURVES[kind], why=problem.message))
         if not fits:
-            raise Refusal(reasons[0] if reasons else Text("Choose a curve.", "Выберите хотя бы одну кривую."), "curves")
+            raise Refusal(reasons[0] if reasons else Text("Choose a curve."), "curves")
         self.notes += reasons
         return fits
 
@@ -120,7 +116,7 @@ class TrendBase(Calculator[TrendInputs]):
         limits = (np.nanmin(shown) - margin, np.nanmax(shown) + margin) if cut else (None, None)
         return Chart(
             title,
-            self.rows.title(inputs.x) if inputs.x else Text("Time t", "Время t"),
+            self.rows.title(inputs.x) if inputs.x else Text("Time t"),
             Axis(self.rows.title(inputs.y), limits=limits),
             Points(x, y, color="muted"),
             *marks,

@@ -38,10 +38,9 @@ def equation(kind: Kind, curve: Curve, variable: str, period: float) -> Step:
     else:
         angles = [rf"{multiple if multiple > 1 else ''}\omega {variable}" for multiple in range(1, len(b) // 2 + 1)]
         factors = ["", *(f"{function} {angle}" for angle in angles for function in (r"\cos", r"\sin"))]
-        meaning = Text(
-            r"$\omega=2\pi/@period$; the main wave's amplitude is $R=@amplitude$.",
-            r"$\omega=2\pi/@period$; амплитуда основной волны $R=@amplitude$.",
-        )(period=period, amplitude=math.hypot(b[1], b[2]))
+        meaning = Text(r"$\omega=2\pi/@period$; the main wave's amplitude is $R=@amplitude$.")(
+            period=period, amplitude=math.hypot(b[1], b[2])
+        )
     written = "".join(
         rf"{'-' if b[j] < 0 else '+'}@{{b{j}}}\,{factor}" for j, factor in enumerate(factors) if b[j] or not j
     )
@@ -52,14 +51,12 @@ def equation(kind: Kind, curve: Curve, variable: str, period: float) -> Step:
 def _meaning(kind: Kind, curve: Curve) -> Text:
     b = curve.coefficients
     if kind == "linear":
-        return Text("A unit step changes $y$ by @b.", "За единичный шаг $y$ меняется на @b.")(b=b[1])
+        return Text("A unit step changes $y$ by @b.")(b=b[1])
     if kind == "logarithmic":
-        return Text("A 1% step changes $y$ by about @b.", "При шаге в 1 % $y$ меняется примерно на @b.")(b=b[1] / 100)
+        return Text("A 1% step changes $y$ by about @b.")(b=b[1] / 100)
     if kind == "exponential":
-        words = Text(
-            "A unit step changes $y$ by $100(e^b-1)=@b$%.", "За единичный шаг $y$ меняется на $100(e^b-1)=@b$ %."
-        )
+        words = Text("A unit step changes $y$ by $100(e^b-1)=@b$%.")
         return words(b=100 * np.expm1(b[1]))
     if kind == "power":
-        return Text("The elasticity is @b.", "Эластичность равна @b.")(b=b[1])
-    return Text("The ceiling is @k.", "Уровень насыщения равен @k.")(k=b[0])
+        return Text("The elasticity is @b.")(b=b[1])
+    return Text("The ceiling is @k.")(k=b[0])

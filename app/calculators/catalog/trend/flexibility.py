@@ -12,7 +12,7 @@ MOST_WEIGHTS = 4_000_000
 
 
 class Flexibility(TrendBase):
-    @section(Text("Raising the degree", "Повышение степени"))
+    @section(Text("Raising the degree"))
     def degrees(self) -> Blocks:
         points, degree, grid = self.points, self.inputs.degree, self.grid()
         curve = points.polynomial(degree)
@@ -21,19 +21,19 @@ class Flexibility(TrendBase):
         order = np.argsort(points.x)
         departure = np.abs(curve.at(grid) - np.interp(grid, points.x[order], points.y[order])).max()
         yield self.chart(
-            Text("A polynomial of degree @p", "Полином степени @p")(p=degree),
+            Text("A polynomial of degree @p")(p=degree),
             Line(grid, curve.at(grid), color=1),
             room=2,
         )
         yield Values(
-            Value("largest_miss", Text("Largest miss at a point", "Наибольший промах в точке"), errors[degree - 1, 0]),
-            Value("largest_swing", Text("Between the points", "Между точками"), departure, digits=3),
+            Value("largest_miss", Text("Largest miss at a point"), errors[degree - 1, 0]),
+            Value("largest_swing", Text("Between the points"), departure, digits=3),
         )
         fitted, left_out = errors[:, 1], errors[:, 2]
-        names = Text("at the fitted points", "в точках подгонки"), Text("at a point left out", "в отложенной точке")
+        names = Text("at the fitted points"), Text("at a point left out")
         yield Chart(
-            Text("Error against degree", "Ошибка в зависимости от степени"),
-            Axis(Text("Degree", "Степень"), whole=True),
+            Text("Error against degree"),
+            Axis(Text("Degree"), whole=True),
             Axis("RMSE", log=True),
             Line(degrees, fitted, label=names[0]),
             Line(degrees, left_out, color=1, label=names[1]),
@@ -44,22 +44,18 @@ class Flexibility(TrendBase):
         yield Note(
             Text(
                 "A higher degree always comes closer to the given points, but may swing between and beyond them. "
-                "The swing is measured from the broken line through the points.",
-                "С ростом степени полином всегда ближе к данным точкам, но между ними и за ними может раскачиваться. "
-                "Размах отсчитан от ломаной, соединяющей точки.",
+                "The swing is measured from the broken line through the points."
             )
         )
 
-    @section(Text("With no formula: kernel smoothing", "Без формулы: ядерное сглаживание"))
+    @section(Text("With no formula: kernel smoothing"))
     def kernel(self) -> Blocks:
         grid, width = self.grid(), self.inputs.bandwidth * np.ptp(self.points.x)
         grid = grid[:: 1 + len(grid) * len(self.points.x) // MOST_WEIGHTS]
-        smooth = Line(grid, self.points.kernel_smooth(grid, width), color="ink", label=Text("kernel", "ядерная оценка"))
-        yield self.chart(Text("A weighted mean of the neighbours", "Взвешенное среднее соседей"), smooth)
+        smooth = Line(grid, self.points.kernel_smooth(grid, width), color="ink", label=Text("kernel"))
+        yield self.chart(Text("A weighted mean of the neighbours"), smooth)
         note = Text(
             "Weights fall with distance like a normal density with σ = @width. No form is chosen beforehand: "
-            "a narrow kernel follows the noise, and a wide one flattens the pattern.",
-            "Веса убывают с расстоянием, как нормальная плотность с σ = @width. Форма заранее не задана: "
-            "узкое ядро повторяет шум, а широкое стирает закономерность.",
+            "a narrow kernel follows the noise, and a wide one flattens the pattern."
         )
         yield Note(note(width=width))
