@@ -19,7 +19,7 @@ bench: .venv/.developing
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks $(ARGS)
 
 docs: .venv/.developing
-	$(BIN)/python -m app.calculators.reference > docs/calculators.md
+	$(BIN)/python -m app.calculators.output.reference > docs/calculators.md
 
 messages: .venv/.developing
 	$(BIN)/python -m scripts.messages $(ARGS)

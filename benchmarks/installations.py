@@ -10,8 +10,8 @@ from pathlib import Path
 
 from flask import Flask
 
-from app.services.installation import current_time, open_database
-from app.services.sync import sync
+from app.services.content.sync import sync
+from app.services.operations.installation import current_time, open_database
 from app.settings import Settings
 from app.web import create_app
 from scripts.servers import STATCARDS

@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from app.calculators import registry
-from app.calculators.calculation import Calculation
+from app.calculators.run import registry
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.problems import Problem
 from app.stats.arrays import Vector

@@ -21,10 +21,11 @@ from app.db.groups import Membership
 from app.db.reviews import Review, Schedule
 from app.paths import CONTENT
 from app.scheduling.memory import Answer, replay
-from app.services import accounts, exams, groups
-from app.services.scope import Scope
-from app.services.sync import sync
-from app.web.context import Site
+from app.services.accounts import groups, users
+from app.services.content.scope import Scope
+from app.services.content.sync import sync
+from app.services.study import exams
+from app.web.core.context import Site
 from benchmarks.harness import Row, duration, median_times
 from benchmarks.installations import installed, timed_command
 
@@ -72,10 +73,10 @@ def enlarged(folder: Path, factor: int) -> Path:
 def enrol(site: Site, students: int) -> None:
     """One group of them all, each with the same simulated term of reviews."""
     db, now, rng = site.db, site.clock(), np.random.default_rng(0)
-    teacher = accounts.create(db, "instructor", PASSWORD, now)
-    accounts.set_instructor(db, teacher, True)
+    teacher = users.create(db, "instructor", PASSWORD, now)
+    users.set_instructor(db, teacher, True)
     teacher.is_instructor = True
-    group, first = groups.create(db, teacher, "Class"), accounts.create(db, "student", PASSWORD, now)
+    group, first = groups.create(db, teacher, "Class"), users.create(db, "student", PASSWORD, now)
     exams.plan_own(db, first, now.date(), str(now.date() + timedelta(30)), Scope(), 60)
     reviews, schedules = [], []
     for turn, card in enumerate(list(site.library.course().cards)[:CARDS_STUDIED]):

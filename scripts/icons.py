@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 from app.paths import STATIC
-from app.web.offline import ICON_SIZES
+from app.web.study.offline import ICON_SIZES
 
 # A phone crops the icon to its own shape, so the drawing keeps to the middle of a full square.
 PAGE = '<body style="margin:0;padding:12%;overflow:hidden;background:#1d5c96">' + (STATIC / "icon.svg").read_text()

@@ -20,7 +20,7 @@ from app.locale import FOLDER
 
 ROOT = Path(__file__).parents[1]
 # These pass on a string that was a literal where it was written.
-RELAYS = ("app/text.py", "app/web/templating.py")
+RELAYS = ("app/text.py", "app/web/core/templating.py")
 SLOT = re.compile(r"@\{?([a-zA-Z]\w*)", re.ASCII)
 HEADER = """\
 # Statcards' interface. `make messages` keeps the entries in step with the code.

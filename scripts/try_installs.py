@@ -7,9 +7,9 @@ import tempfile
 import venv
 from pathlib import Path
 
-from app.cards.course import build_course
+from app.course.course import build_course
 from app.paths import CONTENT
-from app.services.course_folder import read_folder
+from app.services.content.course_folder import read_folder
 from scripts.servers import ROOT, Visitor, free_port, running
 
 
@@ -22,7 +22,7 @@ def check_serves(folder: Path, data_dir: Path) -> None:
         assert [card["id"] for card in cards] == list(expected)
         for path in ("/study", "/exam", "/search?q=ols", "/calc", cards[0]["url"], cards[0]["try_url"]):
             assert student.call("GET", path)[0] == 200, path
-        assert "/js/study.js" in student.call("GET", "/service-worker.js")[1]
+        assert "/js/study/queue.js" in student.call("GET", "/service-worker.js")[1]
 
 
 with tempfile.TemporaryDirectory() as name:

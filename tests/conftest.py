@@ -7,7 +7,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 
 pytest_plugins = ["tests.fixtures"]

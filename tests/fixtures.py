@@ -22,9 +22,9 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from app import paths
 from app.db.database import Database
 from app.db.models import metadata
-from app.services import accounts
-from app.services.installation import open_database
-from app.services.sync import sync
+from app.services.accounts import users
+from app.services.content.sync import sync
+from app.services.operations.installation import open_database
 from app.settings import Settings
 from app.web import create_app
 
@@ -140,9 +140,7 @@ def clock():
 
 @pytest.fixture
 def db(settings, clock, monkeypatch):
-    monkeypatch.setattr(
-        accounts, "generate_password_hash", lambda text: generate_password_hash(text, "pbkdf2:sha256:1")
-    )
+    monkeypatch.setattr(users, "generate_password_hash", lambda text: generate_password_hash(text, "pbkdf2:sha256:1"))
     database = open_database(settings, clock())
     sync(database, settings.content_dir, clock())
     yield database
@@ -196,10 +194,10 @@ def signed_in(app, db, clock):
     """Makes an account and returns a client that is signed in to it; the account is `client.user`."""
 
     def make(username, instructor=False, time_zone="UTC"):
-        accounts.set_instructor(db, accounts.create(db, username, PASSWORD, clock(), time_zone), instructor)
+        users.set_instructor(db, users.create(db, username, PASSWORD, clock(), time_zone), instructor)
         client = app.test_client()
         client.submit("/login", username=username, password=PASSWORD)
-        client.user = accounts.named(db, username)
+        client.user = users.named(db, username)
         return client
 
     return make

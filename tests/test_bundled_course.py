@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from app.calculators import registry
-from app.calculators.exercises import Spec, pose
-from app.cards.course import build_course
+from app.calculators.run import registry
+from app.course.course import build_course
 from app.locale import LANGUAGES
 from app.paths import CONTENT
-from app.services.course_folder import read_folder
+from app.practice.exercises import Spec, pose
+from app.services.content.course_folder import read_folder
 
 COURSE = build_course(read_folder(CONTENT)[0], CONTENT / "data")
 WITH_EXERCISE = [card.id for card in COURSE.cards.values() if card.exercise]

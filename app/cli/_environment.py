@@ -48,7 +48,7 @@ def database_errors() -> Iterator[None]:
 @contextmanager
 def opened_database() -> Iterator["Database"]:
     """The configured database, migrated if it needs to be."""
-    from app.services.installation import current_time, open_database
+    from app.services.operations.installation import current_time, open_database
 
     with database_errors(), closing(open_database(load_settings(), current_time())) as db:
         yield db

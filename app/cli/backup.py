@@ -11,8 +11,8 @@ from app.cli._environment import database_errors, load_settings
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 def command(file: Path, overwrite: bool) -> None:
     """Write the whole database to FILE. Safe while the server runs."""
-    from app.services.backup import back_up
-    from app.services.installation import connect
+    from app.services.operations.backup import back_up
+    from app.services.operations.installation import connect
 
     if file.exists() and not (overwrite and file.is_file()):
         raise click.ClickException(f"{file} exists. Give another name, or --overwrite for an ordinary file.")

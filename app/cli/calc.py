@@ -19,11 +19,12 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
 
     Lists are comma-separated: statcards calc ols wages.csv y=wage x=schooling,age
     """
-    from app.calculators import registry, terminal
-    from app.calculators.calculation import Calculation
     from app.calculators.framework.notation import plain
-    from app.cards.layout import DATA_FOLDER
+    from app.calculators.output import terminal
+    from app.calculators.run import registry
+    from app.calculators.run.calculation import Calculation
     from app.cli._environment import load_settings
+    from app.course.file_kinds import DATA_FOLDER
     from app.problems import Problem
 
     try:

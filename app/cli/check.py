@@ -19,7 +19,7 @@ def command(folder: Path | None, only: tuple[str, ...], language: Language) -> N
 
 def report_faults(folder: Path, only: tuple[str, ...], language: Language) -> None:
     """Exits with 1 if there is a fault."""
-    from app.services.checking import check_folder
+    from app.services.content.checking import check_folder
 
     cards, faults = check_folder(folder, only)
     shown = Path(relpath(folder)) if folder.is_relative_to(Path.cwd()) else folder

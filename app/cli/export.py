@@ -20,9 +20,9 @@ def command() -> None:
 def anki(file: Path, language: Language | None, url: str | None) -> None:
     """Write an Anki deck (.apkg). Importing a later one keeps the schedule."""
     from app.atomic_file import atomic_file
-    from app.services.anki_deck import anki_deck
-    from app.services.checking import load_folder
-    from app.services.installation import current_time
+    from app.services.content.checking import load_folder
+    from app.services.exports.anki_deck import anki_deck
+    from app.services.operations.installation import current_time
 
     settings = load_settings()
     course, _, faults = load_folder(settings.content_dir)

@@ -19,8 +19,8 @@ def command(table: Path, course: Path, chapter: str | None, **options: Any) -> N
 
     The table has two columns, or the headings Question, Answer and, if you like, Chapter and Number.
     """
-    from app.services.authoring import import_cards
-    from app.services.question_table import read_questions
+    from app.services.content.authoring import import_cards
+    from app.services.content.question_table import read_questions
     from app.tables.options import ReadOptions
 
     entries = read_questions(table.read_bytes(), ReadOptions(**options))

@@ -11,7 +11,7 @@ from app.locale import LANGUAGES, Language
 @click.option("--lang", "language", type=click.Choice(LANGUAGES), default="en", help="An empty course's language.")
 def command(folder: Path, title: str | None, language: Language) -> None:
     """Copy the bundled course into FOLDER for editing."""
-    from app.services import authoring
+    from app.services.content import authoring
 
     if title:
         authoring.start_blank_course(folder, title, language)

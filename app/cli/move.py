@@ -8,8 +8,8 @@ from app.cli._environment import database_errors, load_settings
 @click.command("move")
 def command() -> None:
     """Copy the data folder's SQLite database to STATCARDS_DATABASE_URL. Stop the server first."""
-    from app.services.backup import move
-    from app.services.installation import backups_folder, connect, current_time
+    from app.services.operations.backup import move
+    from app.services.operations.installation import backups_folder, connect, current_time
 
     settings = load_settings()
     if not settings.database_url:

@@ -12,7 +12,7 @@ def command(chapter: Path, question: str, number: int | None) -> None:
 
     Students do not see it until it has an answer.
     """
-    from app.services import authoring
+    from app.services.content import authoring
 
     authoring.require_course(chapter.resolve().parent)
     click.echo(authoring.add_card(chapter, question, "", number))

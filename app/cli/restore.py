@@ -10,8 +10,8 @@ from app.cli._environment import database_errors, load_settings
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
     """Replace the database with the backup in FILE, keeping a copy of what it held."""
-    from app.services.backup import restore
-    from app.services.installation import backups_folder, connect, current_time
+    from app.services.operations.backup import restore
+    from app.services.operations.installation import backups_folder, connect, current_time
 
     settings = load_settings()
     with database_errors(), closing(connect(settings)) as db:

@@ -13,8 +13,8 @@ def command(host: str, port: int) -> None:
     """Migrate the database, load the course and serve it."""
     # Calculations are small and many: a pool of BLAS threads for each would only take cores from grading.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from app.services.installation import current_time, open_database, secret_key
-    from app.services.upkeep import upkeep
+    from app.services.operations.background_jobs import background_jobs
+    from app.services.operations.installation import current_time, open_database, secret_key
     from app.web.server import configure_logging, serve
 
     settings = load_settings()
@@ -26,7 +26,7 @@ def command(host: str, port: int) -> None:
     with database_errors():
         db = open_database(settings, current_time())
         secret_key(settings)  # made once, before the workers could each make their own
-        with upkeep(db, settings):
+        with background_jobs(db, settings):
             serve(settings, host, port, lambda: click.echo(f"Statcards is at {address}/ (data: {settings.data_dir})"))
 
 

@@ -19,12 +19,12 @@ def command() -> None:
 @click.option("--instructor", is_flag=True, help="Make the account an instructor's.")
 def add(username: str, instructor: bool) -> None:
     """Make an account, and print the one-time link where its owner sets a password."""
-    from app.services import accounts
-    from app.services.installation import current_time
+    from app.services.accounts import users
+    from app.services.operations.installation import current_time
 
     with opened_database() as db:
-        user = accounts.create(db, username, None, current_time())
-        accounts.set_instructor(db, user, instructor)
+        user = users.create(db, username, None, current_time())
+        users.set_instructor(db, user, instructor)
         _print_reset_link(db, user)
 
 
@@ -41,20 +41,20 @@ def reset(username: str) -> None:
 @click.argument("new_role", metavar="ROLE", type=click.Choice(["instructor", "student"]))
 def role(username: str, new_role: str) -> None:
     """Make an account an instructor's or a student's."""
-    from app.services import accounts
+    from app.services.accounts import users
 
     with opened_database() as db:
-        accounts.set_instructor(db, _find(db, username), new_role == "instructor")
+        users.set_instructor(db, _find(db, username), new_role == "instructor")
     click.echo(f"{username}: {new_role}")
 
 
 @command.command("list")
 def list_accounts() -> None:
     """Print each account's name, role and first day."""
-    from app.services import accounts
+    from app.services.accounts import users
 
     with opened_database() as db:
-        for user in accounts.everyone(db):
+        for user in users.everyone(db):
             click.echo(
                 f"{user.username}\t{'instructor' if user.is_instructor else 'student'}\t{user.created_at:%Y-%m-%d}"
             )
@@ -65,25 +65,25 @@ def list_accounts() -> None:
 @click.confirmation_option(prompt="Delete the account with all its progress and its groups?")
 def delete(username: str) -> None:
     """Delete an account and everything that belongs to it."""
-    from app.services import accounts
+    from app.services.accounts import users
 
     with opened_database() as db:
-        accounts.remove(db, _find(db, username))
+        users.remove(db, _find(db, username))
     click.echo(f"{username}: deleted")
 
 
 def _find(db: "Database", username: str) -> "User":
-    from app.services import accounts
+    from app.services.accounts import users
 
-    if not (user := accounts.named(db, username)):
+    if not (user := users.named(db, username)):
         raise click.ClickException(f"There is no account {username}. `statcards user list` shows them all.")
     return user
 
 
 def _print_reset_link(db: "Database", user: "User") -> None:
-    from app.services import accounts
-    from app.services.installation import current_time
+    from app.services.accounts import users
+    from app.services.operations.installation import current_time
 
-    secret = accounts.issue_reset(db, user.id, current_time())
-    click.echo(f"{user.username} can set a password here, once, within {accounts.RESET_LIFETIME.days} days:", err=True)
+    secret = users.issue_reset(db, user.id, current_time())
+    click.echo(f"{user.username} can set a password here, once, within {users.RESET_LIFETIME.days} days:", err=True)
     click.echo(f"{site_address(load_settings())}/reset/{secret}")

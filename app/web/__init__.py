@@ -11,35 +11,35 @@ from flask_compress import Compress
 from werkzeug.routing import IntegerConverter
 
 from app import paths
-from app.services.installation import connect, current_time
-from app.services.library import Library
+from app.services.content.library import Library
+from app.services.operations.installation import connect, current_time
 from app.settings import Settings
-from app.web import errors, hosting, language, security, templating
-from app.web.context import Site
+from app.web.core import errors, hosting, language, security, templating
+from app.web.core.context import Site
 
 # Modules of this package; each exposes a blueprint `bp`.
 BLUEPRINTS = [
-    "assets",
-    "health",
-    "reading",
-    "cards_api",
-    "accounts",
-    "settings",
-    "study",
-    "reviews_api",
-    "joining",
-    "mistakes",
-    "teaching",
-    "calculators",
-    "calculators_api",
-    "saved",
-    "exam",
-    "card_marks",
-    "exercises",
-    "tickets",
-    "search",
-    "takeaway",
-    "offline",
+    "core.assets",
+    "core.health",
+    "reading.pages",
+    "api.cards",
+    "accounts.sign_in",
+    "accounts.settings",
+    "study.queue",
+    "api.reviews",
+    "accounts.joining",
+    "reading.mistakes",
+    "teaching.pages",
+    "calculators.pages",
+    "api.calculators",
+    "calculators.saved",
+    "study.exam",
+    "study.card_marks",
+    "study.exercises",
+    "study.tickets",
+    "reading.search",
+    "reading.exports",
+    "study.offline",
 ]
 
 

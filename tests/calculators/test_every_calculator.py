@@ -6,11 +6,12 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from app.calculators import reference, registry
-from app.calculators.calculation import Calculation
 from app.calculators.framework.blocks import collect_values
-from app.calculators.presets import Preset
-from app.calculators.workbench import Workbench
+from app.calculators.output import reference
+from app.calculators.page.workbench import Workbench
+from app.calculators.run import registry
+from app.calculators.run.calculation import Calculation
+from app.calculators.run.presets import Preset
 from app.cli import main
 from app.paths import CONTENT
 

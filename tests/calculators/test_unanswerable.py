@@ -7,8 +7,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from app.calculators.calculation import Calculation
 from app.calculators.framework import Note
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.stats.instruments import IrrelevantInstruments
 from app.stats.ols import PowersTooAlike

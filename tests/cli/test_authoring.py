@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from app import paths
-from app.cards.course import build_course
-from app.services.course_folder import read_folder
+from app.course.course import build_course
+from app.services.content.course_folder import read_folder
 
 
 def cards_in(folder):

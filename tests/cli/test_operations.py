@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from app.db.database import Database
-from app.services import accounts
+from app.services.accounts import users
 from scripts.servers import free_port
 from tests.fixtures import PASSWORD, everything
 
@@ -25,7 +25,7 @@ def test_deleting_an_account_asks_first_and_takes_its_reviews(statcards, student
     student.grade("kepler")
 
     assert statcards("user", "delete", "student").exit_code == 1
-    assert accounts.named(db, "student")
+    assert users.named(db, "student")
     statcards("user", "delete", "student", "--yes")
 
     assert everything(db)["reviews"] == []

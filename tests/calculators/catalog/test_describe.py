@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 
 
@@ -19,7 +19,7 @@ def test_a_huge_level_costs_no_digits_and_the_shortcut_is_not_trusted(csv_of):
     report = Calculation("describe", {"data": data}, CONTENT / "data").report()
 
     assert report.values["variance"] == pytest.approx(2 / 3, rel=1e-15)
-    notes = [block.text.en for block in report.outcomes[0].blocks if hasattr(block, "text")]
+    notes = [block.text.template("en") for block in report.outcomes[0].blocks if hasattr(block, "text")]
     assert any("fails on these numbers" in note for note in notes)
 
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from statsmodels.datasets import stackloss
 from statsmodels.stats.stattools import durbin_watson
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.stats.ols import PerfectFit
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import curve_fit
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.charts.svg import figure
 from app.paths import CONTENT
 from app.problems import OverLimit, Problem

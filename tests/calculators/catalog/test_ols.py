@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from statsmodels.stats.anova import anova_lm
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.problems import OverLimit, Problem
 from app.stats.problems import ConstantColumn, ExactDependence

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from statsmodels.tsa.stattools import acf, adfuller
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.problems import Problem
 

@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from app.calculators.calculation import Calculation
 from app.calculators.catalog.tests.inputs import TESTS
 from app.calculators.framework import Step
 from app.calculators.framework.notation import plain
+from app.calculators.run.calculation import Calculation
 from app.charts import Chart
 from app.charts.svg import figure
 from app.locale import LANGUAGES

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from app.calculators.calculation import Calculation
+from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.problems import Problem
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.calculators.common.estimates import caption_of, limit_cells
 from app.calculators.common.linear_model import REGRESSORS
-from app.calculators.common.outcomes import outcome_of
+from app.calculators.common.yes_no_columns import outcome_of
 from app.calculators.framework import (
     Calculator,
     TableInputs,

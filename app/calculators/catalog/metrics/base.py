@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.calculators.common.outcomes import outcome_of
+from app.calculators.common.yes_no_columns import outcome_of
 from app.calculators.framework import Calculator, TableInputs, choice, column, number, once, slider
 from app.problems import Refusal
 from app.stats.arrays import Mask, Vector

@@ -1,0 +1,1 @@
+"""Results as HTML, terminal text, files, Python and reference pages."""

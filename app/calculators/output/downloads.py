@@ -1,0 +1,103 @@
+"""The tables and charts on a calculator's page, as files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+from app import paths
+from app.calculators.framework import Grid, Values
+from app.calculators.framework.calculator import Outcome
+from app.calculators.output import python_code
+from app.calculators.output.formula_text import as_plain_line
+from app.calculators.output.markup import Writer
+from app.charts import Chart, svg
+from app.problems import OverLimit, Refusal
+from app.tables.table import Table
+from app.tables.writer import write_csv, write_xlsx
+from app.text import Text
+
+MOST_WORKBOOK_CELLS = 300_000
+DATA = Text("Data")
+FIGURES = Text("Main figures")
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "svg": "image/svg+xml",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """`name` is the file's name, and is also how the file is asked for."""
+
+    name: str
+    title: object
+    block: Grid | Chart
+
+
+def items(outcomes: Sequence[Outcome]) -> Iterator[Item]:
+    for outcome in outcomes:
+        for place, block in enumerate(outcome.blocks, 1):
+            if isinstance(block, Grid | Chart):
+                name = f"{outcome.section.name}-{place}.{'csv' if isinstance(block, Grid) else 'svg'}"
+                yield Item(name, block.title or outcome.section.title, block)
+
+
+@dataclass(frozen=True, slots=True)
+class Downloads:
+    table: Table
+    shown: Sequence[Outcome]
+    write: Writer
+
+    def file(self, name: str) -> bytes:
+        language = self.write.language
+        if name == python_code.DATA_FILE:
+            return python_code.data_file(self.table)
+        if name == "table.csv":
+            return write_csv(self.data_rows(), language)
+        if name == "results.xlsx":
+            return self.workbook()
+        block = next((item.block for item in items(self.shown) if item.name == name), None)
+        if isinstance(block, Chart):
+            return svg.document(block, language, (paths.STATIC / "css/chart.css").read_text("utf-8")).encode()
+        if isinstance(block, Grid):
+            return write_csv(self.grid_rows(block), language)
+        message = Text("With these settings there is no such table or chart. Calculate again, then download.")
+        raise Refusal(message)
+
+    def workbook(self) -> bytes:
+        """The data goes in too, if there is room for it."""
+        grids = [(item.title, item.block) for item in items(self.shown) if isinstance(item.block, Grid)]
+        cells = sum(len(grid) * len(grid.columns) for _, grid in grids)
+        if cells > MOST_WORKBOOK_CELLS:
+            what = Text("Cells in a workbook (CSV has no limit)")
+            raise OverLimit(what=what, found=cells, limit=MOST_WORKBOOK_CELLS)
+        sheets = {self.words(FIGURES): self.figure_rows()}
+        for number, (title, grid) in enumerate(grids, 1):
+            sheets[f"{number}. {self.words(title)}"] = self.grid_rows(grid)
+        if 0 < len(self.table) * len(self.table.names) <= MOST_WORKBOOK_CELLS - cells:
+            sheets[self.words(DATA)] = self.data_rows()
+        return write_xlsx(sheets, self.write.language)
+
+    def figure_rows(self) -> Iterator[Sequence[object]]:
+        yield Text("Section"), Text("Quantity"), Text("Value")
+        for outcome in self.shown:
+            for value in (item for block in outcome.blocks if isinstance(block, Values) for item in block.items):
+                yield [self.cell(each) for each in (outcome.section.title, value.title, value.value)]
+
+    def grid_rows(self, grid: Grid) -> Iterator[Sequence[object]]:
+        yield [self.cell(column.title) for column in grid.columns]
+        yield from zip(*(map(self.cell, column.values) for column in grid.columns), strict=False)
+        if grid.has_totals:
+            yield [self.cell(column.total) for column in grid.columns]
+
+    def data_rows(self) -> Iterator[Sequence[object]]:
+        yield self.table.names
+        yield from zip(*(column.cells() for column in self.table.columns.values()), strict=True)
+
+    def cell(self, value: object) -> object:
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        return self.words(value) if value is not None and not is_number else value
+
+    def words(self, value: object) -> str:
+        return value if isinstance(value, str) else as_plain_line(self.write.prose(value))

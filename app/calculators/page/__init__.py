@@ -1,0 +1,1 @@
+"""What a calculator's page holds: its form, the table's preview, and what follows the student."""

@@ -1,0 +1,95 @@
+"""A calculator's inputs as the fields of a form."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.calculators.framework.inputs import Accepts, Control
+from app.calculators.run import input_values
+from app.calculators.run.calculation import Calculation
+from app.locale import Language
+from app.problems import Problem
+from app.tables.table import Column, Table
+from app.tables.timeline import YEAR_NAME
+from app.text import Text
+
+MOST_CATEGORIES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    control: Control
+    values: list[str]
+    options: list[tuple[str, Text | str]]
+    visible: bool
+
+    @property
+    def value(self) -> str:
+        return self.values[-1] if self.values else ""
+
+    @property
+    def track(self) -> tuple[float, float, float, float]:
+        """A slider's ends, step and position; in powers of ten on a logarithmic one."""
+        low, high, step = self.control.span or (0, 1, 1)
+        try:
+            at = input_values.read(self.name, self.control, self.value, ())
+        except Problem:
+            at = None
+        at = (low + high) / 2 if at is None else min(max(at, low), high)
+        return (math.log10(low), math.log10(high), 0.05, math.log10(at)) if self.control.log else (low, high, step, at)
+
+
+def fields(calculation: Calculation, table: Table, language: Language) -> list[Field]:
+    own = calculation.readable_inputs(calculation.kind.input_model, table.names)
+    of_generator = calculation.readable_inputs(calculation.generator, ()) if calculation.generator else None
+    made: list[Field] = []
+    for name, control in calculation.controls.items():
+        values = input_values.write(control, calculation.value(name), language)
+        options = [(input_values.write(control, option)[0], title) for option, title in control.options.items()]
+        if control.kind in ("column", "columns"):
+            values = [term for text in values if text for term in _terms(control, text, table)]
+            offered = {column.name: column.title for column in table.columns.values() if suits(column, control.accepts)}
+            options = list((offered | {term: offered.get(term, term) for term in values}).items())
+        if control.kind == "columns":
+            response = next((field.value for field in made if field.name == "y"), None)
+            options = [option for option in options if option[0] != response or response in values]
+        if control.kind in ("columns", "choices"):
+            options = _in_chosen_order(options, values)
+        inputs = own if name in own.controls() else of_generator
+        made.append(Field(name, control, values, options, control.when is None or bool(control.when(inputs))))
+    return made
+
+
+def _in_chosen_order(options: list[tuple[str, Text | str]], chosen: list[str]) -> list[tuple[str, Text | str]]:
+    """A form sends its ticks in the order of the page, and the order of regressors matters."""
+    captions = dict(options)
+    upcoming = (value for value in dict.fromkeys(chosen) if value in captions)
+    return [(value, captions[value]) for value in (next(upcoming) if each in chosen else each for each in captions)]
+
+
+def _terms(control: Control, text: str, table: Table) -> list[str]:
+    return input_values.split_terms(text, table.names) if control.kind == "columns" else [text]
+
+
+def suits(column: Column, accepts: Accepts) -> bool:
+    return accepts != "number" or column.kind == "number"
+
+
+def first_guess(name: str, control: Control, table: Table, taken: set[str]) -> str | None:
+    """A column to start from, so that a new table shows a result at once."""
+
+    def fitness(column: Column) -> int:
+        if column.name.casefold() == name:
+            return 3
+        steps = np.diff(column.values[:1000])
+        counts_rows = steps.size > 2 and bool((steps == 1).all())
+        if control.accepts == "time":
+            return {"date": 2, "number": 1 + bool(YEAR_NAME.fullmatch(column.name)), "text": 0}[column.kind]
+        if control.accepts == "group":
+            return 2 if column.kind == "text" else len(set(column.values[:1000].tolist())) <= MOST_CATEGORIES
+        return (column.kind == "number") * (2 - counts_rows) - 3 * bool(np.isnan(column.values).all())
+
+    free = [column for column in table.columns.values() if column.name not in taken and suits(column, control.accepts)]
+    return max(free, key=fitness).name if free else None

@@ -1,0 +1,183 @@
+"""A whole course in memory, built from files that have passed their checks."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from app.course.document import Document, decode, parse_document
+from app.course.file_kinds import COURSE_FILE, LESSON_FILE, Kind, kind_of, original_of, reading_order, without_order
+from app.course.front_matter import CardFields, CourseFields, LessonFields, Preset, parse_front_matter
+from app.course.render import Renderer
+from app.locale import Language
+from app.text import Text, authored
+
+Files = Mapping[str, bytes]
+
+
+@dataclass(frozen=True, eq=False)
+class Translated:
+    """A text in the main language, which comes first, and its translations."""
+
+    editions: dict[Language, Document]
+    renderer: Renderer = field(repr=False)
+
+    @property
+    def original(self) -> Document:
+        return next(iter(self.editions.values()))
+
+    def language_for(self, language: Language) -> Language:
+        return language if language in self.editions else next(iter(self.editions))
+
+    def text(self, language: Language) -> Document:
+        return self.editions[self.language_for(language)]
+
+    def html(self, source: str, language: Language) -> str:
+        """Render any piece of this text, such as an exercise with its numbers put in."""
+        return self.renderer.html(source, self.language_for(language), self.original.folder)
+
+    def title_html(self, language: Language) -> str:
+        return self.renderer.line(self.text(language).title, language, self.original.folder)
+
+    def body_html(self, language: Language) -> str:
+        return self.html(self.text(language).body, language)
+
+    def block(self, name: str, language: Language) -> str:
+        """The source of `hint`, `exercise` or `correction`; empty if there is none."""
+        return self.text(language).blocks.get(name) or self.original.blocks.get(name, "")
+
+    def slips(self, language: Language) -> dict[str, str]:
+        return self.original.slips | self.text(language).slips
+
+
+@dataclass(frozen=True, eq=False)
+class Card(Translated):
+    """Its title is the question and its body the answer."""
+
+    id: str
+    number: int | None
+    chapter: str
+    preset: Preset | None
+    exercise: dict | None
+    correction: int
+
+    @property
+    def calculator(self) -> str | None:
+        return self.preset.get("calculator") if self.preset else None
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter(Translated):
+    id: str
+    number: int
+    presets: dict[str, Preset]
+    cards: list[Card]
+
+    def summary(self, language: Language) -> str:
+        first_paragraph = self.text(language).body.partition("\n\n")[0]
+        return "" if first_paragraph.startswith(("#", "::", "///")) else first_paragraph
+
+    def lesson(self, language: Language) -> str:
+        return self.text(language).body.removeprefix(self.summary(language)).strip("\n")
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    title: Text
+    summary: Text
+    languages: list[Language]
+    macros: dict[str, str]
+    renderer: Renderer
+    chapters: dict[str, Chapter]  # by id, in reading order
+    cards: dict[str, Card]  # likewise
+    pages: dict[str, Translated]
+    figures: dict[str, bytes]
+    data_dir: Path
+    data_version: int  # changes when a data set does
+
+    @cached_property
+    def numbered(self) -> dict[int, Card]:
+        return {card.number: card for card in self.cards.values() if card.number is not None}
+
+    @cached_property
+    def documents(self) -> dict[str, tuple[Document, Translated]]:
+        """Each Markdown file by path, with the page, lesson or card that it is an edition of."""
+        texts = (*self.pages.values(), *self.chapters.values(), *self.cards.values())
+        return {document.path: (document, text) for text in texts for document in text.editions.values()}
+
+    @cached_property
+    def has_exercises(self) -> bool:
+        return any(card.exercise for card in self.cards.values())
+
+    def preset(self, chapter: Chapter, name: str) -> Preset | None:
+        """What `::try name` means in a lesson: the lesson's own preset, or else a card's."""
+        return chapter.presets.get(name) or (self.cards[name].preset if name in self.cards else None)
+
+
+def course_fields(content: bytes) -> CourseFields:
+    return parse_front_matter(COURSE_FILE, decode(COURSE_FILE, content), first_line=1).read(CourseFields)
+
+
+def renderer_for(fields: CourseFields) -> Renderer:
+    return _renderer(tuple(fields.macros.items()))
+
+
+@lru_cache(2)
+def _renderer(macros: tuple[tuple[str, str], ...]) -> Renderer:
+    """Kept between versions of the course, so that saving one file renders only that file again."""
+    return Renderer(dict(macros))
+
+
+def build_course(files: Files, data_dir: Path) -> Course:
+    fields = course_fields(files.get(COURSE_FILE, b""))
+    renderer, main = renderer_for(fields), fields.languages[0]
+    kinds = {path: kind_of(path) for path in sorted(files, key=reading_order)}
+
+    def editions(path: str) -> dict[Language, Document]:
+        paths = {main: path} | {other: f"{path.removesuffix('.md')}.{other}.md" for other in fields.languages[1:]}
+        return {language: parse_document(name, files[name]) for language, name in paths.items() if name in files}
+
+    pages: dict[str, Translated] = {}
+    folders: dict[str, list[Card]] = defaultdict(list)
+    for path, kind in kinds.items():
+        folder = path.partition("/")[0]
+        if original_of(path)[1]:
+            continue
+        if kind is Kind.PAGE:
+            pages[without_order(path.removesuffix(".md"))] = Translated(editions(path), renderer)
+        elif kind is Kind.LESSON:
+            folders.setdefault(folder, [])
+        elif kind is Kind.CARD:
+            folders[folder].append(_card(editions(path), renderer, without_order(folder)))
+
+    chapters: dict[str, Chapter] = {}
+    for folder, cards in folders.items():
+        name, index = without_order(folder), f"{folder}/{LESSON_FILE}"
+        if name in chapters:
+            chapters[name].cards.extend(cards)
+            continue
+        texts = editions(index) if index in files else {main: parse_document(index, f"# {name.capitalize()}".encode())}
+        presets = texts[main].front_matter.read(LessonFields).presets
+        chapters[name] = Chapter(texts, renderer, name, len(chapters) + 1, presets, cards)
+
+    return Course(
+        title=authored(fields.title),
+        summary=authored(fields.summary),
+        languages=fields.languages,
+        macros=fields.macros,
+        renderer=renderer,
+        chapters=chapters,
+        cards={card.id: card for chapter in chapters.values() for card in chapter.cards},
+        pages=pages,
+        figures={path: files[path] for path, kind in kinds.items() if kind is Kind.FIGURE},
+        data_dir=data_dir,
+        data_version=hash(tuple((path, files[path]) for path, kind in kinds.items() if kind is Kind.DATA)),
+    )
+
+
+def _card(editions: dict[Language, Document], renderer: Renderer, chapter: str) -> Card:
+    fields = next(iter(editions.values())).front_matter.read(CardFields)
+    return Card(
+        editions, renderer, fields.id, fields.number, chapter, fields.preset, fields.exercise, fields.correction
+    )

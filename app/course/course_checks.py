@@ -1,0 +1,105 @@
+"""Faults between files: links, figures, numbers, translations. They are reported, and the files still served."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from app.course.course import Chapter, Course, Files, Translated
+from app.course.document import CACHED_DOCUMENTS, Document
+from app.course.faults import Fault, line_at
+from app.course.file_kinds import original_of
+from app.course.formulas import find_formulas, prose_only, skeleton
+from app.course.lessons import find_embeds
+from app.course.render import figure_path
+from app.text import Text
+
+_LINK = re.compile(r"(?P<image>!?)\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(\s*(?:<(?P<spaced>[^>]*)>|(?P<address>[^\s)]+))")
+_NO_CARD = Text("no card has the id `@name`")
+
+
+def check_course(course: Course, files: Files) -> Iterator[Fault]:
+    yield from _check_repeats(course)
+    yield from _check_unused_translations(course, files)
+    for document, text in course.documents.values():
+        yield from _check_links(document, course)
+        if isinstance(text, Chapter):
+            yield from _check_embeds(document, text, course)
+        if document is not text.original:
+            yield from _check_translation(document, text)
+
+
+def _check_repeats(course: Course) -> Iterator[Fault]:
+    numbers: dict[int, str] = {}
+    questions: dict[str, str] = {}
+    for card in course.cards.values():
+        document = card.original
+        if card.number is not None and (other := numbers.setdefault(card.number, document.path)) != document.path:
+            reason = Text("@other has the same number")(other=other)
+            yield Fault(document.path, document.front_matter.lines.get("number", 1), reason)
+        if (other := questions.setdefault(document.title.casefold(), document.path)) != document.path:
+            reason = Text("@other asks the same question")(other=other)
+            yield Fault(document.path, line_at(document.source, document.source.index("#")), reason, warning=True)
+
+
+def _check_unused_translations(course: Course, files: Files) -> Iterator[Fault]:
+    for path in files:
+        original, language = original_of(path)
+        if language and original not in files:
+            yield Fault(path, 1, Text("translates @name, which is missing")(name=original))
+        elif language and language not in course.languages[1:]:
+            reason = Text("not shown: course.yml does not list `@name` after the main language")
+            yield Fault(path, 1, reason(name=language), warning=True)
+
+
+@lru_cache(CACHED_DOCUMENTS)
+def _links(source: str) -> list[re.Match[str]]:
+    return list(_LINK.finditer(prose_only(source)))
+
+
+def _check_links(document: Document, course: Course) -> Iterator[Fault]:
+    for link in _links(document.source):
+        address = link["spaced"] or link["address"] or ""
+        path = figure_path(address, document.folder)
+        if link["image"] and path not in course.figures:
+            reason = Text("no image `@name` in the course folder")(name=address)
+        elif address.startswith("card:") and address.removeprefix("card:") not in course.cards:
+            reason = _NO_CARD(name=address.removeprefix("card:"))
+        elif not link["image"] and path and not address.startswith("#"):
+            reason = Text("the link `@name` leads nowhere: write `card:id` or a full address")(name=address)
+        else:
+            continue
+        yield Fault(document.path, line_at(document.source, link.start()), reason)
+
+
+def _check_embeds(document: Document, chapter: Chapter, course: Course) -> Iterator[Fault]:
+    for line, embed in find_embeds(document.source):
+        if embed.kind not in ("try", "card"):
+            reason = Text("a lesson embeds with `::try name` or `::card id`")
+        elif embed.kind == "card" and embed.name not in course.cards:
+            reason = _NO_CARD
+        elif embed.kind == "try" and not course.preset(chapter, embed.name):
+            reason = Text("`@name` is neither under this lesson's `try:` nor a card that has one")
+        else:
+            continue
+        yield Fault(document.path, line_at(document.source, line.start()), reason(name=embed.name))
+
+
+@lru_cache(CACHED_DOCUMENTS)
+def _skeletons(source: str) -> dict[str, tuple[int, str]]:
+    return {skeleton(formula.tex): (formula.position, formula.tex) for formula in find_formulas(source)}
+
+
+def _check_translation(translation: Document, text: Translated) -> Iterator[Fault]:
+    for here, there in ((translation, text.original), (text.original, translation)):
+        known = _skeletons(there.source)
+        for shape, (position, tex) in _skeletons(here.source).items():
+            if shape and shape not in known:
+                reason = Text("the formula `@tex` is not in @other")
+                message = reason(tex=" ".join(tex.split())[:60], other=there.path)
+                yield Fault(here.path, line_at(here.source, position), message, warning=True)
+    original = text.original
+    if missing := [
+        name for name in original.blocks | original.slips if name not in translation.blocks | translation.slips
+    ]:
+        reason = Text("blocks left untranslated: @names")
+        yield Fault(translation.path, 1, reason(names=missing), warning=True)

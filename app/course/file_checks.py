@@ -1,0 +1,69 @@
+"""Faults that show in one file alone. A file that has one is never served."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from math_core import LatexError
+
+from app.course.course import course_fields, renderer_for
+from app.course.document import CACHED_DOCUMENTS, Document, parse_document
+from app.course.faults import BrokenFile, Fault, line_at
+from app.course.file_kinds import COURSE_FILE, Kind, kind_of, original_of
+from app.course.formulas import find_formulas, stray_dollars
+from app.course.front_matter import CardFields, LessonFields
+from app.course.mathml import Typesetter
+from app.text import Text
+
+_PLACEHOLDER = re.compile(r"\{\{ [^{}]+ \}\}")  # an exercise puts a number there
+_STRAY_DOLLAR = Text(
+    r"unclosed `$`: a formula starts and ends with no space inside its dollars, and a dollar sign is `\$`"
+)
+
+
+def check_course_file(content: bytes) -> list[Fault]:
+    try:
+        if not content.strip():
+            raise BrokenFile(COURSE_FILE, 1, Text("the file is empty"))
+        renderer_for(course_fields(content))
+    except BrokenFile as broken:
+        return [broken.fault]
+    except LatexError as error:
+        return [Fault(COURSE_FILE, 1, Text("invalid macro: @detail")(detail=str(error)))]
+    return []
+
+
+@lru_cache(CACHED_DOCUMENTS)
+def check_document(path: str, content: bytes, typesetter: Typesetter, katex_only: bool) -> tuple[Fault, ...]:
+    try:
+        document = parse_document(path, content)
+        return (*_check_structure(document), *_check_formulas(document, typesetter, katex_only))
+    except BrokenFile as broken:
+        return (broken.fault,)
+
+
+def _check_structure(document: Document) -> Iterator[Fault]:
+    path, kind, front_matter = document.path, kind_of(document.path), document.front_matter
+    if kind is Kind.CARD and not document.body:
+        yield Fault(path, document.source.count("\n"), Text("the card has no answer"))
+    if original_of(path)[1]:
+        if front_matter.values:
+            yield Fault(path, 1, Text("a translation has no front matter"))
+    elif kind is Kind.LESSON:
+        front_matter.read(LessonFields)
+    elif kind is Kind.CARD:
+        fields = front_matter.read(CardFields)
+        for name, given in (("exercise", fields.exercise), ("correction", fields.correction)):
+            if bool(given) != (name in document.blocks):
+                reason = Text("`@name:` in the front matter and a `/// @name` block go together")
+                yield Fault(path, front_matter.lines.get(name, 1), reason(name=name))
+
+
+def _check_formulas(document: Document, typesetter: Typesetter, katex_only: bool) -> Iterator[Fault]:
+    for position in stray_dollars(document.source):
+        yield Fault(document.path, line_at(document.source, position), _STRAY_DOLLAR)
+    for formula in () if katex_only else find_formulas(document.source):
+        if error := typesetter.error(_PLACEHOLDER.sub("0", formula.tex), formula.display):
+            reason = Text("bad TeX in `@tex`: @detail")
+            excerpt = " ".join(formula.tex.split())[:60]
+            yield Fault(document.path, line_at(document.source, formula.position), reason(tex=excerpt, detail=error))

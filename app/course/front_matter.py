@@ -1,0 +1,110 @@
+"""The YAML parts of a course: course.yml and the front matter of cards and lessons."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, field_validator
+
+from app.course.faults import BrokenFile
+from app.locale import LANGUAGES, Language
+from app.text import Text
+
+Preset = dict[str, Any]
+# Not all digits: /cards/25 means the card with that exam number.
+CARD_ID = r"^[a-z0-9-]*[a-z][a-z0-9-]*$"
+MAX_ID_LENGTH = 100
+if TYPE_CHECKING:
+    KnownLanguage = Language
+else:
+    KnownLanguage = Literal[LANGUAGES]
+Count = Annotated[StrictInt, Field(ge=0, le=1_000_000)]
+
+_REASONS = {
+    "missing": Text("`@key` is required"),
+    "extra_forbidden": Text("unknown field `@key`; known: @known"),
+    "string_pattern_mismatch": Text(
+        "`@key` takes lower-case Latin letters, digits and hyphens, with at least one letter"
+    ),
+    "int_type": Text("`@key` must be a whole number"),
+}
+_OTHER_REASON = Text("`@key`: @detail")
+
+
+class Fields(BaseModel):
+    """No fields at all: the front matter of a translation or a plain page."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class CourseFields(Fields):
+    title: str | dict[KnownLanguage, str] = "Statcards"
+    summary: str | dict[KnownLanguage, str] = ""
+    languages: list[KnownLanguage] = Field(default=["en"], min_length=1)
+    macros: dict[str, str] = {}
+
+    @field_validator("macros")
+    @classmethod
+    def _without_backslashes(cls, macros: dict[str, str]) -> dict[str, str]:
+        return {name.removeprefix("\\"): tex for name, tex in macros.items()}
+
+
+class CardFields(Fields):
+    id: str = Field(pattern=CARD_ID, max_length=MAX_ID_LENGTH)
+    number: Count | None = None
+    preset: Preset | None = Field(default=None, alias="try")
+    exercise: dict[str, Any] | None = None
+    correction: Count = 0
+    katex_only: bool = False
+
+
+class LessonFields(Fields):
+    presets: dict[str, Preset] = Field(default={}, alias="try")
+    katex_only: bool = False
+
+
+Model = TypeVar("Model", bound=Fields)
+
+
+@dataclass(frozen=True, slots=True)
+class FrontMatter:
+    path: str
+    values: dict[Any, Any]
+    lines: dict[str, int]  # the line of `key` and of `key.subkey`
+
+    def read(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(self.values)
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            key = str(error["loc"][0])
+            known = [field.alias or name for name, field in model.model_fields.items()] or "—"
+            reason = _REASONS.get(error["type"], _OTHER_REASON)(key=key, known=known, detail=error["msg"])
+            raise BrokenFile(self.path, self.lines.get(key, 1), reason) from None
+
+
+def parse_front_matter(path: str, text: str, first_line: int) -> FrontMatter:
+    loader = yaml.CSafeLoader(text)
+    try:
+        node = loader.get_single_node()
+        lines = _key_lines(path, node, first_line)
+        values = loader.construct_document(node) if node else {}
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        reason = Text("invalid YAML: @detail")(detail=getattr(error, "problem", error))
+        raise BrokenFile(path, first_line + (mark.line if mark else 0), reason) from None
+    if not isinstance(values, dict):
+        raise BrokenFile(path, first_line, Text("expected `name: value` lines"))
+    return FrontMatter(path, values, lines)
+
+
+def _key_lines(path: str, node: yaml.Node | None, first_line: int, prefix: str = "") -> dict[str, int]:
+    lines: dict[str, int] = {}
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        name, line = f"{prefix}{key.value}", first_line + key.start_mark.line
+        if name in lines:
+            raise BrokenFile(path, line, Text("`@key` is given twice")(key=name))
+        lines[name] = line
+        if not prefix:
+            lines |= _key_lines(path, value, first_line, f"{name}.")
+    return lines

@@ -1,0 +1,1 @@
+"""Exercises: how they are specified, drawn and marked."""

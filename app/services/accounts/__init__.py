@@ -1,0 +1,1 @@
+"""People, and the groups that they join."""

@@ -1,0 +1,144 @@
+"""Groups: an instructor sees and changes only their own, and students join by a link."""
+
+import secrets
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from app.course.course import Course
+from app.db.accounts import User
+from app.db.database import Database
+from app.db.groups import Group, Membership
+from app.services.accounts import users
+from app.services.content.scope import Scope
+from app.services.errors import NotFound, NotInstructor
+from app.services.typed_text import required_text, typed_date
+from app.text import Text
+
+MAX_NAME = 100
+
+
+class DeadInvitation(NotFound):
+    wording = Text("This group link no longer works. Ask your instructor for a new one.")
+
+
+def require_instructor(user: User) -> None:
+    if not user.is_instructor:
+        raise NotInstructor
+
+
+def create(db: Database, instructor: User, name: str) -> Group:
+    require_instructor(instructor)
+    group = Group(owner_id=instructor.id, name=required_text(name, "name", MAX_NAME), invitation=_new_invitation())
+    with db.write() as session:
+        session.add(group)
+    return group
+
+
+def taught_by(db: Database, instructor: User) -> list[tuple[Group, int]]:
+    """Each group with its number of students, the archived ones last."""
+    require_instructor(instructor)
+    size = select(func.count()).where(Membership.group_id == Group.id).scalar_subquery()
+    query = select(Group, size).where(Group.owner_id == instructor.id).order_by(Group.archived, Group.name)
+    with db.read() as session:
+        return [(group, students) for group, students in session.execute(query)]
+
+
+def own_group(session: Session, instructor: User, group_id: int) -> Group:
+    require_instructor(instructor)
+    if group := session.scalar(select(Group).filter_by(id=group_id, owner_id=instructor.id)):
+        return group
+    raise NotFound
+
+
+def configure(
+    db: Database,
+    course: Course,
+    instructor: User,
+    group_id: int,
+    *,
+    name: str,
+    exam_date: str,
+    chapters: Collection[str],
+    numbered_only: bool,
+) -> None:
+    with _changing(db, instructor, group_id) as group:
+        group.name = required_text(name, "name", MAX_NAME)
+        group.exam_date = typed_date(exam_date, "exam_date") if exam_date else None
+        group.chapters = list(Scope.ticked(course, chapters, numbered_only).chapters)
+        group.numbered_only = numbered_only
+
+
+def set_archived(db: Database, instructor: User, group_id: int, archived: bool) -> None:
+    with _changing(db, instructor, group_id) as group:
+        group.archived = archived
+
+
+def renew_invitation(db: Database, instructor: User, group_id: int) -> None:
+    with _changing(db, instructor, group_id) as group:
+        group.invitation = _new_invitation()
+
+
+def remove_student(db: Database, instructor: User, group_id: int, user_id: int) -> None:
+    with db.write() as session:
+        session.delete(_own_member(session, instructor, group_id, user_id))
+
+
+def issue_student_reset(db: Database, instructor: User, group_id: int, user_id: int, now: datetime) -> tuple[str, str]:
+    """The student's listed name and the secret of a reset link. No instructor can get one for another instructor."""
+    with db.read() as session:
+        member = _own_member(session, instructor, group_id, user_id)
+        if session.get_one(User, user_id).is_instructor or session.get_one(Group, group_id).archived:
+            raise NotFound
+    return member.listed_name, users.issue_reset(db, user_id, now)
+
+
+def invited_to(db: Database, invitation: str) -> tuple[Group, str]:
+    """The group behind a link, and its instructor's username."""
+    query = select(Group, User.username).join(User).where(Group.invitation == invitation, ~Group.archived)
+    with db.read() as session:
+        if invitation.isprintable() and (found := session.execute(query).first()):
+            return found[0], found[1]
+    raise DeadInvitation
+
+
+def join(db: Database, user: User, invitation: str, listed_name: str, now: datetime) -> Group:
+    group, _ = invited_to(db, invitation)
+    name = required_text(listed_name, "listed_name", MAX_NAME)
+    with db.write(user.id) as session:
+        member = session.get(Membership, (group.id, user.id))
+        member = member or Membership(group_id=group.id, user_id=user.id, joined_at=now)
+        member.listed_name = name
+        session.add(member)
+    return group
+
+
+def leave(db: Database, user: User, group_id: int) -> None:
+    with db.write() as session:
+        session.execute(delete(Membership).filter_by(group_id=group_id, user_id=user.id))
+
+
+def attended_by(db: Database, user: User) -> list[tuple[Group, str]]:
+    """The student's groups that are not archived, each with the name that they are listed under."""
+    query = select(Group, Membership.listed_name).join(Membership).where(Membership.user_id == user.id)
+    with db.read() as session:
+        return [(group, name) for group, name in session.execute(query.where(~Group.archived).order_by(Group.id))]
+
+
+@contextmanager
+def _changing(db: Database, instructor: User, group_id: int) -> Iterator[Group]:
+    with db.write() as session:
+        yield own_group(session, instructor, group_id)
+
+
+def _own_member(session: Session, instructor: User, group_id: int, user_id: int) -> Membership:
+    if member := session.get(Membership, (own_group(session, instructor, group_id).id, user_id)):
+        return member
+    raise NotFound
+
+
+def _new_invitation() -> str:
+    return secrets.token_urlsafe(12)

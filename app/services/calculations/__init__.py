@@ -1,0 +1,1 @@
+"""Admitting calculations, and saving them."""

@@ -1,0 +1,1 @@
+"""The course's files: writing, checking, syncing and serving them."""

@@ -1,0 +1,80 @@
+"""Lessons whose numbers come from their own calculators, so that text and chart cannot disagree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from app.calculators.page.workbench import Workbench
+from app.calculators.run import registry
+from app.calculators.run.presets import Preset, lookup, preset_values
+from app.course.course import Chapter, Course
+from app.course.lessons import Embed, fill_numbers, split_lesson
+from app.locale import Language
+from app.problems import Problem, Refusal
+from app.text import Text
+
+CACHED_PRESETS = 500
+CACHED_BENCHES = 150
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """Equal runs give equal numbers, so saving an unrelated file computes nothing again."""
+
+    declaration: str
+    data_dir: Path
+    data_version: int
+    preset: Mapping[str, Any] = field(compare=False)
+
+    @classmethod
+    def of(cls, course: Course, preset: Mapping[str, Any]) -> "_Run":
+        return cls(repr(preset), course.data_dir, course.data_version, preset)
+
+
+@lru_cache(CACHED_PRESETS)
+def _values(run: _Run) -> Mapping[str, Any]:
+    return preset_values(run.preset, run.data_dir)
+
+
+@lru_cache(CACHED_BENCHES)
+def _bench(run: _Run, language: Language) -> Workbench:
+    return Workbench(Preset.of(run.preset), {}, run.data_dir, language)
+
+
+def lesson_bench(course: Course, chapter: Chapter, name: str, language: Language) -> Workbench | None:
+    """The calculator of a `::try` line. All readers share it, so opening a lesson needs no calculation slot."""
+    preset = course.preset(chapter, name)
+    return (
+        _bench(_Run.of(course, preset), language) if preset and preset.get("calculator") in registry.names() else None
+    )
+
+
+def lesson_number(course: Course, chapter: Chapter, path: str) -> float:
+    """`line.coefficients.1` is item 1 of the value `coefficients` of the preset `line`."""
+    name, _, rest = path.partition(".")
+    if not (preset := course.preset(chapter, name)):
+        raise Refusal(Text("there is no preset `@name`")(name=name))
+    values = _values(_Run.of(course, preset))
+    try:
+        value = lookup(values, rest)
+    except LookupError:
+        value = None
+    if not isinstance(value, int | float):
+        reason = Text("`@path` is not a number; `@name` gives: @known")
+        raise Refusal(reason(path=path, name=name, known=list(values)))
+    return value
+
+
+def lesson_parts(course: Course, chapter: Chapter, language: Language) -> list[str | Embed]:
+    """The lesson as pieces of HTML, with its calculators and cards between them."""
+
+    def number_at(path: str) -> float | None:
+        try:
+            return lesson_number(course, chapter, path)
+        except Problem:
+            return None  # shown as a dash; `statcards check` names the cause
+
+    source = fill_numbers(chapter.lesson(language), number_at, chapter.language_for(language))
+    return [part if isinstance(part, Embed) else chapter.html(part, language) for part in split_lesson(source)]

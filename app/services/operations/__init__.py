@@ -1,0 +1,1 @@
+"""Running an installation: its folder, backups and background jobs."""

@@ -1,0 +1,71 @@
+"""What a running server does by itself: follow the course's files, and back up each day."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from app.db.database import Database
+from app.services.content.course_folder import fingerprint
+from app.services.content.sync import sync
+from app.services.operations.backup import back_up_daily
+from app.services.operations.installation import backups_folder, current_time
+from app.settings import Settings
+
+LOOK_EVERY_SECONDS = 0.4
+SETTLE_SECONDS = 0.1
+BACKUP_CHECK_SECONDS = 600
+RETRY_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+class FolderWatcher:
+    """Polls, which also works on network disks, in containers, and when the whole folder is replaced."""
+
+    def __init__(self, db: Database, folder: Path) -> None:
+        self._db, self._folder = db, folder
+        self._synced: int | None = None
+
+    def look(self) -> None:
+        if (seen := fingerprint(self._folder)) != self._synced:
+            # Some editors save by deleting a file and writing it anew, and git changes many files in turn.
+            earlier = None
+            while seen != earlier:
+                time.sleep(SETTLE_SECONDS)
+                earlier, seen = seen, fingerprint(self._folder)
+            sync(self._db, self._folder, current_time())
+            self._synced = seen
+
+
+@contextmanager
+def background_jobs(db: Database, settings: Settings) -> Iterator[None]:
+    """Syncs once before entering, so that the first request finds the course."""
+    stop = threading.Event()
+
+    def repeat(job: Callable[[], None], pause: float) -> None:
+        while True:
+            try:
+                job()
+            except Exception:
+                # A full disk or a database outage must not end the thread.
+                log.exception("%s failed and will be tried again", threading.current_thread().name)
+                stop.wait(RETRY_SECONDS)
+            if stop.wait(pause):
+                return
+
+    def back_up() -> None:
+        back_up_daily(db, backups_folder(settings), current_time())
+
+    if settings.sync:
+        watcher = FolderWatcher(db, settings.content_dir)
+        watcher.look()
+        threading.Thread(None, repeat, "course sync", (watcher.look, LOOK_EVERY_SECONDS), daemon=True).start()
+    if settings.daily_backups:
+        threading.Thread(None, repeat, "daily backup", (back_up, BACKUP_CHECK_SECONDS), daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

@@ -1,0 +1,1 @@
+"""A student's reviews, day, exam, exercises and tickets."""

@@ -1,0 +1,83 @@
+"""A card's exercise: posing it, marking an answer, and remembering how it went."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+from sqlalchemy import Integer, cast, func, select
+
+from app.course.course import Card, Course
+from app.db.accounts import User
+from app.db.database import Database
+from app.db.preparation import ExerciseAttempt
+from app.locale import Language
+from app.practice.exercises import Exercise, Spec, pose
+from app.practice.marking import read_answer
+from app.services.calculations.slots import slot
+from app.services.errors import NotFound
+
+SEEDS = 10**9
+CACHED_TASKS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    card: Card
+    seed: int
+    exercise: Exercise
+
+    def wording_html(self, language: Language) -> str:
+        return self._html(self.card.block("exercise", language), language)
+
+    def slip_html(self, slip: str, language: Language) -> str:
+        return self._html(self.card.slips(language).get(slip, ""), language)
+
+    def _html(self, source: str, language: Language) -> str:
+        return self.card.html(self.exercise.fill(source, language), language)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    correct: bool
+    slip: str | None = None
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(SEEDS)
+
+
+def task_of(course: Course, card: Card, seed: int) -> Task:
+    return _posed(card, seed, course.data_dir)
+
+
+@lru_cache(CACHED_TASKS)
+def _posed(card: Card, seed: int, data_dir: Path) -> Task:
+    """Kept, so that the answer to a problem is taken even while the server is busy with calculations."""
+    if not card.exercise:
+        raise NotFound
+    # The original's wording decides which numbers are quoted, so a seed is the same problem in every language.
+    wording = card.original.blocks.get("exercise", "")
+    with slot():
+        return Task(card, seed, pose(Spec.of(card.exercise), wording, seed, data_dir))
+
+
+def mark(task: Task, typed: str) -> Verdict:
+    """Raises `NotAnAnswer`, and so spends no attempt, if what was typed is not a number."""
+    answer = read_answer(typed)
+    return Verdict(True) if task.exercise.is_right(answer) else Verdict(False, task.exercise.slip_in(answer))
+
+
+def record(db: Database, user: User, task: Task, verdict: Verdict, now: datetime) -> None:
+    row = {"user_id": user.id, "card_id": task.card.id, "seed": task.seed, "correct": verdict.correct, "at": now}
+    with db.transaction(user.id) as connection:
+        connection.execute(db.insert_new(ExerciseAttempt), row)
+
+
+def scores_of(db: Database, user: User) -> dict[str, tuple[int, int]]:
+    """Right answers and attempts, by card."""
+    query = select(ExerciseAttempt.card_id, func.sum(cast(ExerciseAttempt.correct, Integer)), func.count())
+    with db.read() as session:
+        rows = session.execute(query.filter_by(user_id=user.id).group_by(ExerciseAttempt.card_id))
+        return {card_id: (right, tried) for card_id, right, tried in rows}

@@ -1,0 +1,1 @@
+"""What an instructor is told: class reports, mistakes and faults."""

@@ -1,0 +1,1 @@
+"""Signing in, settings and joining a group."""

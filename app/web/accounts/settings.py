@@ -1,0 +1,75 @@
+"""A student's own settings."""
+
+from flask import Blueprint, render_template, request, session
+from flask.typing import ResponseReturnValue
+from flask_login import login_required
+
+from app.problems import Refusal
+from app.services.accounts import groups, users
+from app.services.study import reviews
+from app.text import Text
+from app.web.core.context import address, db, now, user
+from app.web.core.forms import go_to, submit, tell
+from app.web.core.security import sign_in
+
+bp = Blueprint("settings", __name__, url_prefix="/settings")
+
+
+def settings_page() -> str:
+    attended = groups.attended_by(db(), user())
+    return render_template("accounts/settings.html", time_zones=users.time_zones(), groups=attended)
+
+
+def _done(message: Text) -> ResponseReturnValue:
+    tell(message)
+    return go_to(".page")
+
+
+@bp.route("", methods=["GET", "POST"])
+@login_required
+def page() -> ResponseReturnValue:
+    def save() -> ResponseReturnValue:
+        form = request.form
+        users.set_preferences(
+            db(), user(), form.get("new_per_day", type=int), form["time_zone"], "numbered_only" in form
+        )
+        return _done(Text("Settings saved."))
+
+    return submit(save, settings_page)
+
+
+@bp.post("/password")
+@login_required
+def password() -> ResponseReturnValue:
+    def change() -> ResponseReturnValue:
+        users.confirm_password(db(), user(), request.form["current_password"], address(), now(), "current_password")
+        sign_in(users.set_password(db(), user(), request.form["password"]))
+        return _done(Text("Password changed. Other devices are signed out."))
+
+    return submit(change, settings_page)
+
+
+@bp.post("/start-over")
+@login_required
+def start_over() -> ResponseReturnValue:
+    def forget() -> ResponseReturnValue:
+        if "sure" not in request.form:
+            raise Refusal(Text("Tick the box to confirm."), "sure")
+        reviews.start_over(db(), user(), now())
+        return _done(Text("All cards are new again."))
+
+    return submit(forget, settings_page)
+
+
+@bp.post("/delete")
+@login_required
+def delete() -> ResponseReturnValue:
+    def erase() -> ResponseReturnValue:
+        typed = request.form["deleting_password"]
+        users.confirm_password(db(), user(), typed, address(), now(), "deleting_password")
+        users.remove(db(), user())
+        session.clear()
+        tell(Text("The account has been deleted."))
+        return go_to("reading.home")
+
+    return submit(erase, settings_page)

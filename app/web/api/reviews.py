@@ -1,0 +1,42 @@
+"""The signed-in student's review log."""
+
+from uuid import UUID
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from flask_login import login_required
+from flask_wtf.csrf import generate_csrf
+
+from app.services.study import reviews
+from app.web.core.context import course, db, now, user
+
+bp = Blueprint("reviews_api", __name__, url_prefix="/api/v1")
+
+
+@bp.post("/reviews")
+@login_required
+def add() -> ResponseReturnValue:
+    grade = reviews.Grade.model_validate_json(request.get_data(), strict=True)
+    reviews.record(db(), course(), user(), grade, now())
+    return {"id": grade.id}
+
+
+@bp.delete("/reviews/<uuid:review_id>")
+@login_required
+def undo(review_id: UUID) -> ResponseReturnValue:
+    reviews.undo(db(), user(), review_id, now())
+    return {"id": review_id}
+
+
+@bp.get("/reviews")
+@login_required
+def log() -> ResponseReturnValue:
+    rows = reviews.log_of(db(), user())
+    return {"reviews": [row._asdict() | {"at": row.at.isoformat(), "day": row.day.isoformat()} for row in rows]}
+
+
+@bp.get("/session")
+@login_required
+def whoami() -> ResponseReturnValue:
+    """Lets a page that has been open across a new sign-in send its waiting grades, to the right account only."""
+    return {"user": user().id, "csrf_token": generate_csrf()}

@@ -1,0 +1,1 @@
+"""Calculators' pages and saved calculations."""

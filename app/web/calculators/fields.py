@@ -1,0 +1,76 @@
+"""From the fields of a form or an address to the calculator's page that they describe."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import g
+from werkzeug.datastructures import FileStorage, MultiDict
+
+from app.calculators.page.handover import hand_over
+from app.calculators.page.workbench import Workbench
+from app.calculators.run import registry
+from app.calculators.run.calculation import DATA_KEYS, TableText, read_options
+from app.calculators.run.presets import Preset
+from app.problems import Problem
+from app.services.errors import NotFound
+from app.tables.as_text import as_text
+from app.text import Text
+from app.web.calculators.view import Upload, View
+from app.web.core.context import course
+
+EXPRESSION = ":expression"
+
+
+def view_of(name: str, fields: MultiDict[str, str], file: FileStorage | None = None) -> View:
+    if name not in registry.names():
+        raise NotFound
+    card, lesson = course().cards.get(fields.get("card", "")), course().chapters.get(fields.get("lesson", ""))
+    declared: Mapping[str, Any] | None = card.preset if card else None
+    origin = {"card": card.id} if card else {}
+    if lesson:
+        origin = {"lesson": lesson.id, "preset": fields.get("preset", "")}
+        declared = course().preset(lesson, origin["preset"])
+    if not declared or declared.get("calculator") != name:
+        declared, origin, card = {"calculator": name}, {}, None
+    changes = _changes(fields)
+    upload = _upload(file, changes) if file else None
+    opened = fields.getlist("open")
+    notes: list[Text] = []
+    if (sender := fields.get("calculator", name)) != name and sender in registry.names():
+        changes, notes = hand_over(changes, registry.find(sender), registry.find(name))
+        opened = []
+    bench = Workbench(Preset.of(declared), changes, course().data_dir, g.language, opened, fields.get("was"))
+    bench.notes += notes
+    return View(bench, origin, card, embedded=bool(origin) and "embedded" in fields, upload=upload)
+
+
+def inputs_of(fields: MultiDict[str, str]) -> dict[str, Any]:
+    """Any input may be a list, but the data and most of its options have one value: the last that is filled in."""
+    single = set(DATA_KEYS) - {"as_text"}
+    return {
+        key: next(filter(None, reversed(values)), "") if key in single else values for key, values in fields.lists()
+    }
+
+
+def _changes(fields: MultiDict[str, str]) -> dict[str, Any]:
+    changes = inputs_of(fields)
+    for key in fields:
+        if key.endswith(EXPRESSION) and fields[key].strip():
+            changes[key.removesuffix(EXPRESSION)] = fields[key]
+    # A table pasted while the list still shows the page's data set is meant to replace it.
+    untouched = changes.get("data", "") in ("", fields.get("was", "").partition("|")[0])
+    if untouched and fields.get("table", "").strip():
+        changes["data"] = TableText(fields["table"])
+    elif not changes.get("data"):
+        changes.pop("data", None)
+    return changes
+
+
+def _upload(file: FileStorage, changes: dict[str, Any]) -> Upload:
+    """Puts the file's text in place of the data. A file that cannot be read leaves the old data alone."""
+    try:
+        text, reading = as_text(file.read(), read_options(changes))
+    except Problem as problem:
+        return Upload(file.filename or "", problem=problem)
+    changes |= {"data": TableText(text or "\n"), "moved": ""}
+    return Upload(file.filename or "", reading)

@@ -1,0 +1,109 @@
+"""The gallery, a calculator's page, and the updates that keep it live."""
+
+from contextlib import suppress
+from io import BytesIO
+from itertools import groupby, islice
+
+from flask import Blueprint, Response, g, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from werkzeug.datastructures import MultiDict
+
+from app.calculators.output.downloads import MEDIA_TYPES, Downloads
+from app.calculators.page.workbench import Workbench
+from app.calculators.run import registry
+from app.calculators.run.calculation import read_options
+from app.course.course import Chapter
+from app.services.calculations.slots import Busy, slot
+from app.services.content.lessons import lesson_bench
+from app.tables.limits import MOST_BYTES
+from app.tables.reader import read_rows
+from app.web.calculators.fields import inputs_of, view_of
+from app.web.calculators.view import View, writer
+from app.web.core.context import course
+from app.web.core.security import accepts_up_to, csrf
+
+LARGEST_REQUEST = 2 * MOST_BYTES
+
+bp = Blueprint("calculators", __name__)
+csrf.exempt(bp)  # calculating changes nothing
+bp.add_app_template_global(writer)
+
+
+@bp.get("/calc")
+def gallery() -> str:
+    shelves = [(topic, list(kinds)) for topic, kinds in groupby(registry.everything(), lambda kind: kind.topic)]
+    return render_template("calculators/gallery.html", shelves=shelves)
+
+
+@bp.route("/calc/<name>", methods=["GET", "POST"])
+@accepts_up_to(LARGEST_REQUEST)
+def page(name: str) -> str:
+    fields = request.form if request.method == "POST" else request.args
+    with slot():
+        return show(view_of(name, fields, request.files.get("file")))
+
+
+def show(view: View) -> str:
+    related = [card for card in course().cards.values() if card.calculator == view.bench.kind.name]
+    return render_template("calculators/page.html", view=view, related=related)
+
+
+@bp.post("/calc/<name>/update")
+@accepts_up_to(LARGEST_REQUEST)
+def update(name: str) -> ResponseReturnValue:
+    fields = request.form
+    try:
+        with slot():
+            view = view_of(name, fields, request.files.get("file"))
+            _hold_charts_still(view.bench, fields.get("frame", ""))
+            return render_template(
+                "calculators/update.html", view=view, reshaped=view.bench.shape != fields.get("shape")
+            )
+    except Busy as busy:
+        return busy.message.say(g.language), 503
+
+
+@bp.post("/calc/<name>/report")
+@accepts_up_to(LARGEST_REQUEST)
+def report(name: str) -> str:
+    fields = MultiDict(request.form)
+    if "whole" in request.args and name in registry.names():
+        fields.setlist("open", registry.find(name).sections)
+    with slot():
+        return render_template("calculators/report.html", view=view_of(name, fields))
+
+
+@bp.post("/calc/<name>/download/<file>")
+@accepts_up_to(LARGEST_REQUEST)
+def download(name: str, file: str) -> Response:
+    with slot():
+        view = view_of(name, request.form)
+        if view.bench.problem:
+            raise view.bench.problem
+        content = Downloads(view.bench.source.table, view.bench.shown, view.write).file(file)
+    return send_file(BytesIO(content), MEDIA_TYPES[file.rpartition(".")[2]], as_attachment=True, download_name=file)
+
+
+@bp.post("/calc/table/cells")
+def cells() -> dict[str, list[list[str]] | None]:
+    """A table's cells as written, for the editable grid; None if they would not fit in it."""
+    most_rows, most_columns = View.grid_size
+    rows, _ = read_rows(request.form.get("table", ""), read_options(inputs_of(request.form)))
+    first = list(islice(rows, most_rows + 1))
+    return {"rows": first if len(first) <= most_rows and all(len(row) <= most_columns for row in first) else None}
+
+
+@bp.app_template_global()
+def embed_calculator(chapter: Chapter, preset_name: str) -> Markup:
+    if not (bench := lesson_bench(course(), chapter, preset_name, g.language)):
+        return Markup()
+    origin = {"lesson": chapter.id, "preset": preset_name}
+    return Markup(render_template("calculators/form.html", view=View(bench, origin, embedded=True)))
+
+
+def _hold_charts_still(bench: Workbench, frame: str) -> None:
+    with suppress(ValueError):
+        left, right, bottom, top = map(float, frame.split())
+        for chart in bench.draggable_charts()[:1]:
+            chart.hold_still(left, right, bottom, top)

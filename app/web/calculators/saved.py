@@ -1,0 +1,56 @@
+"""Calculations saved with a student's own table, and the links that share them."""
+
+from dataclasses import replace
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_login import login_required
+from werkzeug.datastructures import MultiDict
+
+from app.services.calculations import saved
+from app.services.calculations.slots import slot
+from app.text import Text
+from app.web.calculators.fields import view_of
+from app.web.calculators.pages import LARGEST_REQUEST, show
+from app.web.core.context import db, now, user
+from app.web.core.forms import go_to, submit, tell
+from app.web.core.security import accepts_up_to
+
+NOT_KEPT = ("csrf_token", "title", "shape", "frame", "embedded")
+
+bp = Blueprint("saved", __name__)
+
+
+@bp.post("/calc/<name>/save")
+@accepts_up_to(LARGEST_REQUEST)
+@login_required
+def save(name: str) -> ResponseReturnValue:
+    fields = [pair for pair in request.form.items(multi=True) if pair[0] not in NOT_KEPT and pair != ("open", "share")]
+
+    def keep() -> ResponseReturnValue:
+        return go_to("saved.item", token=saved.save(db(), user(), request.form.get("title", ""), name, fields, now()))
+
+    with slot():
+        view = view_of(name, request.form)
+        return submit(keep, lambda: show(view))
+
+
+@bp.get("/saved/<token>")
+def item(token: str) -> ResponseReturnValue:
+    with slot():
+        found, fields = saved.load(db(), token)
+        return show(replace(view_of(found.calculator, MultiDict(fields)), saved=found)), {"X-Robots-Tag": "noindex"}
+
+
+@bp.get("/saved")
+@login_required
+def listing() -> str:
+    return render_template("calculators/saved.html", items=saved.of_user(db(), user()))
+
+
+@bp.post("/saved/<token>/delete")
+@login_required
+def delete(token: str) -> ResponseReturnValue:
+    saved.delete(db(), user(), token)
+    tell(Text("The calculation is deleted, and its link no longer works."))
+    return go_to("saved.listing")

@@ -1,0 +1,1 @@
+"""What every page needs: context, security, language, forms, errors and assets."""

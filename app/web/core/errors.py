@@ -1,0 +1,86 @@
+"""Every failure answers with its cause in the reader's language: JSON under /api/, a page elsewhere."""
+
+import logging
+
+from flask import Flask, current_app, g, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from pydantic import ValidationError
+from sqlalchemy.exc import OperationalError, TimeoutError
+from werkzeug.exceptions import HTTPException
+
+from app.calculators.framework.notation import plain
+from app.calculators.run.registry import UnknownCalculator
+from app.problems import Problem
+from app.services.calculations.slots import Busy
+from app.services.errors import NotFound, NotInstructor, Throttled
+from app.settings import Settings
+from app.text import Text
+from app.web.core.context import wants_json
+from app.web.core.language import stated_language
+
+STATUSES: dict[type[Problem], int] = {
+    NotFound: 404,
+    UnknownCalculator: 404,
+    NotInstructor: 403,
+    Throttled: 429,
+    Busy: 503,
+}
+MESSAGES = {
+    401: Text("Sign in first."),
+    403: Text("You do not have access to this."),
+    404: NotFound.wording,
+    405: Text("This address does not take such a request."),
+    413: Text("Too much data: the limit is @limit MB."),
+    500: Text("Something broke on the server. The details are in its log."),
+}
+UNREADABLE = Text("The request could not be read.")
+STALE_FORM = Text(
+    "This page has gone stale. Go back, copy anything you typed, reload the page and try again. Cookies must be on."
+)
+NO_DATABASE = Text("The server cannot use its database right now, so nothing was saved. Try again in a minute.")
+
+log = logging.getLogger(__name__)
+
+
+def failure(message: Text, status: int, field: str | None = None) -> ResponseReturnValue:
+    g.language = g.get("language") or stated_language() or "en"
+    if wants_json():
+        return {"error": {"field": field, "message": plain(message, g.language)}}, status
+    if status >= 500:
+        # The usual frame of a page needs the database, which may be what failed.
+        return _standalone_page(message), status
+    return render_template("core/error.html", message=message, status=status), status
+
+
+def _standalone_page(message: Text) -> str:
+    return current_app.jinja_env.get_template("core/outage.html").render(message=message, g=g)
+
+
+def install(app: Flask, settings: Settings) -> None:
+    @app.errorhandler(Problem)
+    def refused(problem: Problem) -> ResponseReturnValue:
+        status = next((status for kind, status in STATUSES.items() if isinstance(problem, kind)), 422)
+        return failure(problem.message, status, problem.field)
+
+    @app.errorhandler(ValidationError)
+    def invalid(error: ValidationError) -> ResponseReturnValue:
+        first = error.errors()[0]
+        field = str(first["loc"][0]) if first["loc"] else None
+        reason = Text("Invalid @field: @detail")
+        return failure(reason(field=field or "JSON", detail=first["msg"]), 422, field)
+
+    @app.errorhandler(CSRFError)
+    def stale(_error: CSRFError) -> ResponseReturnValue:
+        return failure(STALE_FORM, 400, "csrf_token")
+
+    @app.errorhandler(HTTPException)
+    def http_error(error: HTTPException) -> ResponseReturnValue:
+        status = error.code or 500
+        return failure(MESSAGES.get(status, UNREADABLE)(limit=(request.max_content_length or 0) / 1e6), status)
+
+    @app.errorhandler(OperationalError)
+    @app.errorhandler(TimeoutError)
+    def database_down(error: Exception) -> ResponseReturnValue:
+        log.error("database error in %s: %s", request.endpoint, getattr(error, "orig", error))
+        return failure(NO_DATABASE, 503)

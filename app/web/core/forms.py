@@ -1,0 +1,58 @@
+"""Handling forms: where to go afterwards, and how to refuse one without losing what was typed."""
+
+import re
+from collections.abc import Callable
+from typing import Any, cast
+from urllib.parse import quote, urlencode
+
+from flask import Response, flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.problems import Problem
+from app.services.errors import Throttled
+from app.text import Text
+
+
+def next_page() -> str | None:
+    """The request's `next`, if it is a page of this site."""
+    target = request.values.get("next", "")
+    is_local = re.fullmatch(r"/(?!/)[^\\\s\x00-\x1f]*", target) and target.startswith(request.script_root + "/")
+    return target if is_local else None
+
+
+def this_page() -> str:
+    return f"{request.script_root}{quote(request.path)}?{request.query_string.decode()}".removesuffix("?")
+
+
+def go_to(endpoint: str, **values: Any) -> Response:
+    return cast(Response, redirect(url_for(endpoint, **values), 303))
+
+
+def back(endpoint: str, **values: Any) -> Response:
+    """On to the request's `next`, or else to the endpoint."""
+    return cast(Response, redirect(next_page() or url_for(endpoint, **values), 303))
+
+
+def show_outcome() -> ResponseReturnValue:
+    """On to this page, with the form's fields added to its address: Back cannot return to the reply to a POST."""
+    query = request.args.to_dict(flat=False) | request.form.to_dict(flat=False)
+    query.pop("csrf_token", None)
+    return redirect(f"{request.script_root}{request.path}?{urlencode(query, doseq=True)}", 303)
+
+
+def tell(message: Text) -> None:
+    """Shown once, at the top of the next page."""
+    flash(message.say(g.language))
+
+
+def submit(action: Callable[[], ResponseReturnValue], page: Callable[[], str]) -> ResponseReturnValue:
+    """On POST, do the action. If it refuses a field, show the page again with `g.problem` beside that field."""
+    if request.method != "POST":
+        return page()
+    try:
+        return action()
+    except Problem as problem:
+        if not problem.field and not isinstance(problem, Throttled):
+            raise
+        g.problem = problem
+        return page(), 429 if isinstance(problem, Throttled) else 422

@@ -1,0 +1,113 @@
+"""Who is signed in, what they may send, and what the browser may load."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from inspect import unwrap
+from typing import NoReturn, TypeVar
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, current_app, request, session
+from flask_login import LoginManager, current_user, login_user
+from flask_wtf import CSRFProtect
+
+from app.db.accounts import User
+from app.services.accounts import users
+from app.services.operations.installation import secret_key
+from app.settings import Settings
+from app.web.core.context import db, wants_json
+from app.web.core.forms import go_to, this_page
+
+MAX_REQUEST_BYTES = 1_000_000
+SIGN_IN_LIFETIME = timedelta(days=365)
+
+csrf = CSRFProtect()
+View = TypeVar("View", bound=Callable)
+_public_views: set[object] = set()
+_request_limits: dict[object, int] = {}
+
+
+def public(view: View) -> View:
+    """Marks a view that stays open when the whole site is behind sign-in."""
+    _public_views.add(unwrap(view))
+    return view
+
+
+def accepts_up_to(size: int) -> Callable[[View], View]:
+    """Marks a view that takes a larger request than usual, such as a table."""
+
+    def mark(view: View) -> View:
+        _request_limits[unwrap(view)] = size
+        return view
+
+    return mark
+
+
+def sign_in(user: User) -> None:
+    session.clear()  # a CSRF token from before must not work for this account
+    session.permanent = True
+    login_user(user)
+
+
+def ask_to_sign_in() -> NoReturn:
+    if wants_json():
+        abort(401)
+    abort(go_to("accounts.login", next=this_page() if request.method == "GET" else None))
+
+
+def content_security_policy(settings: Settings) -> str:
+    katex = f" {settings.katex_url}/" if urlsplit(settings.katex_url).netloc else ""
+    directives = (
+        "default-src 'self'",
+        f"script-src 'self'{katex}",
+        f"style-src 'self'{katex}",
+        # MathML aligns its tables by style attributes. Authors' own are removed when their text is rendered.
+        "style-src-attr 'unsafe-inline'",
+        f"font-src 'self'{katex}",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    )
+    return "; ".join(directives)
+
+
+def install(app: Flask, settings: Settings) -> None:
+    app.config.update(
+        SECRET_KEY=secret_key(settings),
+        SESSION_COOKIE_NAME="statcards",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=SIGN_IN_LIFETIME,
+        WTF_CSRF_TIME_LIMIT=None,  # a page may stay open, or offline, for days
+        WTF_CSRF_SSL_STRICT=False,
+    )
+    sign_ins = LoginManager(app)
+    sign_ins.session_protection = None  # phones change address all day
+    sign_ins.user_loader(lambda token: users.signed_in_with(db(), token))
+    sign_ins.unauthorized_handler(ask_to_sign_in)
+    headers = {
+        "Content-Security-Policy": content_security_policy(settings),
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "same-origin",
+        "Cache-Control": "private, no-cache",
+    }
+
+    @app.before_request
+    def admit() -> None:
+        view = unwrap(current_app.view_functions[request.endpoint]) if request.endpoint else None
+        limit = _request_limits.get(view, MAX_REQUEST_BYTES)
+        request.max_content_length = request.max_form_memory_size = limit
+        if "\0" in request.path:
+            abort(404)  # it names nothing, and PostgreSQL refuses even to look for it
+        if settings.require_login and view not in _public_views and not current_user.is_authenticated:
+            ask_to_sign_in()
+
+    csrf.init_app(app)  # after `admit`, since it reads the form
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        if "Cache-Control" not in response.headers and "_user_id" in session:
+            response.cache_control.no_store = True  # or Back would show it to the next person after signing out
+        for name, value in headers.items():
+            response.headers.setdefault(name, value)
+        return response

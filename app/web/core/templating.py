@@ -1,0 +1,82 @@
+"""What every template can use."""
+
+import re
+from datetime import date
+from html import unescape
+
+from flask import Flask, g, url_for
+from markupsafe import Markup
+from werkzeug.local import LocalProxy
+
+from app.course.course import Card
+from app.course.render import relink
+from app.locale import month_name, weekday_names
+from app.settings import Settings
+from app.text import Text, counted, say
+from app.web.core.context import course
+from app.web.core.forms import next_page, this_page
+
+
+def translate(source: str, /, context: str | None = None, **slots: object) -> str:
+    return Text(source, context, slots).say(g.language)
+
+
+def prose(html: str) -> Markup:
+    """Course HTML, which has been sanitised already, with its links and figures pointed at this site."""
+    return Markup(relink(html, card_url, lambda path: url_for("reading.figure", path=path)))
+
+
+def plain(html: str) -> str:
+    """Course HTML as text, for a page's title: a formula becomes its symbols."""
+    return re.sub(r"[\u2061-\u2064]", "", unescape(re.sub(r"<[^>]*>", "", html)))
+
+
+def card_url(card_id: str) -> str:
+    return url_for("reading.card", card_id=card_id)
+
+
+def try_url(card: Card) -> str | None:
+    return url_for("calculators.page", name=card.calculator, card=card.id) if card.calculator else None
+
+
+def day_and_month(day: date) -> str:
+    return Text("@day\u00a0@month")(day=day.day, month=month_name(day.month, g.language)).say(g.language)
+
+
+def interval(days: int | None) -> str:
+    if days is None:
+        return Text("as planned").say(g.language)
+    if days == 0:
+        return Text("today").say(g.language)
+    if days < 60:
+        return counted(days, "@n day", "@n days").say(g.language)
+    if days < 365:
+        return Text("@n mo")(n=round(days / 30.4)).say(g.language)
+    return Text("@n yr")(n=round(days / 365, 1)).say(g.language)
+
+
+def cards_count(count: int) -> str:
+    return counted(count, "@n card", "@n cards").say(g.language)
+
+
+def install(app: Flask, settings: Settings) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(
+        t=translate,
+        counted=counted,
+        weekday_names=weekday_names,
+        course=LocalProxy(course),
+        settings=settings,
+        card_url=card_url,
+        try_url=try_url,
+        this_page=this_page,
+        next_page=next_page,
+    )
+    app.jinja_env.filters.update(
+        say=lambda value: say(value, g.language),
+        prose=prose,
+        plain=plain,
+        day=day_and_month,
+        interval=interval,
+        cards=cards_count,
+    )

@@ -1,0 +1,1 @@
+"""The course to read, search, print and export."""

@@ -1,0 +1,95 @@
+"""Pages that need no account: home, lessons, cards and the course's plain pages."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from flask import Blueprint, Response, g, make_response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from app.course.file_kinds import FIGURE_TYPES
+from app.services.content.lessons import lesson_parts
+from app.services.errors import NotFound
+from app.services.study import daily_queue
+from app.text import Text
+from app.web.core.context import card_or_404, course, db, now, user
+from app.web.core.errors import failure
+from app.web.core.hosting import remember
+from app.web.core.templating import card_url
+
+LAST_LESSON = "statcards_lesson"
+# An SVG opened on its own is a document, and must not be able to run a script on this site.
+FIGURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
+
+bp = Blueprint("reading", __name__)
+Item = TypeVar("Item")
+
+
+@bp.get("/")
+def home() -> str:
+    day = _day()
+    stopped_at = course().chapters.get(request.cookies.get(LAST_LESSON) or (day and day.latest_chapter) or "")
+    return render_template("reading/home.html", day=day, stopped_at=stopped_at)
+
+
+@bp.get("/chapters/<chapter_id>")
+def chapter(chapter_id: str) -> Response:
+    if not (found := course().chapters.get(chapter_id)):
+        raise NotFound
+    page = render_template(
+        "reading/chapter.html",
+        chapter=found,
+        parts=lesson_parts(course(), found, g.language),
+        neighbours=_neighbours(course().chapters.values(), found),
+        day=_day(),
+    )
+    return remember(make_response(page), LAST_LESSON, chapter_id)
+
+
+@bp.get("/cards")
+def cards() -> ResponseReturnValue:
+    if number := request.args.get("number", "").strip():
+        return _jump(number)
+    return render_template("reading/cards.html")
+
+
+@bp.get("/cards/<card_id>")
+def card(card_id: str) -> ResponseReturnValue:
+    if card_id.isdecimal():
+        return _jump(card_id)
+    found = card_or_404(card_id)
+    return render_template("reading/card.html", card=found, neighbours=_neighbours(course().cards.values(), found))
+
+
+@bp.get("/pages/<name>")
+def page(name: str) -> str:
+    if name not in course().pages:
+        raise NotFound
+    return render_template("reading/page.html", page=course().pages[name])
+
+
+@bp.get("/figures/<path:path>")
+def figure(path: str) -> ResponseReturnValue:
+    if path not in course().figures:
+        raise NotFound
+    response = Response(course().figures[path], mimetype=FIGURE_TYPES[PurePosixPath(path).suffix.lower()])
+    response.headers["Content-Security-Policy"] = FIGURE_POLICY
+    response.add_etag()
+    return response.make_conditional(request)
+
+
+def _day() -> daily_queue.Day | None:
+    return daily_queue.day_of(db(), course(), user(), now()) if current_user.is_authenticated else None
+
+
+def _jump(typed: str) -> ResponseReturnValue:
+    if typed.isdecimal() and len(typed) < 10 and (found := course().numbered.get(int(typed))):
+        return redirect(card_url(found.id))
+    return failure(Text("There is no card number @number.")(number=typed[:20]), 404)
+
+
+def _neighbours(items: Iterable[Item], item: Item) -> tuple[Item | None, Item | None]:
+    padded = [None, *items, None]
+    place = padded.index(item)
+    return padded[place - 1], padded[place + 1]

@@ -1,0 +1,1 @@
+"""Studying: the queue, the exam, exercises, tickets and offline use."""

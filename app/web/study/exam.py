@@ -1,0 +1,67 @@
+"""The exam's page: the plan to its date, and how ready the student is."""
+
+from datetime import timedelta
+
+import numpy as np
+from flask import Blueprint, g, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_login import login_required
+from markupsafe import Markup
+
+from app.charts import Axis, Bars, Chart, svg
+from app.scheduling.days import study_day
+from app.services.content.scope import Scope
+from app.services.study import daily_queue, exams, progress
+from app.text import Text
+from app.web.core.context import course, db, now, user
+from app.web.core.forms import go_to, submit
+
+bp = Blueprint("exam", __name__, url_prefix="/exam")
+
+
+@bp.get("")
+@login_required
+def page() -> str:
+    day = daily_queue.day_of(db(), course(), user(), now())
+    ahead = progress.Progress(day)
+    calendar = progress.calendar(db(), user(), day.today)
+    return render_template(
+        "study/exam/progress.html", day=day, progress=ahead, calendar=calendar, load=_load_chart(ahead)
+    )
+
+
+@bp.route("/plan", methods=["GET", "POST"])
+@login_required
+def plan() -> ResponseReturnValue:
+    today, form = study_day(now(), user().time_zone), request.form
+
+    def save() -> ResponseReturnValue:
+        effort = form.get("effort", type=int)
+        if "drop" in form:
+            exams.drop_plan(db(), user(), today)
+        elif "follow" in form:
+            exams.follow_group(db(), user(), effort)
+        else:
+            scope = Scope.ticked(course(), form.getlist("chapter"), "numbered_only" in form)
+            exams.plan_own(db(), user(), today, form.get("exam_date", ""), scope, effort)
+        return go_to(".page")
+
+    def show() -> str:
+        exam, of_group = exams.upcoming(db(), user(), today), exams.set_by_group(db(), user(), today)
+        return render_template("study/exam/plan.html", today=today, exam=exam, of_group=of_group, limits=exams)
+
+    return submit(save, show)
+
+
+def _load_chart(ahead: progress.Progress) -> Markup | None:
+    load = ahead.coming_load()
+    if not any(load):
+        return None
+    days = [f"{ahead.day.today + timedelta(offset):%d.%m}" for offset in range(len(load))]
+    if ahead.projection:
+        title, unit = Text("Answers still ahead, by day"), Text("Answers")
+    else:
+        title, unit = Text("Reviews falling due"), Text("Cards", context="how many")
+    bars = Bars(np.arange(len(load)), load)
+    chart = Chart(title, Axis(Text("Day"), categories=days), Axis(unit, (0, None), whole=True), bars, height=150)
+    return Markup(svg.figure(chart, g.language))

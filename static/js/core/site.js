@@ -1,0 +1,43 @@
+// What every page does.
+import { typeset } from "./math.js";
+import { config, userId } from "./page.js";
+
+typeset();
+
+for (const input of document.querySelectorAll("input[name=time_zone]")) {
+  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+document.addEventListener("click", ({ target }) => target.matches("[data-print]") && print());
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+const wideTables = new ResizeObserver((entries) => {
+  for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+});
+for (const table of document.querySelectorAll(".scroll")) wideTables.observe(table);
+
+// By physical key too: in the Russian layout it types a full stop.
+document.addEventListener("keydown", (event) => {
+  if ((event.key !== "/" && event.code !== "Slash") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.closest("input, textarea, select, [contenteditable]")) return;
+  event.preventDefault();
+  const box = document.querySelector(".search input");
+  if (box) box.select();
+  else document.querySelector(".find")?.click();
+});
+
+if (!userId) {
+  // The sign-in has ended, perhaps on another device.
+  if (navigator.serviceWorker?.controller) import("../study/offline.js").then(({ forgetKeptPages }) => forgetKeptPages());
+} else {
+  import("../study/outbox-status.js");
+  if (document.querySelector("[data-note]")) import("../study/card-marks.js");
+  const cameFromStudy = document.referrer.split("?")[0] === `${location.origin}${config.root}study`;
+  if (cameFromStudy && /^(calculators\.page|reading\.card|exercises\.page)$/.test(document.body.dataset.endpoint)) {
+    Object.assign(document.getElementById("back-to-study"), { href: document.referrer, hidden: false });
+  }
+}

@@ -1,0 +1,35 @@
+// Tells the student about grades that have not reached the server, and keeps signing out from losing them.
+import { forget as forgetTable } from "../calculators/memory.js";
+import { events, flush } from "./outbox.js";
+import { forgetKeptPages } from "./offline.js";
+import { forgetAccount } from "../core/storage.js";
+
+const notice = (state) => document.querySelector(`#outbox [data-state="${state}"]`);
+
+function show(state, detail) {
+  notice(state).hidden = false;
+  notice(state).querySelector("b")?.replaceChildren(detail);
+}
+
+events.addEventListener("change", ({ detail }) => {
+  for (const state of ["waiting", "signed-out", "unstored"]) notice(state).hidden = true;
+  if (detail.state === "sent") notice("cannot-leave").hidden = true;
+  else show(detail.state, detail.waiting);
+});
+events.addEventListener("refused", ({ detail }) => show("refused", detail));
+
+async function leave(event) {
+  event.preventDefault();
+  if (await flush()) {
+    forgetAccount();
+    await forgetKeptPages();
+    await forgetTable();
+    event.target.submit();
+  } else {
+    show("cannot-leave");
+    notice("cannot-leave").scrollIntoView({ block: "center" });
+  }
+}
+for (const form of document.querySelectorAll("#sign-out, #delete-account")) form.addEventListener("submit", leave);
+
+flush();

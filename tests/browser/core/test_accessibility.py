@@ -1,0 +1,80 @@
+"""axe-core on every kind of page, which must also fit the screen."""
+
+import pytest
+
+from app.calculators.run import registry
+from app.services.accounts import groups
+from scripts.browser import PHONE
+from tests.fixtures import PASSWORD
+
+pytestmark = pytest.mark.bundled_course
+
+LOOKS = {
+    "phone, light, Russian": PHONE | {"color_scheme": "light", "locale": "ru-RU"},
+    "desktop, dark, English": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"},
+}
+PAGES = [
+    "",
+    "chapters/dummies",
+    "cards/gauss-markov",
+    "study",
+    "exam",
+    "exam/plan",
+    "exam/ticket",
+    "exercises/variance/1",
+    "search?q=lasso",
+    "print?chapter=dummies&answers=short",
+    "calc",
+    "saved",
+    "settings",
+    "teach",
+    "teach/groups/1",
+    "cards/nothing",
+    "offline",
+]
+AUDIT = """async () => {
+  for (const fold of document.querySelectorAll(".reveal, .fold, .settings, .own-table")) fold.open = true;
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 30)));
+  const { violations } = await axe.run({ exclude: [".math > *"] }, { resultTypes: ["violations"], preload: false });
+  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  const found = serious.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
+  const { scrollWidth, clientWidth } = document.documentElement;
+  return scrollWidth > clientWidth ? [...found, "the page scrolls sideways"] : found;
+}"""
+
+
+@pytest.fixture(params=LOOKS)
+def audit(request, open_page, node_modules):
+    page = open_page(cdn=False, **LOOKS[request.param])
+    page.add_init_script(path=node_modules / "axe-core/axe.min.js")
+
+    def faults(paths):
+        found = {}
+        for path in paths:
+            page.goto(path)
+            found[path] = page.evaluate(AUDIT)
+        return {path: listed for path, listed in found.items() if listed}
+
+    faults.page, faults.turn = page, list(LOOKS).index(request.param)
+    return faults
+
+
+def test_every_kind_of_page(audit, instructor, student, db, clock):
+    group = groups.create(db, instructor.user, "Economics")
+    groups.join(db, student.user, group.invitation, "A student", clock())
+    for person in (student, instructor):
+        for rating, card in enumerate(("variance", "covariance", "lasso", "ridge"), 1):
+            person.grade(card, rating)
+    instructor.submit("/exam/plan", exam_date="2030-03-06", effort="20")
+
+    assert audit(["signup", f"join/{group.invitation}", "login"]) == {}
+    audit.page.fill("#username", "instructor")
+    audit.page.fill("#password", PASSWORD)
+    audit.page.press("#password", "Enter")
+    audit.page.wait_for_url(lambda url: "login" not in url)
+    assert audit(PAGES) == {}
+
+
+def test_every_calculator(audit):
+    """Each is audited in one of the looks: they share their markup and styles."""
+    assert audit(f"calc/{name}" for name in registry.names()[audit.turn :: len(LOOKS)]) == {}

@@ -1,0 +1,69 @@
+"""The hosting guide's own nginx block, in a real nginx."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from app.services.accounts import users
+from app.services.study import reviews
+from scripts.servers import free_port, running
+from tests.fixtures import skip_unless
+
+GUIDE = Path(__file__).parents[3] / "docs/hosting.md"
+
+
+@pytest.fixture
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def app(make_app, port):
+    return make_app(public_url=f"http://127.0.0.1:{port}/econ", trusted_proxies=1)
+
+
+@pytest.fixture
+def nginx(live_url, port, tmp_path):
+    """Starts nginx for as long as a `with` block lasts."""
+    program = skip_unless(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
+    block = re.search(r"```nginx\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
+    folders = "".join(f"{name}_temp_path {name};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (tmp_path / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log outside.log; {folders}"
+        f"server {{ listen 127.0.0.1:{port}; {block.replace('http://127.0.0.1:8000', live_url)} }} }}"
+    )
+    command = (program, "-p", str(tmp_path), "-c", "nginx.conf", "-e", "stderr")
+    return lambda: running(command, port, tmp_path / "nginx.log")
+
+
+def test_studying_under_a_sub_path_online_and_with_the_server_gone(nginx, open_page, sign_up, port, db, tmp_path):
+    page = open_page(base_url=f"http://127.0.0.1:{port}/econ/")
+    card = page.locator("#stage .asked")
+    with nginx():
+        sign_up(page).keyboard.press("Space")
+        expect(page.get_by_alt_text("The Moon at first quarter")).to_have_js_property("naturalWidth", 80)
+        page.evaluate(
+            "async () => { while (!(await caches.match('/econ/study'))) await new Promise(r => setTimeout(r, 50)); }"
+        )
+        with page.expect_response("**/econ/api/v1/reviews"):
+            page.keyboard.press("Digit3")
+        assert page.evaluate("async () => (await navigator.serviceWorker.ready).scope").endswith("/econ/")
+
+    page.reload()
+    expect(card).to_have_attribute("data-card", "seasons")
+    page.keyboard.press("Space")
+    expect(card.locator("math")).to_be_visible()
+    page.keyboard.press("Digit4")
+    expect(page.get_by_text("The server cannot be reached")).to_be_visible()
+
+    with nginx():
+        expect(page.get_by_text("The server cannot be reached")).to_be_hidden()
+
+    log = reviews.log_of(db, users.named(db, "student"))
+    assert [(row.card, row.rating) for row in log] == [("moon-phases", 3), ("seasons", 4)]
+    assert {cookie["path"] for cookie in page.context.cookies()} == {"/econ/"}
+    # Only requests outside the guide's block are logged, and the one allowed is the check that nginx is up.
+    assert set(re.findall(r'"[A-Z]+ (\S+)', (tmp_path / "outside.log").read_text())) == {"/healthz"}

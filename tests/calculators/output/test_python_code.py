@@ -1,0 +1,129 @@
+"""The offered code is run on the offered file, and must give the calculator's numbers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from app.calculators.catalog.tests.inputs import TESTS
+from app.calculators.output import python_code
+from app.calculators.run.calculation import Calculation
+from app.paths import CONTENT
+
+AWKWARD = "=x'\"]; raise SystemExit #\\ {y}"
+
+
+@pytest.fixture(scope="module")
+def frame():
+    rng = np.random.default_rng(4)
+    firm, z = np.repeat(np.arange(12), 6), rng.normal(size=72)
+    x = 5 + z + rng.normal(size=72) / 2
+    made = pd.DataFrame(
+        {
+            "firm": [f"f{number}" for number in firm],
+            "wave": [f"w{number}" for number in range(8, 14)] * 12,
+            "Цена, руб": np.exp(x / 4 + rng.normal(size=12)[firm] / 2 + rng.normal(size=72) / 4),
+            "x": x,
+            "z": z,
+            AWKWARD: rng.uniform(1, 2, 72),
+            "size": rng.normal(size=12)[firm],
+            "dose": rng.integers(1, 5, 72),
+            "region": rng.choice(["None", "-юг", "it's"], 72),
+            "sex": rng.choice(["м", "ж"], 72),
+            "bought": np.where(z + rng.normal(size=72) > 0, "да", "нет"),
+        }
+    )
+    made.loc[3, "region"] = made.loc[9, "z"] = None
+    return made
+
+
+@pytest.fixture
+def run(frame, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def both(name, table=frame, **inputs):
+        data = table.to_csv(sep=";", decimal=",", index=False)
+        calculation = Calculation(name, {"data": data, **inputs}, CONTENT / "data")
+        (tmp_path / "data.csv").write_bytes(python_code.data_file(calculation.source.table))
+        script = {}
+        exec(python_code.code_for(calculation.calculator), script)
+        return calculation.report().values, script
+
+    return both
+
+
+def assert_same(values, coefficients, errors):
+    assert_allclose(values["coefficients"], coefficients, rtol=1e-6)
+    assert_allclose(values["standard_errors"], errors, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        {"x": ["x", "region", "(x-1)*sex", AWKWARD], "drop": ["region"]},
+        {"x": ["-x^2", "(-x)^2/(z-(x-1))", "2^-z^2", "abs(z)", "factor(dose)", "diff(x*2,2)"]},
+        {"x": ["region", "sex*region"], "coding": "effects"},
+        {"x": ["region", "x"], "intercept": False, "weights": f"1/{AWKWARD}", "errors": "hc1"},
+        {"x": ["z"], "errors": "hc3"},
+        {"x": ["x", "lag(x)"], "errors": "hac"},
+        {"x": ["x"], "degree": 4, "drop": ["x^3", "x^4"]},
+    ],
+)
+def test_regression(run, inputs):
+    values, script = run("ols", y="log(Цена, руб)", **inputs)
+    assert_same(values, script["result"].params, script["result"].bse)
+    assert_allclose(values["p_values"], script["result"].pvalues, rtol=1e-5)
+    if "drop" in inputs:
+        assert values["nested"]["statistic"] == pytest.approx(script["joint_test"].fvalue)
+
+
+def test_a_series_that_comes_newest_first(run, frame):
+    dated = frame.assign(month=pd.period_range("2010-01", periods=72, freq="M"))[::-1]
+    values, script = run("ols", dated, y="x", x=["lag(x)", "month"])
+    assert_same(values, script["result"].params, script["result"].bse)
+
+
+def test_instruments(run):
+    values, script = run("iv", y="Цена, руб", x=["sex", "x"], endogenous=["x"], instruments=["z", "region"])
+    order = ["const", "sex=м", "x"]
+    assert_same(values, script["result"].params[order], script["result"].std_errors[order])
+
+
+@pytest.mark.parametrize(("link", "y"), [("logit", "bought"), ("probit", "abs(z)/z"), ("identity", "sex")])
+def test_binary_choice(run, link, y):
+    values, script = run("binary", y=y, x=["region", AWKWARD], link=link)
+    assert_same(values, script["result"].params, script["result"].bse)
+    if link != "identity":
+        assert_allclose(values["average_marginal_effects"], script["effects"].margeff, rtol=1e-6)
+
+
+@pytest.mark.parametrize("errors", ["classical", "clustered"])
+@pytest.mark.parametrize("x", [["x", "sex"], ["z", "lag(x)"], ["x", "size"]], ids=["balanced", "gaps", "invariant"])
+def test_panels(run, x, errors):
+    values, script = run("panel", y="log(Цена, руб)", x=x, entity="firm", time="wave", errors=errors)
+    for model in ("pooled", "between", "within", "random"):
+        assert_same(values[model], script["results"][model].params, script["results"][model].std_errors)
+
+
+CASES = {
+    "t-paired": {"y2": "z", "mu": 4.9},
+    "t-pooled": {"group": "sex", "mu": 0.1, "alternative": "less"},
+    "t-welch": {"y2": "z", "mu": 5},
+    "anova": {"group": "region"},
+    "variance-one": {"sigma": 1.2, "alternative": "greater"},
+    "variance-f": {"segments": 2},
+    "bartlett": {"group": "dose"},
+    "levene": {"segments": 5},
+    "chi2-independence": {"y": "region", "group": "dose"},
+    "chi2-fit": {"y": "region", "shares": [1, 2, 2]},
+    "ks-two": {"group": "sex"},
+    "lilliefors": {"y": "Цена, руб"},
+    "grubbs": {"y": "Цена, руб"},
+    "lack-of-fit": {"x": "dose"},
+}
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_hypothesis_tests(run, test):
+    values, script = run("tests", **{"test": test, "y": "x", "mu": 5} | CASES.get(test, {}))
+    assert_allclose([values["statistic"], values["p_value"]], [script["statistic"], script["p_value"]], rtol=1e-6)

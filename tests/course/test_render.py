@@ -1,0 +1,125 @@
+import re
+from html import unescape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.course.render import Renderer, relink
+
+RENDERER = Renderer({"cov": r"\operatorname{cov}"})
+
+
+def html(source):
+    return RENDERER.html(source, "en", "01-a")
+
+
+def formulas(source):
+    return [
+        (bool(display), unescape(tex))
+        for display, tex in re.findall(r'"math( display)?" data-tex="([^"]*)"', html(source))
+    ]
+
+
+def outline(source):
+    """The structure alone: formulas become F, and paragraphs and spaces go."""
+    return re.sub(r"</?p>|\s", "", re.sub(r'<span class="math.*?</math></span>', "F", html(source)))
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Итак $$x^2$$ где", [(True, "x^2")]),
+        ("- Итак $$x^2$$ где", [(True, "x^2")]),
+        ("$$x$$, so", [(True, "x,")]),
+        (r"$\frac{1}{\sqrt{n}}$ and $a_1 * b_1 * c$", [(False, r"\frac{1}{\sqrt{n}}"), (False, "a_1 * b_1 * c")]),
+        (r"$\{a\}\;b<c$", [(False, r"\{a\}\;b<c")]),
+        (
+            "$$\n\\begin{aligned}a&=b\\\\\n- c&=d\\end{aligned}\n$$",
+            [(True, "\\begin{aligned}a&=b\\\\\n- c&=d\\end{aligned}")],
+        ),
+        ("| a |\n|---|\n| $|x|$ |", [(False, "|x|")]),
+        ("$a +\nb$", [(False, "a +\nb")]),
+    ],
+)
+def test_formulas_reach_the_page_as_typed(source, expected):
+    assert formulas(source) == expected
+    assert "$" not in html(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("from $5-$10", "<p>from $5-$10</p>"),
+        (r"\$x\$", "<p>$x$</p>"),
+        ("`$x$`", "<p><code>$x$</code></p>"),
+        ("```\n$x$\n- y\n```", "<pre><code>$x$\n- y\n</code></pre>"),
+    ],
+)
+def test_prices_and_code_are_not_formulas(source, expected):
+    assert html(source) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (
+            "Steps:\n0. a\n   1. b\n   2. c\n1. d",
+            'Steps:<olstart="0"><li>a<ol><li>b</li><li>c</li></ol></li><li>d</li></ol>',
+        ),
+        ("- a\n  - b\n\n  more $$x$$\n- c\n\nend", "<ul><li>a<ul><li>b</li></ul>moreF</li><li>c</li></ul>end"),
+        ("• a\n• b", "<ul><li>a</li><li>b</li></ul>"),
+        ("1) a\n2) b", "<ol><li>a</li><li>b</li></ol>"),
+        ("n is\n25. So", "nis25.So"),
+        (
+            "1. a\n\n   /// details | T\n   b\n   ///\n2. c",
+            "<ol><li>a<details><summary>T</summary>b</details></li><li>c</li></ol>",
+        ),
+        (
+            "/// details | A $x$\n- a\n//// details | B\nb\n////\n///",
+            "<details><summary>AF</summary><ul><li>a</li></ul><details><summary>B</summary>b</details></details>",
+        ),
+    ],
+)
+def test_lists_and_folds_keep_the_shape_they_were_typed_in(source, expected):
+    assert outline(source) == expected
+
+
+def test_a_mistake_block_is_titled_in_the_texts_language():
+    assert "Частая ошибка" in RENDERER.html("/// mistake\nx\n///", "ru")
+
+
+def test_a_title_takes_macros_and_is_never_a_list():
+    title = RENDERER.line(r"1. What is $\cov$ in C#", "en")
+
+    assert title.startswith("1. What is <span") and title.endswith("in C#") and "<mi>cov</mi>" in title
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        "[a](javascript:alert(1))",
+        '<p style="alert">a</p>',
+        '![$" onload="alert$](a.svg)',
+        r"$\text{</math><script>alert(1)</script>}$",
+    ],
+)
+def test_an_authors_html_cannot_run_or_style_anything(source):
+    assert not re.search(r'<script|<[^>]* (on\w+|style)=("|alert)|javascript:', html(source))
+
+
+def test_links_and_figures_are_pointed_at_the_site():
+    page = relink(
+        html("[a](card:b) ![c](../pictures/d%20e.svg) [f](https://example.org)"), "/c/{}".format, "/f/{}".format
+    )
+
+    assert re.findall(r'(?:href|src)="([^"]*)"', page) == ["/c/b", "/f/pictures/d e.svg", "https://example.org"]
+
+
+@given(
+    st.lists(st.sampled_from([*"$\\`*-|\n <>[]()x", "$$", "1. ", "    ", "///", "/// details", "\ue000", "0\ue001"]))
+)
+def test_any_text_renders_with_no_placeholder_left(pieces):
+    assert "\ue000" not in html("".join(pieces))

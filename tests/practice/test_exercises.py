@@ -1,0 +1,77 @@
+import statistics
+
+import pytest
+
+from app.paths import CONTENT
+from app.practice.exercises import Spec, check_exercise, pose
+
+DATA = CONTENT / "data"
+VARIANCE = {
+    "calculator": "describe",
+    "draw": {"y": {"from": 1, "to": 9, "count": 4}},
+    "answer": "variance",
+    "slips": {"n-minus-one": "variance * 4 / 3"},
+    "solution": ["variance"],
+}
+SLIPS = {"n-minus-one": "You divided by 3."}
+
+
+def test_the_key_is_the_statistic_of_the_numbers_that_the_wording_shows():
+    shown = set()
+    for seed in range(20):
+        exercise = pose(Spec.of(VARIANCE), "{{ y }}", seed, DATA)
+        numbers = tuple(map(int, exercise.fill("{{ y }}", "en").split(", ")))
+        shown.add(numbers)
+
+        assert exercise.is_right(round(statistics.pvariance(numbers), 2))
+        assert not exercise.is_right(round(statistics.variance(numbers), 2))
+        assert exercise.slip_in(round(statistics.variance(numbers), 2)) == "n-minus-one"
+    assert len(shown) > 15
+
+
+def test_an_answer_worked_from_the_rounded_figures_in_the_wording_is_right():
+    spec = Spec.of(VARIANCE | {"draw": {"y": [1, 2, 4]}, "answer": "3000 * mean", "slips": {}})
+    exercise = pose(spec, "$m={{ mean }}$", 0, DATA)
+
+    assert exercise.fill("$m={{ mean }}$", "ru") == "$m=2{,}333$"
+    assert [exercise.is_right(answer) for answer in (6999, 7000, 7001)] == [True, True, False]
+
+
+def test_the_key_is_shown_rounded_as_at_school():
+    spec = Spec.of(VARIANCE | {"answer": "-2.675", "slips": {}})
+    assert pose(spec, "", 0, DATA).key_shown("ru") == "−2,68"
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"answer": "varience"}, "varience"),
+        ({"solution": ["nowhere"]}, "nowhere"),
+        ({"calculator": "abacus"}, "abacus"),
+        ({"where": ["variance > 1000"]}, "variance > 1000"),
+        ({"slips": {"n-minus-one": "variance"}}, "gives the right answer"),
+        ({"slips": {}}, "n-minus-one"),
+        ({"draw": {"y": {"from": 1, "to": 2, "count": 5, "distinct": True}}}, "too few"),
+        ({"decimals": -1}, "decimals"),
+        ({"draw": {"y": {"from": -1e308, "to": 1e308}}}, "too many"),
+        ({"draw": {"y": [1, 2, 3], "z": [1, 2], "w": "y + z"}}, "differ in length"),
+        ({"answer": "variance * 1e30"}, "too large"),
+    ],
+)
+def test_a_faulty_declaration_is_explained(change, named):
+    assert check_exercise(VARIANCE, "{{ y }}", SLIPS, DATA) == []
+    (fault,) = check_exercise(VARIANCE | change, "{{ y }}", SLIPS, DATA)
+    assert named in fault.say("en")
+
+
+@pytest.mark.parametrize(
+    ("wording", "slip", "named"),
+    [("{{ y }}", "{{ lost }}", "lost"), ("Take {{y}}.", "", "{{y}}"), ("{{ f_test }}", "", "f_test")],
+)
+def test_a_placeholder_that_cannot_be_filled_is_explained(wording, slip, named):
+    draw = {"y": [1, 2, 4, 7], "x": [1, 2, 3, 4]}
+    declared = {"calculator": "ols", "draw": draw, "answer": "1", "slips": {"two": "2"}, "solution": ["fit"]}
+
+    assert check_exercise(declared, r"$\frac{{y}}{2}$, {{ y }}", {"two": "{{ x }}"}, DATA) == []
+    (fault,) = check_exercise(declared, wording, {"two": slip}, DATA)
+    assert named in fault.say("en")

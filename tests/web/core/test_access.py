@@ -1,0 +1,117 @@
+"""Every route against every role. A new route counts as private until it is listed here."""
+
+from uuid import uuid4
+
+import pytest
+
+from app.db.groups import MistakeReport
+from app.services.accounts import groups, users
+from tests.fixtures import everything
+
+ALWAYS_OPEN = {"static", "assets", "health", "language", "accounts", "joining.join", "offline"}
+OPEN = ALWAYS_OPEN | {"reading", "cards_api", "calculators", "calculators_api", "search", "exercises"}
+OPEN |= {"exports.paper", "exports.anki", "saved.item"}
+CHANGES_NOTHING = {"calculators", "calculators_api"}
+
+pytestmark = pytest.mark.settings(instructor_resets=True)
+
+
+def among(endpoint, names):
+    return endpoint in names or endpoint.partition(".")[0] in names
+
+
+@pytest.fixture
+def routes(app, db, clock, student, instructor):
+    """(endpoint, method, address) for every route, aimed at `student`'s and `instructor`'s records."""
+    group = groups.create(db, instructor.user, "Group")
+    groups.join(db, student.user, group.invitation, "Listed Name", clock())
+    student.submit("/cards/kepler/report", text="A private report")
+    with db.read() as session:
+        report_id = session.query(MistakeReport.id).scalar()
+    values = {
+        "group_id": group.id,
+        "invitation": group.invitation,
+        "user_id": student.user.id,
+        "report_id": report_id,
+        "review_id": student.grade("kepler").json["id"],
+        "ticket_id": uuid4(),
+        "card_id": "kepler",
+        "chapter_id": "sky",
+        "change": "archive",
+        "language": "en",
+        "name": "describe",
+    }
+    urls = app.url_map.bind("localhost")
+    return [
+        (
+            rule.endpoint,
+            method,
+            urls.build(rule.endpoint, {name: values.get(name, 1) for name in rule.arguments}, method),
+        )
+        for rule in app.url_map.iter_rules()
+        for method in sorted(rule.methods - {"HEAD", "OPTIONS"})
+    ]
+
+
+def call(client, method, address):
+    form = {"name": "Taken over", "exam_date": ""} if method == "POST" else None
+    return client.open(address, method=method, data=form, headers={"X-CSRFToken": client.token()})
+
+
+def asks_to_sign_in(reply):
+    return reply.status_code == 401 or (reply.location or "").startswith("/login")
+
+
+def test_a_visitor_reaches_only_the_open_routes_and_changes_nothing(routes, client, db):
+    before = everything(db)
+
+    let_in = {endpoint for endpoint, method, address in routes if not asks_to_sign_in(call(client, method, address))}
+
+    assert {endpoint for endpoint in let_in if not among(endpoint, OPEN)} == set()
+    assert {"reading.card", "cards_api.cards"} <= let_in
+    assert everything(db) == before
+
+
+def test_behind_sign_in_a_visitor_sees_no_part_of_the_course(routes, make_app):
+    client = make_app(require_login=True).test_client()
+
+    for endpoint, method, address in routes:
+        reply = call(client, method, address)
+        assert asks_to_sign_in(reply) or among(endpoint, ALWAYS_OPEN), address
+        assert b"Glossary" not in reply.data and b"Moon" not in reply.data, address
+
+
+@pytest.mark.parametrize(("is_instructor", "refusal"), [(False, 403), (True, 404)])
+def test_another_account_can_neither_read_nor_change_a_groups_records(routes, signed_in, db, is_instructor, refusal):
+    other = signed_in("other", instructor=is_instructor)
+    before = everything(db)
+
+    for endpoint, method, address in sorted(routes, key=lambda route: route[0] == "accounts.logout"):
+        reply = call(other, method, address)
+        assert reply.status_code < 500, address
+        assert b"Listed Name" not in reply.data and b"A private report" not in reply.data, address
+        if among(endpoint, {"teaching"}) and not (is_instructor and endpoint == "teaching.overview"):
+            assert reply.status_code == refusal, address
+
+    after = everything(db)
+    assert all(set(rows) <= set(after[table]) for table, rows in before.items())
+    assert users.named(db, "student").reset_digest is None
+
+
+def test_a_member_is_not_an_instructor_of_their_group(routes, student):
+    assert {
+        call(student, method, url).status_code for endpoint, method, url in routes if among(endpoint, {"teaching"})
+    } == {403}
+
+
+def test_the_owner_reaches_every_page_of_the_group(routes, instructor):
+    pages = [url for endpoint, method, url in routes if among(endpoint, {"teaching"}) and method == "GET"]
+
+    assert {instructor.get(url).status_code for url in pages} == {200}
+
+
+def test_nothing_changes_without_a_csrf_token(routes, instructor):
+    for endpoint, method, address in routes:
+        if method != "GET" and not among(endpoint, CHANGES_NOTHING):
+            reply = instructor.open(address, method=method)
+            assert (reply.status_code, "stale" in reply.text) == (400, True), address
