@@ -1,13 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+INSTALL_LOWEST := $(BIN)/uv pip install --quiet --python $(LOWEST)
+QUICK_TESTS := tests/course tests/db tests/scheduling tests/tables tests/hosting tests/cli/test_calc.py \
+	tests/web/accounts tests/web/api tests/web/reading tests/calculators/test_every_calculator.py tests/test_catalogues.py
 
-.PHONY: run test lint bench docs messages screenshots
+.PHONY: run test test-lowest lint bench docs messages screenshots
 
 run: .venv/.serving
 	$(BIN)/statcards serve $(ARGS)
 
 test: .venv/.developing
 	$(BIN)/pytest -n auto $(ARGS)
+
+# A quick test of each dependency's use, on the lowest versions that pyproject.toml allows.
+test-lowest: .venv/.developing
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(INSTALL_LOWEST) --resolution lowest-direct --editable .
+	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable > $(LOWEST)/pins.txt
+	$(INSTALL_LOWEST) --constraints $(LOWEST)/pins.txt anki hypothesis mpmath openpyxl pytest pytest-xdist statsmodels
+	$(LOWEST)/bin/pytest -n auto -m "not postgres" $(QUICK_TESTS)
 
 lint: .venv/.developing
 	$(BIN)/ruff check .
