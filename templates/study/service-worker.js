@@ -20,7 +20,10 @@ async function activate() {
   await Promise.all(old.map((name) => caches.delete(name)));
 }
 
-addEventListener("message", (event) => event.waitUntil((event.data === "renew" ? renew() : keepAll(event.data)).catch(() => {})));
+addEventListener("message", (event) => {
+  const work = event.data === "renew" ? renew() : keepAll(event.data);
+  event.waitUntil(work.catch(() => {}));
+});
 
 // The cache is opened first, so that a reply which comes after signing out has nowhere to stay.
 async function renew() {
