@@ -91,6 +91,7 @@ class GradientBoosting(Learner[BoostingInputs]):
     title = Text("Gradient boosting")
     summary = Text("Watch small trees correct the ensemble's errors, one stage at a time.")
     example: ClassVar = POWER_DEMAND
+    outline = ("fit", "stage", "loss-by-stage", "rates")
     opens = ("fit", "stage")
     controls = ("stages", "rate", "loss")
     leads_to = ("tree", "ensemble")

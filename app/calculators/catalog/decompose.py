@@ -69,6 +69,7 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
     title = Text("Trend and season")
     summary = Text("Split a series into trend, seasonal pattern and remainder, as a sum or as a product.")
     example: ClassVar = {"data": "ice-cream.csv", "y": "sales"}
+    outline = ("components", "trend", "season", "remainder", "stages", "by-date")
     opens = ("components", "season")
     controls = ("y", "model")
     leads_to = ("series", "forecast")

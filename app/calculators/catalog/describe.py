@@ -60,6 +60,7 @@ class Describe(Calculator[DescribeInputs]):
     title = Text("Descriptive statistics")
     summary = Text("Mean, variance, quantiles and shape of one variable, worked step by step.")
     example: ClassVar = {"data": "wages.csv", "y": "wage"}
+    outline = ("variance", "squares", "spread", "quantiles", "shape", "transformation")
     opens = ("spread", "variance")
     controls = ("y",)
     leads_to = ("tests",)

@@ -75,6 +75,7 @@ class Distributions(Calculator[DistributionInputs]):
     topic = Topic.STATISTICS
     title = Text("Distribution tables")
     summary = Text("Critical values and p-values of the normal, t, χ² and F distributions, shaded on the density.")
+    outline = ("p-value", "critical", "degrees")
     opens = ("p-value", "critical")
     controls = ("family", "df", "statistic")
 

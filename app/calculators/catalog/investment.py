@@ -61,6 +61,7 @@ class Investment(Calculator[InvestmentInputs]):
     title = Text("Investment planning")
     summary = Text("Bellman's backward recursion and the best plan, year by year.")
     example: ClassVar = {"data": "market.csv", "probability": "probability", "rate": "rate", "year": "year"}
+    outline = ("plan", "recursion", "risk")
     opens = ("plan", "recursion")
     controls = ("capital", "years", "shift")
     limits = Limits(rows=1000, work=Text("Up to 50 years."))

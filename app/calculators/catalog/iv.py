@@ -72,6 +72,7 @@ class InstrumentalVariables(Calculator[IvInputs]):
         "endogenous": ["schooling"],
         "instruments": ["distance", "parent_schooling"],
     }
+    outline = ("comparison", "first-stage", "second-stage", "wu-hausman", "sargan")
     opens = ("comparison", "first-stage")
     controls = ("y", "x", "endogenous", "instruments")
     leads_to = ("ols",)

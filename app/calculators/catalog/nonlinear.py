@@ -79,6 +79,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
         "model": "b1*(1-exp(-b2*budget))",
         "start": {"b1": 30, "b2": 1},
     }
+    outline = ("fit", "estimates", "search", "quality", "f-test")
     opens = ("fit", "estimates")
     controls = ("y", "model", "start")
     limits = Limits(

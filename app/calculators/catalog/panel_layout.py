@@ -53,6 +53,7 @@ class PanelLayout(Calculator[LayoutInputs]):
     title = Text("The layout of a panel")
     summary = Text("Long and wide forms, balance and a map of the gaps.")
     example: ClassVar = {"data": "grunfeld.csv", "entity": "firm", "time": "year", "y": "invest"}
+    outline = ("presence", "histories", "dimensions", "structures", "forms")
     opens = ("presence", "histories")
     controls = ("entity", "time", "y")
     leads_to = ("panel",)

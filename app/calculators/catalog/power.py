@@ -65,6 +65,7 @@ class Power(Calculator[PowerInputs]):
     topic = Topic.STATISTICS
     title = Text("The power of a test")
     summary = Text("False alarms against missed effects, and how large a sample must be.")
+    outline = ("errors", "curve", "sample-size")
     opens = ("errors", "sample-size")
     controls = ("effect", "n", "alpha")
 

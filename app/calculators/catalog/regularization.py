@@ -78,6 +78,7 @@ class Regularization(LinearModel[RegularizationInputs]):
         "y": "price",
         "x": ["area", "living", "kitchen", "rooms", "centre", "metro", "age", "floor"],
     }
+    outline = ("coefficients", "path", "validation", "shrinkage")
     opens = ("coefficients", "path", "validation")
     controls = ("y", "x", "penalty", "lambda")
     leads_to = ("ols", "collinearity", "selection")

@@ -68,6 +68,7 @@ class Selection(LinearModel[SelectionInputs]):
         "y": "price",
         "x": ["area", "living", "kitchen", "rooms", "centre", "metro", "age", "floor", "ceiling", "balcony", "park"],
     }
+    outline = ("trace", "model", "criteria", "overfitting", "likelihood")
     opens = ("trace", "model")
     controls = ("y", "x", "criterion", "direction")
     leads_to = ("ols", "regularization", "collinearity")

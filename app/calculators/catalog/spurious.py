@@ -70,6 +70,7 @@ class Spurious(Calculator[SpuriousInputs]):
     topic = Topic.SERIES
     title = Text("Spurious regression")
     summary = Text("How often unrelated series look related, and what differencing does about it.")
+    outline = ("pair", "differences", "rates", "remedies", "t-statistics")
     opens = ("pair", "rates")
     controls = ("process", "seed")
     limits = Limits(work=Text("Length times pairs: 1,000,000."))

@@ -71,6 +71,7 @@ class Tuning(Learner[TuningInputs]):
     title = Text("Hyperparameter search")
     summary = Text("Grid search against random search, over the surface of the validation error.")
     example: ClassVar = POWER_DEMAND
+    outline = ("search", "by-budget", "validation-curve", "parameters")
     opens = ("search", "by-budget")
     controls = ("budget", "seed")
     leads_to = ("validation", "regularization")

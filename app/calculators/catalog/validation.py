@@ -83,6 +83,7 @@ class Validation(Learner[ValidationInputs]):
     title = Text("Cross-validation")
     summary = Text("Hold-out, k-fold, stratified, grouped and time-ordered splits, drawn and scored.")
     example: ClassVar = FLATS
+    outline = ("scores", "splits", "schemes")
     opens = ("scores", "splits")
     controls = ("scheme", "folds", "shuffle")
     leads_to = ("tree", "tuning")

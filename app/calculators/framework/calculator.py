@@ -1,7 +1,8 @@
 """The base class of a calculator: typed inputs, and named sections that are computed on demand."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, ClassVar, Generic, TypeVar, get_args, overload
@@ -75,6 +76,27 @@ def section(
     return declare
 
 
+def sections_in_order(kind: "type[Calculator[Any]]") -> dict[str, Section]:
+    """Every section that the class declares or inherits, as its `outline` lists them. Any mismatch is an error."""
+    members = [member for owner in kind.__mro__ for member in vars(owner).values()]
+    declared = [member.section for member in members if isinstance(getattr(member, "section", None), Section)]
+    by_name = {found.name: found for found in declared}
+    faults = {
+        "declared twice": repeated(found.name for found in declared),
+        "listed twice in `outline`": repeated(kind.outline),
+        "missing from `outline`": [name for name in by_name if name not in kind.outline],
+        "listed in `outline` but not declared": [name for name in kind.outline if name not in by_name],
+    }
+    for fault, names in faults.items():
+        if names:
+            raise TypeError(f"{kind.__name__} has sections {fault}: {', '.join(names)}")
+    return {name: by_name[name] for name in kind.outline}
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
 class once(Generic[ResultT]):
     """A cached property that also remembers a problem, so a failed fit is not repeated for every section."""
 
@@ -108,6 +130,8 @@ class Calculator(Generic[InputsT]):
     topic: ClassVar[Topic]
     example: ClassVar[Mapping[str, object]] = {}
     """The data and inputs to run on when no data is given."""
+    outline: ClassVar[Sequence[str]] = ()
+    """The names of all the sections, in the order in which they are shown."""
     opens: ClassVar[Sequence[str]] = ()
     """The sections and, below, the controls that a page shows unfolded when no preset names them."""
     controls: ClassVar[Sequence[str]] = ()
@@ -116,18 +140,16 @@ class Calculator(Generic[InputsT]):
     limits: ClassVar[Limits] = Limits()
 
     input_model: ClassVar[type[Inputs]]
-    sections: ClassVar[dict[str, Section]]
+    sections: ClassVar[Mapping[str, Section]]
 
     def __init_subclass__(cls) -> None:
         for base in cls.__dict__.get("__orig_bases__", ()):
             for argument in get_args(base):
                 if isinstance(argument, type) and issubclass(argument, Inputs):
                     cls.input_model = argument
-        members = [member for owner in cls.__mro__ for member in vars(owner).values()]
-        declared = [member.section for member in members if isinstance(getattr(member, "section", None), Section)]
-        cls.sections = {}
-        for found in declared:
-            cls.sections.setdefault(found.name, found)
+        # A class with no name is only a part of a calculator: its shared results, or a few of its sections.
+        if hasattr(cls, "name"):
+            cls.sections = sections_in_order(cls)
 
     def __init__(self, inputs: InputsT, table: Table) -> None:
         self.inputs = inputs

@@ -22,6 +22,7 @@ class BinaryChoice(Estimation, Curves):
     title = Text("Logit and probit")
     summary = Text("The probability of a yes-or-no outcome: odds ratios, marginal effects and the quality of the fit.")
     example: ClassVar = {"data": "loans.csv", "y": "default", "x": ["burden", "tenure", "homeowner"]}
+    outline = ("fit", "effects", "newton", "quality", "roc", "curve", "odds", "probit-logit", "links", "scales")
     opens = ("fit", "effects")
     controls = ("y", "x", "link")
     limits = Limits(work=Text("Rows times regressors: 2,000,000."))

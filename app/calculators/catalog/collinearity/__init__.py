@@ -26,6 +26,19 @@ class Collinearity(DetectionSections, ExactSections, PrecisionSections):
         "y": "employment",
         "x": ["deflator", "gnp", "unemployed", "armed_forces", "population", "year"],
     }
+    outline = (
+        "vif",
+        "auxiliary",
+        "correlations",
+        "pair",
+        "dependence",
+        "rank",
+        "repair",
+        "estimates",
+        "precision",
+        "inflation",
+        "remedies",
+    )
     opens = ("vif", "dependence")
     controls = ("x", "y")
     leads_to = ("ols", "regularization", "selection")

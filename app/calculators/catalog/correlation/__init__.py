@@ -25,6 +25,18 @@ class Correlations(OverviewSections, CoefficientSections, CovarianceSections):
         "How closely variables move together: Pearson and Spearman with tests, a scatter plot and a heat map."
     )
     example: ClassVar = {"data": "wages.csv", "x": ["schooling", "wage"]}
+    outline = (
+        "matrix",
+        "pairs",
+        "by-group",
+        "coefficient",
+        "significance",
+        "spearman",
+        "to-the-mean",
+        "quadrants",
+        "covariance",
+        "transformation",
+    )
     opens = ("matrix", "coefficient")
     controls = ("x",)
     leads_to = ("collinearity",)

@@ -26,6 +26,23 @@ class Diagnostics(FormSections, VarianceSections, AutocorrelationSections, Norma
     title = Text("Regression diagnostics")
     summary = Text("Residual plots, and tests of constant variance, autocorrelation, normality and form.")
     example: ClassVar = {"data": "food-spending", "y": "food", "x": ["income"], "funnel": 1}
+    outline = (
+        "residuals",
+        "scatter",
+        "reset",
+        "mean-zero",
+        "logarithm",
+        "breusch-pagan",
+        "goldfeld-quandt",
+        "white",
+        "spearman",
+        "robust-errors",
+        "durbin-watson",
+        "breusch-godfrey",
+        "normality",
+        "shapiro-wilk",
+        "histogram",
+    )
     opens = ("residuals", "breusch-pagan")
     controls = ("y", "x")
     leads_to = ("ols", "influence", "collinearity")

@@ -45,6 +45,17 @@ class Ensemble(Forests):
     title = Text("Ensembles")
     summary = Text("Bagging, a random forest, boosting and stacking, each against a single tree.")
     example: ClassVar = FLATS
+    outline = (
+        "fit",
+        "comparison",
+        "three-kinds",
+        "bagging-and-boosting",
+        "stacking",
+        "error-by-size",
+        "bootstrap",
+        "features-per-split",
+        "extrapolation",
+    )
     opens = ("fit", "comparison")
     controls = ("y", "x", "method", "size")
     leads_to = ("tree", "boosting", "validation")

@@ -46,6 +46,7 @@ class Forecasting(Working):
     title = Text("Forecasting")
     summary = Text("Naive rules, trend with season and ARIMA, with prediction intervals and a check on held-out data.")
     example: ClassVar = {"data": "ice-cream.csv", "y": "sales"}
+    outline = ("forecast", "interval", "errors", "comparison", "model", "residuals")
     opens = ("forecast", "errors")
     controls = ("y", "method", "horizon")
     leads_to = ("series", "decompose")

@@ -20,6 +20,7 @@ class Influential(RowSections, CriteriaSections):
     title = Text("Outliers and influence")
     summary = Text("Leverage, Cook's distance, the fit without a point, and fits that resist outliers.")
     example: ClassVar = {"data": "outlets.csv", "y": "revenue", "x": ["area"]}
+    outline = ("refit", "measures", "leverage", "dfbetas", "absolute", "criteria")
     opens = ("refit", "measures")
     controls = ("y", "x", "row")
     leads_to = ("ols", "diagnostics")

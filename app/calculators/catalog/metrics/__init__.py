@@ -26,6 +26,7 @@ class Metrics(RateSections, CurveSections):
     title = Text("Classification metrics")
     summary = Text("The confusion matrix, precision and recall, and the ROC curve as the threshold moves.")
     example: ClassVar = {"data": "scoring.csv", "source": "scores", "y": "default", "score": "score", "threshold": 0.3}
+    outline = ("accuracy", "precision", "recall", "fpr", "tnr", "f1", "auc", "precision-recall")
     opens = ("accuracy", "fpr")
     controls = ("source", "threshold", *COUNTS)
     limits = Limits(rows=100_000)

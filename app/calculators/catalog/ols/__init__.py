@@ -31,6 +31,36 @@ class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
     title = Text("Linear regression")
     summary = Text("Least squares from the fitted line to tests and predictions, with every step worked.")
     example: ClassVar = {"data": "rents.csv", "y": "rent", "x": ["area"]}
+    outline = (
+        "fit",
+        "coefficients",
+        "standardised",
+        "t-test",
+        "interval",
+        "f-test",
+        "nested",
+        "decomposition",
+        "r-squared",
+        "tss",
+        "ess",
+        "rss",
+        "identities",
+        "prediction",
+        "band",
+        "uses",
+        "estimates",
+        "normal-equations",
+        "own-line",
+        "slope-standard-error",
+        "intercept-standard-error",
+        "likelihood",
+        "growth",
+        "criteria",
+        "residuals",
+        "design",
+        "matrix",
+        "projection",
+    )
     opens = ("fit", "coefficients")
     controls = ("y", "x")
     leads_to = ("diagnostics", "influence", "collinearity", "selection", "regularization")

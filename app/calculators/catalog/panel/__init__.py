@@ -30,6 +30,21 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
         "entity": "firm",
         "time": "year",
     }
+    outline = (
+        "comparison",
+        "pooled",
+        "between",
+        "within",
+        "effects",
+        "random",
+        "choice",
+        "effects-f",
+        "effects-lm",
+        "hausman",
+        "slopes",
+        "cross-sections",
+        "attrition",
+    )
     opens = ("comparison", "choice")
     controls = ("y", "x", "entity", "time")
     leads_to = ("panel-layout",)

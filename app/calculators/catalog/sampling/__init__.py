@@ -23,6 +23,7 @@ class Sampling(Estimators, Inference):
     summary = Text(
         "Thousands of samples from a known model: bias, spread, t statistics and coverage when an assumption breaks."
     )
+    outline = ("distribution", "lines", "comparison", "cloud", "t-statistics", "intervals", "robust", "assumptions")
     opens = ("distribution", "lines", "intervals")
     controls = ("n", "violation")
     limits = Limits(

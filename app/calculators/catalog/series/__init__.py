@@ -23,6 +23,23 @@ class TimeSeries(Description, Transforms, Dependence, Simulations):
     title = Text("Time series")
     summary = Text("Plot a series, take differences, read its autocorrelations and test for a unit root.")
     example: ClassVar = {"data": "airport.csv", "y": "passengers"}
+    outline = (
+        "plot",
+        "level",
+        "spacing",
+        "forms",
+        "rolling-mean",
+        "seasons",
+        "differences",
+        "correlogram",
+        "partial-autocorrelations",
+        "ljung-box",
+        "adf",
+        "stationarity",
+        "cycles",
+        "ergodicity",
+        "autocovariances",
+    )
     opens = ("plot", "correlogram")
     controls = ("y", "differences")
     leads_to = ("decompose", "forecast")

@@ -62,6 +62,7 @@ class HypothesisTests(Study):
         "Twenty classical tests of means, variances, distributions, outliers and randomness, each worked in full."
     )
     example: ClassVar = {"data": "packs.csv", "y": "weight", "group": "shift", "mu": 500, "sigma": 4}
+    outline = ("overview", "decision")
     opens = ("overview", "decision")
     controls = ("test", "y", "group", "y2", "x", "law", "mu", "difference", "sigma")
     leads_to = ("describe",)

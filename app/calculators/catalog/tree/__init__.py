@@ -33,6 +33,17 @@ class Tree(Splitting):
     title = Text("Decision tree")
     summary = Text("Grow a tree, see the regions that it cuts, and find the depth where it starts to overfit.")
     example: ClassVar = FLATS | {"x": ["area", "distance"], "max_depth": 2}
+    outline = (
+        "diagram",
+        "regions",
+        "quality",
+        "leaves",
+        "error-by-depth",
+        "two-tasks",
+        "importance",
+        "split-search",
+        "growth",
+    )
     opens = ("diagram", "regions", "quality")
     controls = ("y", "x", "max_depth")
     leads_to = ("ensemble", "boosting", "validation")

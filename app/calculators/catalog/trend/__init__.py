@@ -29,6 +29,7 @@ class Trend(Flexibility):
     title = Text("Trend curves")
     summary = Text("Fit seven kinds of curve, compare them on one scale and see where each one leads.")
     example: ClassVar = {"data": "subscribers.csv", "y": "subscribers", "x": "month"}
+    outline = ("curves", "equations", "extrapolation", "linearisation", "degrees", "kernel")
     opens = ("curves", "equations")
     controls = ("y", "x", "curves")
     leads_to = ("series",)
