@@ -14,10 +14,9 @@ from app.calculators.common.estimates import (
     side_by_side,
     true_value,
 )
-from app.calculators.common.linear_model import OLS, ModelInputs
+from app.calculators.common.linear_model import OLS, ModelInputs, TableModel
 from app.calculators.framework import (
     Blocks,
-    Calculator,
     Data,
     Limits,
     Note,
@@ -54,7 +53,7 @@ class IvInputs(ModelInputs):
     truth: float | None = true_value()
 
 
-class InstrumentalVariables(Calculator[IvInputs]):
+class InstrumentalVariables(TableModel[IvInputs]):
     """Two-stage least squares with an intercept. Exogenous regressors are their own instruments, so `instruments` lists
     only the excluded ones. Residuals use the actual regressors, and their variance is over n − k. The first-stage F
     tests the excluded instruments for each endogenous regressor on its own. Sargan's J is nR², and the Wu-Hausman test
@@ -92,20 +91,20 @@ class InstrumentalVariables(Calculator[IvInputs]):
                 "“@term” is already in the model. List only outside instruments: exogenous regressors serve anyway."
             )
             raise Refusal(message(term=repeats[0]), "instruments")
-        return self.sample(numbers=[inputs.y], terms=[*inputs.x, *inputs.instruments])
+        return self.complete_rows(terms=inputs.instruments)
 
     @once
     def suspects(self) -> list[int]:
-        terms = self.rows.design(self.inputs.x).term_of_column
+        terms = self.design.term_of_column
         found = [at for at, term in enumerate(terms) if term in self.inputs.endogenous]
         self.limit(Text("Endogenous regressors"), len(found), MOST_ENDOGENOUS, "endogenous")
         return found
 
     @once
     def fit(self) -> TwoStage:
-        x, z = self.rows.design(self.inputs.x), self.rows.design(self.inputs.instruments)
+        x, z = self.design, self.rows.design(self.inputs.instruments)
         limit_cells(x.matrix.size + z.matrix.size)
-        return fit_two_stage(x.matrix, self.rows.vector(self.inputs.y), self.suspects, z.matrix, x.titles, z.titles)
+        return fit_two_stage(x.matrix, self.y, self.suspects, z.matrix, x.titles, z.titles)
 
     def lines_chart(self, models: dict[Text, Estimates]) -> Chart:
         x, y = self.fit.ols.design[:, 1], self.fit.ols.y
@@ -118,7 +117,7 @@ class InstrumentalVariables(Calculator[IvInputs]):
         return Chart(
             Text("Two lines through the same data"),
             self.rows.title(self.inputs.x[0]),
-            self.rows.title(self.inputs.y),
+            self.y_title,
             Points(x, y, color="muted", faint=True),
             Line(ends, through_means(models[OLS].coefficients[1]), color=1, bold=True, label=OLS),
             Line(ends, through_means(models[TWO_STAGE].coefficients[1]), bold=True, label=TWO_STAGE),

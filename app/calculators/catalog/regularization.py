@@ -5,7 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 from app.calculators.common.estimates import TERM
-from app.calculators.common.linear_model import OLS, LinearModel, ModelInputs, chart_by_name
+from app.calculators.common.linear_model import OLS, LinearModel, ModelInputs
+from app.calculators.common.regressor_display import chart_by_name
 from app.calculators.framework import (
     Blocks,
     Col,

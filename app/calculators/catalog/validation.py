@@ -100,7 +100,8 @@ class Validation(Learner[ValidationInputs]):
     @once
     def rows(self) -> Sample:
         scheme, group = self.inputs.scheme, self.inputs.group
-        return self.complete_rows([group] if scheme == "grouped" and group else [], scheme == "time-ordered")
+        groups = [group] if scheme == "grouped" and group else []
+        return self.complete_rows(groups=groups, ordered=scheme == "time-ordered")
 
     @once
     def strata(self) -> Indices:

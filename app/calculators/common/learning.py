@@ -6,14 +6,14 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from app.calculators.framework import Calculator, TableInputs, Topic, choice, column, columns, once, seed, slider
+from app.calculators.common.linear_model import ModelInputs, TableModel
+from app.calculators.framework import Topic, choice, column, columns, once, seed, slider
 from app.charts import Axis, Chart, Line, Mark, Points
 from app.problems import Refusal
 from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.least_squares import LARGEST_SQUARE, OutOfRange
 from app.stats.moments import require_rows, require_variation
 from app.stats.validation import hold_out, mean_squared_error
-from app.tables.sample import Sample
 from app.tables.table import Label
 from app.text import Text, rounded
 
@@ -62,7 +62,7 @@ def folds_slider(most: int, **control: Any) -> Any:
     return slider(FOLDS, Text("Folds $k$"), 2, 10, typed=(2, most), **control)
 
 
-class LearningInputs(TableInputs):
+class LearningInputs(ModelInputs):
     y: str = column(RESPONSE, accepts="any")
     x: list[str] = columns(Text("Features"))
     seed: int = seed()
@@ -124,7 +124,7 @@ class Examples:
 LearningInputsT = TypeVar("LearningInputsT", bound=LearningInputs)
 
 
-class Learner(Calculator[LearningInputsT]):
+class Learner(TableModel[LearningInputsT]):
     topic = Topic.LEARNING
     fewest_rows = 2
 
@@ -140,31 +140,24 @@ class Learner(Calculator[LearningInputsT]):
         """A stream for each purpose, so that no result depends on which other sections were computed."""
         return np.random.default_rng([self.inputs.seed, *purpose.encode()])
 
-    def complete_rows(self, groups: Sequence[str] = (), ordered: bool = False) -> Sample:
-        y = self.inputs.y
-        if not self.classifies:
-            return self.sample(numbers=[y], terms=self.inputs.x, groups=groups, ordered=ordered)
-        return self.sample(terms=self.inputs.x, groups=[y, *groups], ordered=ordered)
-
-    @once
-    def rows(self) -> Sample:
-        return self.complete_rows()
+    @property
+    def y_is_category(self) -> bool:
+        return self.classifies
 
     @once
     def examples(self) -> Examples:
-        y, response = self.inputs.y, self.rows.title(self.inputs.y)
+        y, response = self.inputs.y, self.y_title
         if y in self.inputs.x:
             message = Text("“@y” is the response, so it cannot be a feature.")
             raise Refusal(message(y=y), "x")
-        design = self.rows.design(self.inputs.x)
+        design = self.design
         require_rows(design.matrix, self.fewest_rows)
         named = zip(design.names, design.titles, strict=True)
         features = [self.rows.title(name) if name in self.table else title for name, title in named]
         if not self.classifies:
-            values = self.rows.vector(y)
-            if not values @ values < LARGEST_SQUARE:
+            if not self.y @ self.y < LARGEST_SQUARE:
                 raise OutOfRange(field="y", column=response)
-            return Examples(design.matrix, values, features, response)
+            return Examples(design.matrix, self.y, features, response)
         groups = self.rows.groups(y)
         self.limit(Text("Classes"), len(groups.labels), MOST_CLASSES, "y")
         codes = groups.codes.astype(float)

@@ -1,19 +1,16 @@
-"""The base of the calculators that examine a regression of `y` on `x`, and the pieces that they show alike."""
+"""From the inputs `y` and `x` to the rows used, the design matrix and the least-squares fit."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
-import numpy as np
-
-from app.calculators.framework import Calculator, TableInputs, Tex, column, columns, flag, once
-from app.charts import Axis, Chart, Mark
+from app.calculators.framework import Calculator, TableInputs, column, columns, flag, once
 from app.stats.arrays import Indices, Vector
 from app.stats.least_squares import Name
 from app.stats.ols import Regression, fit_ols
 from app.tables.design import Design
 from app.tables.sample import Sample
 from app.tables.table import short_name
-from app.text import Text, say
+from app.text import Text
 
 RESPONSE = Text("Response $y$")
 REGRESSORS = Text("Regressors $x$")
@@ -30,6 +27,9 @@ class ModelInputs(TableInputs):
     def has_intercept(self) -> bool:
         return True
 
+    def omits_base_dummy(self) -> bool:
+        return self.has_intercept()
+
 
 class OptionalInterceptInputs(ModelInputs):
     intercept: bool = flag(True, WITH_INTERCEPT)
@@ -41,22 +41,64 @@ class OptionalInterceptInputs(ModelInputs):
 ModelInputsT = TypeVar("ModelInputsT", bound=ModelInputs)
 
 
-class LinearModel(Calculator[ModelInputsT]):
+class TableModel(Calculator[ModelInputsT]):
+    """A model of `y` on `x`, by any estimator. Override `rows` if it reads further columns."""
+
+    @property
+    def y_is_category(self) -> bool:
+        return False
+
+    def complete_rows(
+        self,
+        *,
+        numbers: Sequence[str] = (),
+        terms: Sequence[str] = (),
+        groups: Sequence[str] = (),
+        ordered: bool = False,
+        panel: tuple[str, str] | None = None,
+    ) -> Sample:
+        """The rows that have `y`, `x` and these further columns."""
+        if self.y_is_category:
+            groups = [self.inputs.y, *groups]
+        elif self.inputs.y:
+            numbers = [self.inputs.y, *numbers]
+        return self.sample(numbers=numbers, terms=[*self.inputs.x, *terms], groups=groups, ordered=ordered, panel=panel)
+
     @once
     def rows(self) -> Sample:
-        return self.sample(numbers=[self.inputs.y], terms=self.inputs.x)
+        return self.complete_rows()
+
+    def design_on(self, rows: Sample) -> Design:
+        design = rows.design(self.inputs.x, self.inputs.omits_base_dummy())
+        self.check_design(design)
+        return design
+
+    def check_design(self, design: Design) -> None:
+        """Override to refuse regressors that this calculator cannot take."""
 
     @once
     def design(self) -> Design:
-        return self.rows.design(self.inputs.x, self.inputs.has_intercept())
+        return self.design_on(self.rows)
 
     @once
     def y(self) -> Vector:
         return self.rows.vector(self.inputs.y)
 
+    @property
+    def y_title(self) -> Name:
+        return self.rows.title(self.inputs.y)
+
+    def regress(self, design: Design, y: Vector, **options: Any) -> Regression:
+        """Least squares, with an intercept if the model has one. The options are those of `fit_ols`."""
+        return fit_ols(design.matrix, y, design.titles, intercept=self.inputs.has_intercept(), **options)
+
+
+class LinearModel(TableModel[ModelInputsT]):
+    """A model whose estimator is least squares."""
+
     @once
     def fit(self) -> Regression:
-        return fit_ols(self.design.matrix, self.y, self.design.titles, intercept=self.inputs.has_intercept())
+        return self.regress(self.design, self.y)
 
     @property
     def row_numbers(self) -> Indices:
@@ -78,25 +120,3 @@ class LinearModel(Calculator[ModelInputsT]):
         if self.design.matrix.shape[1] == 1:
             return self.design.matrix[:, 0], self.rows.title(self.design.names[0])
         return self.fit.fitted, FITTED
-
-
-def as_factor(name: object) -> Tex:
-    """A regressor's name inside a formula, in brackets if it holds a sign of its own, as `region=north` does."""
-    return Tex("[@name]" if set(say(name, "en")) & set("=+-") else "@name")(name=name)
-
-
-def linear_form(weights: Vector, names: Sequence[object]) -> Tex:
-    """Such as `5 + 2·a − b`. A name of None marks the constant term."""
-    source = ""
-    slots: dict[str, object] = {}
-    for index, (weight, name) in enumerate(zip(weights.tolist(), names, strict=True)):
-        size, label = f"@{{size{index}}}", f"@{{name{index}}}"
-        term = size if name is None else label if np.isclose(abs(weight), 1) else rf"{size}\cdot {label}"
-        source += ("-" if weight < 0 else "+" if source else "") + term
-        slots |= {f"size{index}": abs(weight), f"name{index}": as_factor(name)}
-    return Tex(source or "0", slots)
-
-
-def chart_by_name(title: Text, axis: Axis | Name, names: Sequence[object], *marks: Mark | None) -> Chart:
-    """A row for each name, at heights 0, 1, 2... from the top."""
-    return Chart(title, axis, Axis(categories=names), *marks, height=max(130, 60 + 15 * len(names)))

@@ -5,11 +5,9 @@ from typing import Literal
 import numpy as np
 
 from app.calculators.common.estimates import caption_of, limit_cells
-from app.calculators.common.linear_model import REGRESSORS
+from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
 from app.calculators.common.yes_no_columns import outcome_of
 from app.calculators.framework import (
-    Calculator,
-    TableInputs,
     choice,
     column,
     columns,
@@ -23,9 +21,8 @@ from app.stats.arrays import Mask, Matrix, Vector
 from app.stats.binary.likelihood import BinaryFit, fit_binary
 from app.stats.binary.links import LOGIT, PROBIT
 from app.stats.estimates import Estimates
-from app.stats.ols import Regression, fit_ols, with_intercept
+from app.stats.ols import Regression, with_intercept
 from app.tables.design import Design
-from app.tables.sample import Sample
 from app.tables.table import Label
 from app.text import Text, verbatim
 
@@ -41,7 +38,7 @@ INDEX = Text("Linear predictor z")
 SHARES = Text("group shares")
 
 
-class BinaryInputs(TableInputs):
+class BinaryInputs(ModelInputs):
     y: str = column(Text("Outcome (0 or 1)"), accepts="any")
     x: list[str] = columns(REGRESSORS, help=Text("Charts show the first."))
     link: LinkName = choice("logit", Text("Link", context="of a binary model"), LINKS)
@@ -52,11 +49,10 @@ class BinaryInputs(TableInputs):
     probability: float = slider(0.8, Text("Probability $p$"), 0.01, 0.99, 0.01, typed=(1e-12, 1 - 1e-12))
 
 
-class BinaryBase(Calculator[BinaryInputs]):
-    @once
-    def rows(self) -> Sample:
-        y, x = self.inputs.y, self.inputs.x
-        return self.sample(groups=[y], terms=x) if y in self.table else self.sample(numbers=[y], terms=x)
+class BinaryBase(TableModel[BinaryInputs]):
+    @property
+    def y_is_category(self) -> bool:
+        return self.inputs.y in self.table
 
     @once
     def outcome(self) -> Mask:
@@ -64,11 +60,8 @@ class BinaryBase(Calculator[BinaryInputs]):
         self.notes += notes
         return outcome
 
-    @once
-    def design(self) -> Design:
-        design = self.rows.design(self.inputs.x)
+    def check_design(self, design: Design) -> None:
         limit_cells(design.matrix.size)
-        return design
 
     @once
     def logit(self) -> BinaryFit:
@@ -80,7 +73,7 @@ class BinaryBase(Calculator[BinaryInputs]):
 
     @once
     def linear(self) -> Regression:
-        return fit_ols(self.design.matrix, self.outcome.astype(float), self.design.titles, errors="hc1")
+        return self.regress(self.design, self.outcome.astype(float), errors="hc1")
 
     @property
     def fit(self) -> BinaryFit:
@@ -143,4 +136,6 @@ class BinaryBase(Calculator[BinaryInputs]):
 
 
 def to_probability(link: LinkName, index: Vector) -> Vector:
-    return index if link == "identity" else (PROBIT if link == "probit" else LOGIT).probability(index)
+    if link == "identity":
+        return index
+    return (PROBIT if link == "probit" else LOGIT).probability(index)

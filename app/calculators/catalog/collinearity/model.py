@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from app.calculators.common.linear_model import REGRESSORS, RESPONSE, WITH_INTERCEPT
-from app.calculators.framework import Calculator, TableInputs, column, columns, flag, once, significance
+from app.calculators.common.linear_model import (
+    REGRESSORS,
+    RESPONSE,
+    LinearModel,
+    OptionalInterceptInputs,
+)
+from app.calculators.framework import TableInputs, column, columns, flag, once, significance
 from app.stats.arrays import Matrix, Vector
 from app.stats.diagnostics.collinearity import (
     CorrelationSpectrum,
@@ -14,19 +19,21 @@ from app.stats.diagnostics.collinearity import (
 )
 from app.stats.least_squares import Name
 from app.stats.moments import require_rows
-from app.stats.ols import INTERCEPT, Regression, fit_ols, with_intercept
+from app.stats.ols import INTERCEPT, with_intercept
 from app.tables.design import Design
-from app.tables.sample import Sample
 from app.text import Text
 
 HIGH_VIF = 10
 MOST_CELLS = 2_000_000
 
 
-class CollinearityInputs(TableInputs):
+class RegressorsFirst(TableInputs):
+    # As the last base, it puts `x` before `y` in the form.
     x: list[str] = columns(REGRESSORS)
-    y: str | None = column(RESPONSE, required=False)
-    intercept: bool = flag(True, WITH_INTERCEPT)
+
+
+class CollinearityInputs(OptionalInterceptInputs, RegressorsFirst):
+    y: str | None = column(RESPONSE, required=False)  # type: ignore[assignment]
     all_dummies: bool = flag(False, Text("All $m$ dummies"))
     without: str | None = column(
         Text("Column to drop"),
@@ -35,17 +42,13 @@ class CollinearityInputs(TableInputs):
     )
     alpha: float = significance()
 
+    def omits_base_dummy(self) -> bool:
+        return self.intercept and not self.all_dummies
 
-class CollinearityModel(Calculator[CollinearityInputs]):
-    @once
-    def rows(self) -> Sample:
-        return self.sample(numbers=[self.inputs.y] if self.inputs.y else [], terms=self.inputs.x)
 
-    @once
-    def design(self) -> Design:
-        design = self.rows.design(self.inputs.x, intercept=self.inputs.intercept and not self.inputs.all_dummies)
+class CollinearityModel(LinearModel[CollinearityInputs]):
+    def check_design(self, design: Design) -> None:
         self.limit(Text("Rows × regressors"), design.matrix.size, MOST_CELLS, "x")
-        return design
 
     @once
     def names(self) -> tuple[Name, ...]:
@@ -79,15 +82,6 @@ class CollinearityModel(Calculator[CollinearityInputs]):
         first, second = np.triu_indices(len(self.names), 1)
         best = np.abs(self.spectrum.correlations[first, second]).argmax()
         return int(first[best]), int(second[best])
-
-    @once
-    def y(self) -> Vector:
-        assert self.inputs.y
-        return self.rows.vector(self.inputs.y)
-
-    @once
-    def fit(self) -> Regression:
-        return fit_ols(self.design.matrix, self.y, self.names, intercept=self.inputs.intercept)
 
     def caption(self, column: int) -> Name:
         title = self.rows.title(self.design.names[column])

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.calculators.catalog.collinearity.model import CollinearityModel
 from app.calculators.common.estimates import TERM, regression_table
-from app.calculators.common.linear_model import chart_by_name
+from app.calculators.common.regressor_display import chart_by_name
 from app.calculators.framework import Blocks, Col, Conclusion, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Line, Mark, Points, Rule, Segments
 from app.stats.arrays import Vector

@@ -71,7 +71,7 @@ class FormSections(DiagnosticsModel):
         ends = [x.argmin(), x.argmax()]
         title = Text("The data and the fitted line")
         line = Line(x[ends], fit.fitted[ends], color=1)
-        yield Chart(title, caption, self.rows.title(self.inputs.y), Points(x, fit.y), line, height=200)
+        yield Chart(title, caption, self.y_title, Points(x, fit.y), line, height=200)
         yield Values(Value("r_squared", Tex("R^2"), fit.r_squared), Value(None, Tex("S"), np.sqrt(fit.variance)))
 
     @section(Text("Ramsey's RESET test"))
@@ -159,7 +159,7 @@ class FormSections(DiagnosticsModel):
     @section(Text("The logarithm of $y$"), when=lambda self: self.y.min() > 0)
     def logarithm(self) -> Blocks:
         plain = self.tested
-        logged = fit_ols(self.design.matrix, np.log(self.y), self.design.titles, intercept=plain.intercept)
+        logged = self.regress(self.design, np.log(self.y))
         logged.require_residuals()
         yield residual_chart(Text("Residuals for ln y"), logged.fitted, FITTED, logged.residuals)
         fits = (plain, logged)

@@ -6,7 +6,7 @@ from app.calculators.common.linear_model import LinearModel, OptionalInterceptIn
 from app.calculators.framework import column, number, once, significance, slider
 from app.stats.arrays import Vector
 from app.stats.least_squares import Name
-from app.stats.ols import Regression, fit_ols
+from app.stats.ols import Regression
 from app.tables.sample import Sample
 from app.text import Text
 
@@ -32,12 +32,12 @@ class DiagnosticsInputs(OptionalInterceptInputs):
 
 class DiagnosticsModel(LinearModel[DiagnosticsInputs]):
     @property
-    def numbers(self) -> list[str]:
-        return [self.inputs.y, *filter(None, [self.inputs.order_by])]
+    def driver_columns(self) -> list[str]:
+        return [self.inputs.order_by] if self.inputs.order_by else []
 
     @once
     def rows(self) -> Sample:
-        return self.sample(numbers=self.numbers, terms=self.inputs.x)
+        return self.complete_rows(numbers=self.driver_columns)
 
     @once
     def tested(self) -> Regression:
@@ -48,11 +48,11 @@ class DiagnosticsModel(LinearModel[DiagnosticsInputs]):
     @once
     def series(self) -> Regression:
         """The same fit with its rows in time order. A gap inside the series is refused."""
-        rows = self.sample(numbers=self.numbers, terms=self.inputs.x, ordered=True)
+        rows = self.complete_rows(numbers=self.driver_columns, ordered=True)
+        tested = self.tested
         if np.array_equal(rows.rows, self.rows.rows):
-            return self.tested
-        design = rows.design(self.inputs.x, self.inputs.intercept)
-        return fit_ols(design.matrix, rows.vector(self.inputs.y), design.titles, intercept=self.tested.intercept)
+            return tested
+        return self.regress(self.design_on(rows), rows.vector(self.inputs.y))
 
     @once
     def driver(self) -> tuple[Vector, Name]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.calculators.catalog.diagnostics.model import RESIDUAL, DiagnosticsModel
 from app.calculators.common.estimates import TERM
-from app.calculators.common.linear_model import linear_form
+from app.calculators.common.regressor_display import linear_form
 from app.calculators.framework import (
     Block,
     Blocks,

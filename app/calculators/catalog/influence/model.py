@@ -23,10 +23,9 @@ class InfluenceModel(LinearModel[InfluenceInputs]):
     def scatter(self, title: Text, *marks: Mark | None) -> Chart:
         x, caption = self.abscissa
         plain = self.fit.k - self.fit.intercept == 1 and self.design.names[0] in self.table
-        drag = (
-            Drag(self.design.names[0], self.inputs.y, self.rows.rows) if plain and self.inputs.y in self.table else None
-        )
-        return Chart(title, caption, self.rows.title(self.inputs.y), *marks, Points(x, self.y, drag), height=210)
+        draggable = plain and self.inputs.y in self.table
+        drag = Drag(self.design.names[0], self.inputs.y, self.rows.rows) if draggable else None
+        return Chart(title, caption, self.y_title, *marks, Points(x, self.y, drag), height=210)
 
     def fitted_line(self, coefficients: Vector, color: int, label: Text, dashed: bool = False) -> Mark:
         """With several regressors another fit is no line against the OLS values, so it is drawn as points."""

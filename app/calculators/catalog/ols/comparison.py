@@ -58,7 +58,7 @@ class Comparison(Model):
         yield Note(words(**others))
 
     def has_several_slopes(self) -> bool:
-        return self.regressors.matrix.shape[1] * self.inputs.degree > 1
+        return self.design.matrix.shape[1] * self.inputs.degree > 1
 
     @once
     def growing(self) -> list[Regression]:

@@ -6,7 +6,7 @@ from app.calculators.catalog.ols.inputs import ERRORS
 from app.calculators.catalog.ols.model import if_defined, without_noise
 from app.calculators.catalog.ols.picture import Picture
 from app.calculators.common.estimates import TERM, coefficient_grid, explain_missing_errors
-from app.calculators.common.linear_model import as_factor
+from app.calculators.common.regressor_display import as_factor
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Rule
 from app.tables.design import number_at

@@ -143,7 +143,7 @@ class Inference(Model):
     @once
     def dropped(self) -> list[int]:
         """A regressor is named as it was typed, which takes all its dummies, or as the coefficient table names it."""
-        design, first = self.regressors, self.slopes[0]
+        design, first = self.design, self.slopes[0]
         powers = [say(name, "en") for name in self.fit.names[first + len(design.names) :]]
         spellings = [*zip(design.term_of_column, design.names, strict=True), *((name, name) for name in powers)]
         columns = set()

@@ -30,7 +30,7 @@ class Matrices(Picture):
         yield Step(None, "e_1", r"y_1-\widehat y_1", "@y-@fitted", self.residuals[0], y=fit.y[0], fitted=fit.fitted[0])
         self.limit(Text("Rows in a table of residuals"), fit.n, MOST_LISTED_ROWS)
         yield Grid(
-            Col(ROW, self.rows.rows + 1, "rows"),
+            Col(ROW, self.row_numbers, "rows"),
             Col(Tex("y_i"), fit.y),
             Col(Tex(r"\widehat y_i"), fit.fitted, "fitted"),
             Col(Tex("e_i"), self.residuals, "residuals"),
@@ -52,7 +52,7 @@ class Matrices(Picture):
             )
 
     @section(Text("Design matrix"))
-    def design(self) -> Blocks:
+    def design_section(self) -> Blocks:
         fit = self.fit
         if fit.design.size <= MOST_LISTED_ROWS:
             yield Data(design=fit.design)
@@ -62,13 +62,13 @@ class Matrices(Picture):
             most_rows=SHOWN_DESIGN_ROWS,
         )
         for name, columns in self.category_columns.items():
-            base = self.regressors.factors[name].labels[0]
+            base = self.design.factors[name].labels[0]
             if self.inputs.coding == "effects":
                 words = Text("The effects of @name sum to zero, so that of “@base”, coded −1, is @effect.")
                 yield Note(words(name=name, base=base, effect=-fit.coefficients[1:][columns].sum()))
                 if len(columns) == fit.k - 1 and fit.weights is None:
                     yield from self.effects_from_means()
-            elif len(columns) < len(self.regressors.factors[name].labels):
+            elif len(columns) < len(self.design.factors[name].labels):
                 words = Text("The base of @name is “@base”: it has no column, and the others are compared with it.")
                 yield Note(words(name=name, base=base))
 

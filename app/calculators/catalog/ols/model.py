@@ -1,16 +1,17 @@
 """From the inputs to a fitted regression, which every section shares."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
 from app.calculators.catalog.ols.inputs import OlsInputs
 from app.calculators.common.estimates import limit_cells
-from app.calculators.framework import Calculator, Tex, once
+from app.calculators.common.linear_model import LinearModel
+from app.calculators.framework import Tex, once
 from app.problems import Problem, Refusal
 from app.stats.arrays import Matrix, Vector
-from app.stats.least_squares import Name
 from app.stats.ols import Regression, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive
 from app.stats.sandwich import default_lags
@@ -36,16 +37,13 @@ def without_noise(values: Vector, scale: float | Vector) -> Vector:
     return np.where(np.abs(values) <= 1e-13 * scale, 0.0, values)
 
 
-class Model(Calculator[OlsInputs]):
+class Model(LinearModel[OlsInputs]):
     @once
     def rows(self) -> Sample:
-        inputs = self.inputs
-        numbers = [inputs.y, inputs.weights] if inputs.weights else [inputs.y]
-        return self.sample(numbers=numbers, terms=inputs.x, ordered=inputs.errors == "hac")
+        weights = [self.inputs.weights] if self.inputs.weights else []
+        return self.complete_rows(numbers=weights, ordered=self.inputs.errors == "hac")
 
-    @once
-    def regressors(self) -> Design:
-        design = self.rows.design(self.inputs.x, self.inputs.intercept)
+    def check_design(self, design: Design) -> None:
         if self.inputs.degree > 1 and design.matrix.shape[1] > 1:
             message = Text(
                 "A polynomial needs exactly one numeric regressor. With several, list the powers among them, as age^2."
@@ -54,22 +52,19 @@ class Model(Calculator[OlsInputs]):
         if self.inputs.coding == "effects" and not self.inputs.intercept:
             message = Text("Sigma-restricted coding needs an intercept.")
             raise Refusal(message, "coding")
-        return design
 
     @once
     def fit(self) -> Regression:
-        inputs, design = self.inputs, self.regressors
+        inputs, design = self.inputs, self.design
         limit_cells(design.matrix.size * inputs.degree)
         lags = default_lags(len(self.rows)) if inputs.lags is None else inputs.lags
         if inputs.errors == "hac":
             work = lags * len(self.rows) * (design.matrix.shape[1] + inputs.degree) ** 2
             self.limit(Text("Lags × rows × columns²"), work, MOST_HAC_WORK, "lags")
         try:
-            return fit_ols(
-                self.coded(design.matrix),
-                self.rows.vector(inputs.y),
-                design.titles,
-                intercept=inputs.intercept,
+            return self.regress(
+                replace(design, matrix=self.coded(design.matrix)),
+                self.y,
                 weights=self.rows.vector(inputs.weights) if inputs.weights else None,
                 errors=inputs.errors,
                 lags=lags,
@@ -92,7 +87,7 @@ class Model(Calculator[OlsInputs]):
     def category_columns(self) -> dict[str, list[int]]:
         """For each categorical regressor that enters by itself, the places of its dummies."""
         found: dict[str, list[int]] = {}
-        for column, regressor in enumerate(self.regressors.regressors):
+        for column, regressor in enumerate(self.design.regressors):
             if len(regressor.levels) == 1 and not regressor.parts:
                 found.setdefault(regressor.levels[0][0], []).append(column)
         return found
@@ -124,10 +119,6 @@ class Model(Calculator[OlsInputs]):
         """Rounding noise grows with y itself, but a gap that shows beside the others is never taken for it."""
         return without_noise(gaps, min(10 * np.abs(self.fit.y).max(), 1e7 * np.abs(gaps).max()))
 
-    @property
-    def y_title(self) -> Name:
-        return self.rows.title(self.inputs.y)
-
     def subscript(self, column: int) -> int:
         """β₁ is the intercept even where it is left out."""
         return column + 2 - self.inputs.intercept
@@ -141,7 +132,7 @@ class Model(Calculator[OlsInputs]):
     def is_line(self) -> bool:
         """The simple regression of the cards' formulas."""
         inputs = self.inputs
-        return inputs.intercept and inputs.degree == 1 and not inputs.weights and self.regressors.matrix.shape[1] == 1
+        return inputs.intercept and inputs.degree == 1 and not inputs.weights and self.design.matrix.shape[1] == 1
 
     def is_classical_line(self) -> bool:
         return self.is_line() and self.inputs.errors == "classical"

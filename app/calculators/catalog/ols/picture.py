@@ -33,7 +33,7 @@ class Picture(Model):
     @once
     def grouping(self) -> dict[str, tuple[Vector, dict[float, Name]]]:
         """Each column that splits the sample: its value in every row, and a caption for each value."""
-        design, found = self.regressors, {}
+        design, found = self.design, {}
         for name in design.variables:
             if categories := design.factors.get(name):
                 found[name] = categories.codes.astype(float), {float(i): x for i, x in enumerate(categories.labels)}
@@ -47,7 +47,7 @@ class Picture(Model):
     @once
     def axis(self) -> str | None:
         """The expression along which the whole fit can be drawn, if there is one."""
-        design = self.regressors
+        design = self.design
         if self.is_single_term:
             return self.inputs.x[0]
         continuous = [name for name in design.variables if name not in self.grouping]
@@ -57,7 +57,7 @@ class Picture(Model):
 
     @property
     def is_single_term(self) -> bool:
-        return self.regressors.matrix.shape[1] == 1 and not self.regressors.factors
+        return self.design.matrix.shape[1] == 1 and not self.design.factors
 
     @once
     def groups(self) -> list[Group]:
@@ -85,8 +85,8 @@ class Picture(Model):
 
     @property
     def only_factor(self) -> str | None:
-        variables = self.regressors.variables
-        return variables[0] if len(variables) == 1 and variables[0] in self.regressors.factors else None
+        variables = self.design.variables
+        return variables[0] if len(variables) == 1 and variables[0] in self.design.factors else None
 
     def grid(self, *reaching: float, margin: float = 0.0) -> Vector:
         low, high = min([self.across.min(), *reaching]), max([self.across.max(), *reaching])
@@ -96,8 +96,8 @@ class Picture(Model):
         if self.is_single_term:
             return self.expanded(grid[:, None])
         variables = {self.axis or "": grid, **group.levels}
-        matrix = np.ones((len(grid), len(self.regressors.regressors)))
-        for column, regressor in zip(matrix.T, self.regressors.regressors, strict=True):
+        matrix = np.ones((len(grid), len(self.design.regressors)))
+        for column, regressor in zip(matrix.T, self.design.regressors, strict=True):
             for part in regressor.parts:
                 column *= part.evaluate(variables)
             column *= all(group.levels[name] == code for name, code in regressor.levels)
@@ -147,9 +147,7 @@ class Picture(Model):
     def picture(self, title: Text, *marks: Mark | None, height: int = 210) -> Chart:
         """The observations on top of the given marks."""
         if self.only_factor:
-            across = Axis(
-                self.rows.title(self.only_factor), categories=self.regressors.factors[self.only_factor].labels
-            )
+            across = Axis(self.rows.title(self.only_factor), categories=self.design.factors[self.only_factor].labels)
         else:
             across = Axis(self.rows.title(self.axis) if self.axis else FITTED)
         return Chart(title, across, self.y_title, *marks, *self.observed_marks(), height=height)

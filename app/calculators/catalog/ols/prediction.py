@@ -22,7 +22,7 @@ class Predictions(SimpleLine):
     @once
     def new_row(self) -> Vector:
         """The regressors at `at`, before coding and powers."""
-        design = self.regressors
+        design = self.design
         known = {*design.variables, *(part.text for regressor in design.regressors for part in regressor.parts)}
         try:
             if unknown := [name for name in self.inputs.at if name not in known]:
@@ -49,7 +49,7 @@ class Predictions(SimpleLine):
         if self.is_single_term:
             return float(self.new_row[0])
         if self.only_factor:
-            return self.regressors.code_at(self.only_factor, self.inputs.at)
+            return self.design.code_at(self.only_factor, self.inputs.at)
         return number_at(self.axis, self.inputs.at) if self.axis else float(self.forecast.value[0])
 
     def bands(self, grid: Vector) -> list[Mark]:
@@ -92,7 +92,7 @@ class Predictions(SimpleLine):
             )
 
     def extrapolation(self) -> Blocks:
-        fit, observed = self.fit, self.regressors.matrix
+        fit, observed = self.fit, self.design.matrix
         beyond = (self.new_row < observed.min(axis=0)) | (self.new_row > observed.max(axis=0))
         row = np.concatenate([np.ones(int(fit.intercept)), self.expanded(self.new_row[None])[0]])
         leverages = fit.leverage if fit.weights is None else fit.leverage / fit.weights
@@ -102,7 +102,7 @@ class Predictions(SimpleLine):
             words = Text(
                 "This is extrapolation: @names lies outside the data. The intervals ignore the risk of a wrong form."
             )
-            yield Conclusion(words(names=[self.regressors.titles[j] for j in np.flatnonzero(beyond)]), tone="bad")
+            yield Conclusion(words(names=[self.design.titles[j] for j in np.flatnonzero(beyond)]), tone="bad")
         elif remote:
             words = Text(
                 "This is hidden extrapolation: each value is in range, but their combination is far from the data."

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from app.calculators.common.estimates import caption_of, limit_cells, true_value
-from app.calculators.common.linear_model import REGRESSORS, RESPONSE
+from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
 from app.calculators.common.panels import PanelIndex, layout_of
-from app.calculators.framework import Calculator, choice, column, columns, once, seed, significance, slider
+from app.calculators.framework import choice, columns, once, seed, significance, slider
 from app.stats.estimates import Estimates
 from app.stats.panel.choice import Model
 from app.stats.panel.layout import Layout
@@ -23,8 +23,7 @@ MODELS: dict[Model, Text] = {
 }
 
 
-class PanelInputs(PanelIndex):
-    y: str = column(RESPONSE)
+class PanelInputs(ModelInputs, PanelIndex):
     x: list[str] = columns(REGRESSORS, help=Text("Charts show the first."))
     errors: Literal["classical", "clustered"] = choice(
         "classical",
@@ -37,11 +36,11 @@ class PanelInputs(PanelIndex):
     seed: int = seed()
 
 
-class PanelBase(Calculator[PanelInputs]):
+class PanelBase(TableModel[PanelInputs]):
     @once
     def rows(self) -> Sample:
         index = self.inputs.index
-        return self.sample(numbers=[self.inputs.y], terms=self.inputs.x, groups=index, panel=index)
+        return self.complete_rows(groups=index, panel=index)
 
     @once
     def layout(self) -> Layout:
@@ -49,9 +48,9 @@ class PanelBase(Calculator[PanelInputs]):
 
     @once
     def panel(self) -> Panel:
-        design = self.rows.design(self.inputs.x)
+        design = self.design
         limit_cells(design.matrix.size)
-        return Panel(design.matrix, self.rows.vector(self.inputs.y), self.layout.entity, design.titles)
+        return Panel(design.matrix, self.y, self.layout.entity, design.titles)
 
     @property
     def clustered(self) -> bool:
@@ -60,10 +59,6 @@ class PanelBase(Calculator[PanelInputs]):
     def estimates(self, model: Model) -> Estimates:
         fit: PanelFit = getattr(self.panel, model)
         return fit.estimates(self.clustered)
-
-    @property
-    def y_title(self) -> Label:
-        return self.rows.title(self.inputs.y)
 
     @property
     def x_title(self) -> Label:

@@ -61,7 +61,7 @@ class Tree(Splitting):
             note = Text("Levels of tests drawn: @drawn of @all.")
             yield Note(note(drawn=DRAWN_DEPTH, all=tree.depth[-1]))
         splits = tree.feature != LEAF
-        names = self.rows.design(self.inputs.x).names
+        names = self.design.names
         yield Data(thresholds=tree.threshold[splits], split_features=[names[j] for j in tree.feature[splits]])
 
     @section(Text("Regions of the leaves"), when=lambda self: self.examples.x.shape[1] <= 2)

@@ -14,7 +14,7 @@ def sides(script: Script, y: str, x: list[str], intercept: bool = True) -> None:
 
 
 def ols(script: Script, calculator: Any) -> None:
-    inputs, design, fit = calculator.inputs, calculator.regressors, calculator.fit
+    inputs, design, fit = calculator.inputs, calculator.design, calculator.fit
     x = script.regressors(design, against_base=inputs.coding == "effects")
     name, code = next(iter(x.items()))
     x |= {f"({name})^{power}": f"({code}) ** {power}" for power in range(2, inputs.degree + 1)}

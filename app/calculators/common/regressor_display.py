@@ -1,0 +1,33 @@
+"""Regressors by name: inside a formula, and down the side of a chart."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.calculators.framework import Tex
+from app.charts import Axis, Chart, Mark
+from app.stats.arrays import Vector
+from app.stats.least_squares import Name
+from app.text import Text, say
+
+
+def as_factor(name: object) -> Tex:
+    """A regressor's name inside a formula, in brackets if it holds a sign of its own, as `region=north` does."""
+    return Tex("[@name]" if set(say(name, "en")) & set("=+-") else "@name")(name=name)
+
+
+def linear_form(weights: Vector, names: Sequence[object]) -> Tex:
+    """Such as `5 + 2·a − b`. A name of None marks the constant term."""
+    source = ""
+    slots: dict[str, object] = {}
+    for index, (weight, name) in enumerate(zip(weights.tolist(), names, strict=True)):
+        size, label = f"@{{size{index}}}", f"@{{name{index}}}"
+        term = size if name is None else label if np.isclose(abs(weight), 1) else rf"{size}\cdot {label}"
+        source += ("-" if weight < 0 else "+" if source else "") + term
+        slots |= {f"size{index}": abs(weight), f"name{index}": as_factor(name)}
+    return Tex(source or "0", slots)
+
+
+def chart_by_name(title: Text, axis: Axis | Name, names: Sequence[object], *marks: Mark | None) -> Chart:
+    """A row for each name, at heights 0, 1, 2... from the top."""
+    return Chart(title, axis, Axis(categories=names), *marks, height=max(130, 60 + 15 * len(names)))
