@@ -82,7 +82,10 @@ class Scatter:
         """The largest residual, the root mean square residual, and that of predicting each point from the others."""
         fit = self._regress(self._powers(self.x, degree), in_logs=False)
         left_out = fit.residuals / (1 - fit.leverage) if fit.leverage.max() < 1 - 1e-12 else np.full(1, np.nan)
-        return float(np.abs(fit.residuals).max()), (fit.rss / fit.n) ** 0.5, float(np.sqrt(np.mean(left_out**2)))
+        largest = float(np.abs(fit.residuals).max())
+        in_sample = (fit.rss / fit.n) ** 0.5
+        leave_one_out = float(np.sqrt(np.mean(left_out**2)))
+        return largest, in_sample, leave_one_out
 
     def logarithmic(self) -> Curve:
         """a and b of a + b ln x."""

@@ -69,5 +69,6 @@ def plan_investment(capital: float, markets: Sequence[Market]) -> Plan:
     def path(returns: Vector | list[float]) -> Vector:
         return capital * np.cumprod([1, *(1 + np.where(means > 0, returns, 0))])
 
-    worst, best = (path([pick(market.possible_returns) for market in markets]) for pick in (np.min, np.max))
+    worst = path([np.min(market.possible_returns) for market in markets])
+    best = path([np.max(market.possible_returns) for market in markets])
     return Plan(means, means > 0, multipliers, path(means), worst, best)

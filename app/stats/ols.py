@@ -225,7 +225,14 @@ class Regression:
         """-2 ln L plus a penalty for each of the k coefficients, as in statsmodels and gretl."""
         deviance = -2 * self.log_likelihood
         log_n = math.log(self.n)
-        return deviance + self.k * (2 if kind == "aic" else log_n if kind == "bic" else 2 * math.log(log_n))
+        match kind:
+            case "aic":
+                penalty = 2.0
+            case "bic":
+                penalty = log_n
+            case "hq":
+                penalty = 2 * math.log(log_n)
+        return deviance + self.k * penalty
 
     @property
     def standardised_coefficients(self) -> Vector:

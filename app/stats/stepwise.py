@@ -61,9 +61,10 @@ class Search:
 
     def neighbours(self, current: Candidate, direction: Direction) -> list[Candidate]:
         """Every model one step away, best first."""
-        everything = range(len(self.columns))
-        movable = [t for t in everything if direction == "both" or (t in current.terms) == (direction == "backward")]
-        return sorted((self.candidate(current.terms ^ {term}, term) for term in movable), key=lambda each: each.score)
+        everything = set(range(len(self.columns)))
+        movable = {"both": everything, "backward": everything & current.terms, "forward": everything - current.terms}
+        candidates = [self.candidate(current.terms ^ {term}, term) for term in sorted(movable[direction])]
+        return sorted(candidates, key=lambda each: each.score)
 
     def stepwise(self, direction: Direction = "both") -> list[Candidate]:
         """The models visited while the best single change helps: from the empty one if forward, else from the full."""

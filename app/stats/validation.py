@@ -61,7 +61,8 @@ def time_ordered(n: int, folds: int) -> list[Split]:
     """An expanding window: each of the last `folds` equal blocks is predicted from all the rows before it."""
     require_rows(range(n), folds + 1)
     block = n // (folds + 1)
-    return [Split(np.arange(start), np.arange(start, start + block)) for start in range(n - folds * block, n, block)]
+    starts = range(n - folds * block, n, block)
+    return [Split(train=np.arange(start), test=np.arange(start, start + block)) for start in starts]
 
 
 def fold_errors(y: Vector, splits: Sequence[Split], predict: Callable[[Split], Matrix]) -> Matrix:

@@ -68,11 +68,7 @@ class BoostingInputs(LearningInputs):
     loss: LossName = choice(
         "squared",
         Text("Loss"),
-        {
-            "squared": Text("squared"),
-            "absolute": Text("absolute"),
-            "logistic": Text("logistic (two classes)"),
-        },
+        {"squared": Text("squared"), "absolute": Text("absolute"), "logistic": Text("logistic (two classes)")},
     )
     max_depth: int = depth_slider(1, high=6)
     min_leaf: int = leaf_slider()

@@ -199,11 +199,7 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
             yield correlation_chart(title, found.noise_bound(self.inputs.alpha), by_lag(found.acf))
         scale = 1.0 if self.additive else series.values.mean()
         spreads = [series.values.std() / scale, np.nanstd(parts.detrended), np.nanstd(parts.remainder)]
-        titles = [
-            Text("Spread of $y$"),
-            Text("Detrended"),
-            Text("Remainder"),
-        ]
+        titles = [Text("Spread of $y$"), Text("Detrended"), Text("Remainder")]
         yield Values(
             *(
                 Value(f"spreads.{key}", name, spread, percent=not self.additive, digits=3)

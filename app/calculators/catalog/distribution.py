@@ -141,23 +141,22 @@ class Distributions(Calculator[DistributionInputs]):
             highlight=[levels.index(alpha)],
         )
 
-    @section(
-        Text("Critical $t$ and the degrees of freedom"),
-        when=lambda self: self.inputs.family == "t",
-    )
+    @section(Text("Critical $t$ and the degrees of freedom"), when=lambda self: self.inputs.family == "t")
     def degrees(self) -> Blocks:
         df, alpha = self.inputs.df, self.inputs.alpha
         areas = (alpha, alpha / 2)
         grid = np.geomspace(min(2, df), max(60, df), 40)
-        curves = [[student(each).upper_quantile(area) for each in grid] for area in areas]
-        now, limits = ([law.upper_quantile(area) for area in areas] for law in (self.law, NORMAL))
+        one_sided = [student(each).upper_quantile(alpha) for each in grid]
+        two_sided = [student(each).upper_quantile(alpha / 2) for each in grid]
+        now = [self.law.upper_quantile(area) for area in areas]
+        limits = [NORMAL.upper_quantile(area) for area in areas]
         yield Chart(
             Text("The tabulated t falls to the normal value"),
             Axis(DEGREES, log=df > 200),
             Axis(Text("Critical value"), (0.9 * limits[0], max(4, 1.1 * now[1]))),
             Rule(y=limits, label=Text("normal")),
-            Line(grid, curves[0], label=Text("one-sided")),
-            Line(grid, curves[1], color=1, label=Text("two-sided")),
+            Line(grid, one_sided, label=Text("one-sided")),
+            Line(grid, two_sided, color=1, label=Text("two-sided")),
             Points([df, df], now, color="ink", bold=True),
             height=190,
         )

@@ -41,12 +41,7 @@ class InvestmentInputs(TableInputs):
     shift: float = slider(0, Text("Add to every return"), -0.2, 0.2, 0.01, typed=(-1, 1))
     probability: str = column(Text("Probability $p_k$"))
     rate: str = column(Text("Rate of return $r_k$"), help=Text("0.3 is 30%."))
-    year: str | None = column(
-        YEAR,
-        required=False,
-        accepts="time",
-        help=Text("Leave empty if all years are alike."),
-    )
+    year: str | None = column(YEAR, required=False, accepts="time", help=Text("Leave empty if all years are alike."))
 
 
 class Investment(Calculator[InvestmentInputs]):

@@ -45,10 +45,7 @@ TWO_STAGE = Text("2SLS")
 
 class IvInputs(ModelInputs):
     endogenous: list[str] = columns(Text("Endogenous among them"))
-    instruments: list[str] = columns(
-        Text("Instruments"),
-        help=Text("Only those that are not regressors."),
-    )
+    instruments: list[str] = columns(Text("Instruments"), help=Text("Only those that are not regressors."))
     alpha: float = significance()
     truth: float | None = true_value()
 
@@ -75,10 +72,7 @@ class InstrumentalVariables(TableModel[IvInputs]):
     opens = ("comparison", "first-stage")
     controls = ("y", "x", "endogenous", "instruments")
     leads_to = ("ols",)
-    limits = Limits(
-        columns=30,
-        work=Text("Up to 5 endogenous regressors. Rows times columns: 2,000,000."),
-    )
+    limits = Limits(columns=30, work=Text("Up to 5 endogenous regressors. Rows times columns: 2,000,000."))
 
     @once
     def rows(self) -> Sample:

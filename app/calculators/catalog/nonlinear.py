@@ -52,10 +52,7 @@ class NonlinearInputs(TableInputs):
         required=True,
         help=Text("Such as b1*(1-exp(-b2*x)). Every name that is not a column is a parameter."),
     )
-    start: dict[str, float] = mapping(
-        Text("Starting values"),
-        help=Text("Such as b1=100; b2=1. The rest start at 1."),
-    )
+    start: dict[str, float] = mapping(Text("Starting values"), help=Text("Such as b1=100; b2=1. The rest start at 1."))
     step: int = slider(0, Text("Step of the search"), 0, 15, typed=(0, MOST_STEPS))
     alpha: float = significance()
 

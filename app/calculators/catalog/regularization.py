@@ -224,7 +224,10 @@ class Regularization(LinearModel[RegularizationInputs]):
     def validation(self) -> Blocks:
         lambdas, errors, best = self.whole_path.lambdas, self.validated[:GRID_POINTS], self.best
         training = mean_squared_error(self.y, self.whole_path.predict(self.x).T)
-        own = errors[best] if self.inputs.lambda_ is None else self.validated[-1] if self.weight else None
+        if self.inputs.lambda_ is None:
+            own = errors[best]
+        else:
+            own = self.validated[-1] if self.weight else None
         on_training, on_validation = Text("Training"), Text("Validation")
         yield Chart(
             Text("Mean squared error"),

@@ -45,11 +45,7 @@ class SelectionInputs(ModelInputs):
     direction: Direction = choice(
         "both",
         Text("Direction"),
-        {
-            "both": Text("both ways"),
-            "backward": Text("backward"),
-            "forward": Text("forward"),
-        },
+        {"both": Text("both ways"), "backward": Text("backward"), "forward": Text("forward")},
     )
 
 

@@ -102,7 +102,10 @@ class Tuning(Learner[TuningInputs]):
         surface, budget, (train, test) = self.surface, self.inputs.budget, self.parts
         rows, columns = self.random_searches
         searches = {"grid": grid_trials(surface.shape, budget), "random": (rows[:budget, 0], columns[:budget, 0])}
-        winners = [tuple(axis[surface[trials].argmin()] for axis in trials) for trials in searches.values()]
+        winners = []
+        for tried_rows, tried_columns in searches.values():
+            lowest = surface[tried_rows, tried_columns].argmin()
+            winners.append((tried_rows[lowest], tried_columns[lowest]))
         # Ranks spread the shades evenly: a few wild polynomials would otherwise take the whole scale.
         ranks = np.searchsorted(np.sort(surface, axis=None), surface) / surface.size
         half_step = (LOG_LAMBDAS[1] - LOG_LAMBDAS[0]) / 2
@@ -244,7 +247,7 @@ class Tuning(Learner[TuningInputs]):
             Col(DEGREE, [degree] * 2),
             *(
                 Col(Tex(rf"\widehat\beta_{j + 2}"), [own[j] for own in weights], digits=3)
-                for j in range(numbers.size)[:2]
+                for j in range(min(numbers.size, 2))
             ),
         )
         if self.has_one_feature:

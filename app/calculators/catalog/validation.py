@@ -132,12 +132,13 @@ class Validation(Learner[ValidationInputs]):
         counts = np.array([np.bincount(split.train, minlength=examples.y.size) for split in splits], dtype=float)
         rules = Rules(self.inputs.max_depth, criterion="gini" if self.classifies else "squared")
         answers = Grower(examples.x, rules).grow(examples.y, counts).predict(examples.x)
-        training, test = np.transpose(
-            [
-                [examples.take(rows).error(own[rows]) for rows in (split.train, split.test)]
-                for split, own in zip(splits, answers, strict=True)
-            ]
-        )
+
+        def error_on(rows: Indices, predicted: Vector) -> Vector:
+            return examples.take(rows).error(predicted[rows])
+
+        folds = list(zip(splits, answers, strict=True))
+        training = np.array([error_on(split.train, predicted) for split, predicted in folds])
+        test = np.array([error_on(split.test, predicted) for split, predicted in folds])
         return training, test
 
     @section(Text("Scores by fold"))
@@ -197,17 +198,14 @@ class Validation(Learner[ValidationInputs]):
         yield from self._strips(strips[:-1], captions[:-1], "")
         rare = int(np.bincount(self.strata).argmin()) if self.classifies else int(self.strata.max())
         name = self.examples.classes[rare] if self.classifies else Text("top quartile")
-        shares = [[100 * np.mean(self.strata[split.test] == rare) for split in own] for own in splits.values()]
-        spans = [_span(round(min(own)), round(max(own))) for own in shares]
+        spans = []
+        for folds in splits.values():
+            shares = [100 * np.mean(self.strata[split.test] == rare) for split in folds]
+            spans.append(_span(round(min(shares)), round(max(shares))))
         yield Grid(
             Col(Text("Scheme"), [SCHEMES[scheme] for scheme in COMPARED]),
             Col(Text("Held out: “@name”")(name=name), spans),
-            Col(
-                Text("Error"),
-                [self.errors(own)[1].mean() for own in splits.values()],
-                "scheme_errors",
-                digits=3,
-            ),
+            Col(Text("Error"), [self.errors(own)[1].mean() for own in splits.values()], "scheme_errors", digits=3),
         )
         verdict = Text(
             "In the whole table “@name” makes up @share%. Only stratification aims to keep that share in every fold."

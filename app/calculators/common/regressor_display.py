@@ -16,14 +16,26 @@ def as_factor(name: object) -> Tex:
     return Tex("[@name]" if set(say(name, "en")) & set("=+-") else "@name")(name=name)
 
 
+def sign_before(weight: float, *, first: bool) -> str:
+    """A sum does not open with a plus."""
+    if weight < 0:
+        return "-"
+    return "" if first else "+"
+
+
 def linear_form(weights: Vector, names: Sequence[object]) -> Tex:
     """Such as `5 + 2·a − b`. A name of None marks the constant term."""
     source = ""
     slots: dict[str, object] = {}
     for index, (weight, name) in enumerate(zip(weights.tolist(), names, strict=True)):
         size, label = f"@{{size{index}}}", f"@{{name{index}}}"
-        term = size if name is None else label if np.isclose(abs(weight), 1) else rf"{size}\cdot {label}"
-        source += ("-" if weight < 0 else "+" if source else "") + term
+        if name is None:
+            term = size
+        elif np.isclose(abs(weight), 1):
+            term = label
+        else:
+            term = rf"{size}\cdot {label}"
+        source += sign_before(weight, first=index == 0) + term
         slots |= {f"size{index}": abs(weight), f"name{index}": as_factor(name)}
     return Tex(source or "0", slots)
 

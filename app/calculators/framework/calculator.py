@@ -179,8 +179,11 @@ class Calculator(Generic[InputsT]):
         what = Text("Columns in the model")
         self.limit(what, max(len(terms), len(numbers)), self.limits.columns, "x")
         sample = Sample(self.table, numbers, terms, groups, ordered, panel)
-        categories = [[len(sample.groups(name).keys) for name in sample.term(term).factors] for term in terms]
-        self.limit(what, sum(math.prod(count - 1 for count in term) for term in categories), self.limits.columns, "x")
+
+        def width(term: str) -> int:
+            return math.prod(len(sample.groups(name).keys) - 1 for name in sample.term(term).factors)
+
+        self.limit(what, sum(map(width, terms)), self.limits.columns, "x")
         self.notes += [note for note in sample.notes if note not in self.notes]
         return sample
 

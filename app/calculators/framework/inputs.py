@@ -127,11 +127,7 @@ def significance(default: float = 0.05, **control: Any) -> Any:
 
 
 def tails(default: str = "two-sided", **control: Any) -> Any:
-    options = {
-        "two-sided": Text("two-sided (≠)"),
-        "less": Text("less (<)"),
-        "greater": Text("greater (>)"),
-    }
+    options = {"two-sided": Text("two-sided (≠)"), "less": Text("less (<)"), "greater": Text("greater (>)")}
     return choice(default, Text("Alternative"), options, **control)
 
 

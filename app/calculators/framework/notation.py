@@ -82,13 +82,13 @@ def _matrix(values: np.ndarray, language: Language, digits: int) -> str:
     def shown(count: int) -> list[int]:
         return list(range(count)) if count <= MOST_MATRIX_SIDE else [0, 1, 2, 3, -1, count - 1]
 
-    rows = [
-        " & ".join(
-            r"\vdots" if i < 0 else r"\cdots" if j < 0 else to_tex(values[i, j], language, digits)
-            for j in shown(values.shape[1])
-        )
-        for i in shown(len(values))
-    ]
+    def cell(i: int, j: int) -> str:
+        if i < 0:
+            return r"\vdots"
+        return r"\cdots" if j < 0 else to_tex(values[i, j], language, digits)
+
+    columns = shown(values.shape[1])
+    rows = [" & ".join(cell(i, j) for j in columns) for i in shown(len(values))]
     return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
 
 

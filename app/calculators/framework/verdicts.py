@@ -129,9 +129,11 @@ def density_chart(
     marks.append(Line(x, density))
     if observed is not None:
         at = min(max(observed, left), right)
-        caption = "@value" if at == observed else "@value →" if observed > at else "← @value"
         if at == observed:
+            caption = "@value"
             marks.append(Rule(x=at, color="ink", dashed=False, label=Text("observed")))
+        else:
+            caption = "@value →" if observed > at else "← @value"
         marks.append(
             Labels(
                 [at],

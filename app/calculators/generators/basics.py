@@ -28,10 +28,7 @@ class AdvertisingAndSales(Generator):
         x, y = correlated_pair(rng.uniform(-1, 1, (self.n, 2)), self.r)
         return Table.from_arrays(
             {"advertising": 50 + 10 * x, "sales": 120 + 20 * y},
-            {
-                "advertising": Text("Advertising, thousand roubles"),
-                "sales": Text("Sales, units"),
-            },
+            {"advertising": Text("Advertising, thousand roubles"), "sales": Text("Sales, units")},
         )
 
 
@@ -49,10 +46,7 @@ class TwoYears(Generator):
         first, second = correlated_pair(rng.normal(size=(self.n, 2)), self.r)
         return Table.from_arrays(
             {"first": 100 + 20 * first, "second": 100 + 20 * second},
-            {
-                "first": Text("Year 1, million roubles"),
-                "second": Text("Year 2, million roubles"),
-            },
+            {"first": Text("Year 1, million roubles"), "second": Text("Year 2, million roubles")},
         )
 
 
@@ -87,10 +81,7 @@ class ShopLayouts(Generator):
         noise[0] = self.gap + self.spread * noise[0]
         return Table.from_arrays(
             {"revenue": 50 + noise.ravel(), "layout": np.repeat(list("ABCDE"[: self.layouts]), self.n)},
-            {
-                "revenue": Text("Revenue, thousand roubles a day"),
-                "layout": Text("Layout"),
-            },
+            {"revenue": Text("Revenue, thousand roubles a day"), "layout": Text("Layout")},
         )
 
 
@@ -107,10 +98,7 @@ class Fertiliser(Generator):
         crop = 32 + 3.5 * level - self.saturation * level**2 + rng.normal(0, 1.8, level.size)
         return Table.from_arrays(
             {"dose": 90 + 30 * level, "crop": crop},
-            {
-                "dose": Text("Fertiliser, kg/ha"),
-                "crop": Text("Yield, 100 kg/ha"),
-            },
+            {"dose": Text("Fertiliser, kg/ha"), "crop": Text("Yield, 100 kg/ha")},
         )
 
 

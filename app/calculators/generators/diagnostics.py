@@ -56,11 +56,7 @@ class FoodSpending(Generator):
     error_law: Literal["normal", "skewed", "heavy"] = choice(
         "normal",
         Text("Errors"),
-        {
-            "normal": Text("normal", context="errors"),
-            "skewed": Text("skewed"),
-            "heavy": Text("heavy-tailed"),
-        },
+        {"normal": Text("normal", context="errors"), "skewed": Text("skewed"), "heavy": Text("heavy-tailed")},
     )
     n: int = slider(90, SIZE, 20, MOST_ROWS, 10, typed=(8, MOST_ROWS))
 
@@ -75,10 +71,7 @@ class FoodSpending(Generator):
         food = 0.3 * income + self.curve * (income - 30) * (190 - income) / 400 + errors
         return Table.from_arrays(
             {"food": food[: self.n], "income": income[: self.n]},
-            {
-                "food": Text("Food, thousand roubles"),
-                "income": Text("Income, thousand roubles"),
-            },
+            {"food": Text("Food, thousand roubles"), "income": Text("Income, thousand roubles")},
         )
 
 
@@ -99,8 +92,5 @@ class FuelDemand(Generator):
         price = np.round(55 + 4 * np.sin(week / 6) + jitter, 1)
         return Table.from_arrays(
             {"sales": 200 - 2 * price + 5 * errors, "price": price},
-            {
-                "sales": Text("Sales, thousand litres"),
-                "price": Text("Price, roubles/litre"),
-            },
+            {"sales": Text("Sales, thousand litres"), "price": Text("Price, roubles/litre")},
         )

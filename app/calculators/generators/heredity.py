@@ -26,8 +26,5 @@ class FamilyHeights(Generator):
         departure = PARENTS_SD * for_parents.standard_normal(self.n)
         own_sd = np.sqrt(CHILD_SD**2 - (self.inherited * PARENTS_SD) ** 2)
         child = MEAN_HEIGHT + self.inherited * departure + own_sd * for_children.standard_normal(self.n)
-        titles = {
-            "parents": Text("Parents' mean height, cm"),
-            "child": Text("Child's height, cm"),
-        }
+        titles = {"parents": Text("Parents' mean height, cm"), "child": Text("Child's height, cm")}
         return Table.from_arrays({"parents": np.round(MEAN_HEIGHT + departure, 1), "child": np.round(child, 1)}, titles)

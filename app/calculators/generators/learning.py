@@ -21,8 +21,5 @@ class PowerDemand(Generator):
         heating = 38 / (1 + np.exp(temperature / 5))
         cooling = 28 / (1 + np.exp((26 - temperature) / 2.5))
         demand = np.round(60 + heating + cooling + self.noise * shocks.normal(size=self.n), 1)
-        titles = {
-            "demand": Text("Demand, MW"),
-            "temperature": Text("Temperature, °C"),
-        }
+        titles = {"demand": Text("Demand, MW"), "temperature": Text("Temperature, °C")}
         return Table.from_arrays({"demand": demand, "temperature": temperature}, titles)

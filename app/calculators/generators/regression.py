@@ -22,8 +22,5 @@ class Spending(Generator):
         for_income, for_errors = rng.spawn(2)
         income = for_income.integers(60, 141, self.n).astype(float)
         spending = np.round(10 + self.slope * income + self.noise * for_errors.standard_normal(self.n), 2)
-        titles = {
-            "income": Text("Income, thousand roubles"),
-            "spending": Text("Spending, thousand roubles"),
-        }
+        titles = {"income": Text("Income, thousand roubles"), "spending": Text("Spending, thousand roubles")}
         return Table.from_arrays({"income": income, "spending": spending}, titles)

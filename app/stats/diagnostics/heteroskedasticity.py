@@ -45,7 +45,8 @@ class VarianceRegression:
 def breusch_pagan(fit: Regression, drivers: Matrix | None = None) -> VarianceRegression:
     """The `drivers` of the variance are the model's own regressors unless others are given."""
     require_variation(np.abs(comparable_residuals(fit)), "|e|")
-    auxiliary = fit_auxiliary(fit.regressors if drivers is None else drivers, fit.residuals**2 / (fit.rss / fit.n))
+    scaled_squares = fit.residuals**2 / (fit.rss / fit.n)
+    auxiliary = fit_auxiliary(fit.regressors if drivers is None else drivers, scaled_squares)
     if auxiliary.k == 1:
         raise NothingToAdd
     auxiliary.require_df()

@@ -26,7 +26,8 @@ def z_miss(effect: float, n: int, alpha: float, alternative: Alternative) -> flo
     """The probability of a type II error, computed directly so that a tiny one keeps its digits."""
     towards = {"two-sided": abs(effect), "greater": effect, "less": -effect}[alternative] * np.sqrt(n)
     low, high = NORMAL.critical(alpha, "greater" if alternative == "less" else alternative)
-    return float(NORMAL.lower_tail(high - towards) - (0 if low is None else NORMAL.lower_tail(low - towards)))
+    rejected_below = 0 if low is None else NORMAL.lower_tail(low - towards)
+    return float(NORMAL.lower_tail(high - towards) - rejected_below)
 
 
 def t_power(effect: float, n: int, alpha: float, alternative: Alternative) -> float:
@@ -41,6 +42,10 @@ def t_power(effect: float, n: int, alpha: float, alternative: Alternative) -> fl
 
 def needed_size(power: Power, effect: float, target: float, alpha: float, alternative: Alternative) -> int | None:
     """The smallest n, from 2 up, that reaches the target; None if no sample of a thinkable size does."""
+
+    def is_enough(n: int) -> bool:
+        return bool(np.greater_equal(power(effect, n, alpha, alternative), target))
+
     sizes = range(2, LARGEST_SAMPLE)
-    place = bisect_left(sizes, True, key=lambda n: bool(np.greater_equal(power(effect, n, alpha, alternative), target)))
+    place = bisect_left(sizes, True, key=is_enough)
     return sizes[place] if place < len(sizes) else None

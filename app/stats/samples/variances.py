@@ -52,7 +52,8 @@ def levene(groups: Sequence[Vector], *, from_median: bool = True) -> Anova:
     """Analysis of variance of the distances from each group's median (Brown and Forsythe) or mean (Levene)."""
     for group in groups:
         require_rows(group, 2)
-    distances = [np.abs(group - (np.median(group) if from_median else group.mean())) for group in groups]
+    centres = [np.median(group) if from_median else group.mean() for group in groups]
+    distances = [np.abs(group - centre) for group, centre in zip(groups, centres, strict=True)]
     # Two values are equally far from their centre, up to rounding.
     if all(np.ptp(far) <= ROUNDING * np.abs(group).max() for far, group in zip(distances, groups, strict=True)):
         raise NoSpreadWithinGroups

@@ -68,7 +68,9 @@ class Grower:
 
     def grow(self, y: Vector, counts: Matrix | None = None) -> Trees:
         """A tree per row of `counts`, which says how many times it sees each observation; by default one tree."""
-        return _assemble([layer for _, layer in self._layers(y, np.ones((1, y.size)) if counts is None else counts)])
+        if counts is None:
+            counts = np.ones((1, y.size))
+        return _assemble([layer for _, layer in self._layers(y, counts)])
 
     def grow_and_fit(self, y: Vector) -> tuple[Trees, Vector]:
         """One regression tree with its fitted values, which growing has found already."""

@@ -7,15 +7,7 @@ import numpy as np
 from app.calculators.common.estimates import caption_of, limit_cells
 from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
 from app.calculators.common.yes_no_columns import outcome_of
-from app.calculators.framework import (
-    choice,
-    column,
-    columns,
-    number,
-    once,
-    significance,
-    slider,
-)
+from app.calculators.framework import choice, column, columns, number, once, significance, slider
 from app.charts import Axis, Chart, Mark, Points
 from app.stats.arrays import Mask, Matrix, Vector
 from app.stats.binary.likelihood import BinaryFit, fit_binary
@@ -27,11 +19,7 @@ from app.tables.table import Label
 from app.text import Text, verbatim
 
 LinkName = Literal["logit", "probit", "identity"]
-LINKS: dict[LinkName, Text] = {
-    "logit": Text("logit"),
-    "probit": Text("probit"),
-    "identity": Text("identity"),
-}
+LINKS: dict[LinkName, Text] = {"logit": Text("logit"), "probit": Text("probit"), "identity": Text("identity")}
 MOST_GROUPS = 10
 PROBABILITY = verbatim("P(y = 1)")
 INDEX = Text("Linear predictor z")

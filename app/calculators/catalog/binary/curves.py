@@ -95,12 +95,7 @@ class Curves(BinaryBase):
             Col(Text("Link", context="of a binary model, short"), list(LINKS.values())),
             Col(Tex(r"g(\mu)"), [Tex(LINK_FORMULAS[link]) for link in LINKS]),
             Col(Tex(r"\widehat\beta_2"), [self.estimates(link).coefficients[1] for link in LINKS], digits=3),
-            Col(
-                Text("Mean effect"),
-                [*effects, self.linear.coefficients[1]],
-                key="links.effects",
-                digits=3,
-            ),
+            Col(Text("Mean effect"), [*effects, self.linear.coefficients[1]], key="links.effects", digits=3),
         )
         outside = int(np.count_nonzero((self.linear.fitted < 0) | (self.linear.fitted > 1)))
         yield Data(links={"outside": outside})

@@ -42,8 +42,4 @@ class Collinearity(DetectionSections, ExactSections, PrecisionSections):
     opens = ("vif", "dependence")
     controls = ("x", "y")
     leads_to = ("ols", "regularization", "selection")
-    limits = Limits(
-        rows=100_000,
-        columns=40,
-        work=Text("Rows × regressors is at most 2 million."),
-    )
+    limits = Limits(rows=100_000, columns=40, work=Text("Rows × regressors is at most 2 million."))

@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from app.calculators.common.linear_model import (
-    REGRESSORS,
-    RESPONSE,
-    LinearModel,
-    OptionalInterceptInputs,
-)
+from app.calculators.common.linear_model import REGRESSORS, RESPONSE, LinearModel, OptionalInterceptInputs
 from app.calculators.framework import TableInputs, column, columns, flag, once, significance
 from app.stats.arrays import Matrix, Vector
 from app.stats.diagnostics.collinearity import (

@@ -49,10 +49,7 @@ class PrecisionSections(CollinearityModel):
             )
             yield Conclusion(verdict(p=fit.f_test.p_value, names=[self.names[j] for j in places[~significant]]))
 
-    @section(
-        Text("Standard error against correlation"),
-        when=CollinearityModel.shows_precision,
-    )
+    @section(Text("Standard error against correlation"), when=CollinearityModel.shows_precision)
     def precision(self) -> Blocks:
         fit, j = self.fit, self.closest_pair[0]
         se, explained = fit.standard_errors[j + 1], 1 - 1 / self.vifs[j]

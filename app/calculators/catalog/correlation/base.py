@@ -3,16 +3,7 @@
 from typing import Literal
 
 from app.calculators.common.observations import factor, points, shift
-from app.calculators.framework import (
-    Calculator,
-    TableInputs,
-    choice,
-    column,
-    columns,
-    once,
-    significance,
-    tails,
-)
+from app.calculators.framework import Calculator, TableInputs, choice, column, columns, once, significance, tails
 from app.charts import Chart, Mark
 from app.problems import Refusal
 from app.stats.arrays import Vector
@@ -28,11 +19,7 @@ METHODS = {
 
 
 class CorrelationInputs(TableInputs):
-    x: list[str] = columns(
-        Text("Variables"),
-        accepts="number",
-        help=Text("The first two are $x$ and $y$."),
-    )
+    x: list[str] = columns(Text("Variables"), accepts="number", help=Text("The first two are $x$ and $y$."))
     group: str | None = column(Text("Compare by group"), required=False, accepts="group")
     method: Literal["pearson", "spearman"] = choice(
         "pearson", Text("Coefficient"), METHODS, when=lambda inputs: len(inputs.x) > 2 or inputs.group

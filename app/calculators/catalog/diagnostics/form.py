@@ -171,12 +171,7 @@ class FormSections(DiagnosticsModel):
                 key="logarithm.koenker_p_values",
                 digits=2,
             ),
-            Col(
-                Text("RESET $p$"),
-                [reset(fit)[0].p_value for fit in fits],
-                "logarithm.reset_p_values",
-                digits=2,
-            ),
+            Col(Text("RESET $p$"), [reset(fit)[0].p_value for fit in fits], "logarithm.reset_p_values", digits=2),
         )
         naive = np.exp(logged.fitted).mean()
         yield Data(logarithm={"coefficients": logged.coefficients, "mean_of_exponentials": naive})

@@ -59,11 +59,7 @@ class Ensemble(Forests):
     opens = ("fit", "comparison")
     controls = ("y", "x", "method", "size")
     leads_to = ("tree", "boosting", "validation")
-    limits = Limits(
-        rows=3_000,
-        columns=20,
-        work=Text("Up to 500 models; rows × features × models up to 1,000,000."),
-    )
+    limits = Limits(rows=3_000, columns=20, work=Text("Up to 500 models; rows × features × models up to 1,000,000."))
 
     @section(Text("The ensemble's predictions"), main=True)
     def fit(self) -> Blocks:
@@ -176,11 +172,7 @@ class Ensemble(Forests):
     @section(Text("Inside stacking"))
     def stacking_section(self) -> Blocks:
         alone = self.test.error(base_predictions(self.train.x, self.train.y, self.test.x).T)
-        names = [
-            Text("linear model"),
-            Text("tree"),
-            Text("@k nearest neighbours")(k=NEIGHBOURS),
-        ]
+        names = [Text("linear model"), Text("tree"), Text("@k nearest neighbours")(k=NEIGHBOURS)]
         yield Grid(
             Col(Text("Base model"), names, total=METHODS["stacking"]),
             Col(Text("Weight"), self.stacking.weights[1:], key="stacking.weights", digits=2),

@@ -73,12 +73,10 @@ class Working(ForecastBase):
             Value("bic", "BIC", model.bic, digits=5),
             Value("log_likelihood", Tex(r"\ln L"), model.log_likelihood),
         )
-        symbols = [
-            [Tex(f"{letter}_{lag + 1}") for lag in range(len(part))]
-            for letter, part in zip((r"\phi", r"\theta", r"\Phi", r"\Theta"), order.split(model.terms), strict=True)
-        ]
+        names: list[Label] = []
+        for letter, part in zip((r"\phi", r"\theta", r"\Phi", r"\Theta"), order.split(model.terms), strict=True):
+            names += [Tex(f"{letter}_{lag + 1}") for lag in range(len(part))]
         constant = [Text("mean"), Text("drift")][order.differences : order.differences + 1]
-        names: list[Label] = [symbol for part in symbols for symbol in part]
         names += [*constant, *(self.regressors[0].titles if self.inputs.x else ())]
         name = rf"\text{{ARIMA}}({order.p},{order.d},{order.q})"
         if order.period > 1:

@@ -5,16 +5,7 @@ import numpy as np
 from app.calculators.catalog.influence.model import InfluenceModel
 from app.calculators.common.estimates import TERM
 from app.calculators.common.linear_model import OLS
-from app.calculators.framework import (
-    Blocks,
-    Col,
-    Data,
-    Grid,
-    Note,
-    Tex,
-    once,
-    section,
-)
+from app.calculators.framework import Blocks, Col, Data, Grid, Note, Tex, once, section
 from app.stats.diagnostics import discrepancy
 from app.text import Text
 

@@ -1,9 +1,7 @@
 """The inputs of the influence calculator, and the scatter plot on which its sections compare fits."""
 
 from app.calculators.common.linear_model import LinearModel, OptionalInterceptInputs
-from app.calculators.framework import (
-    number,
-)
+from app.calculators.framework import number
 from app.charts import Chart, Drag, Line, Mark, Points
 from app.stats.arrays import Vector
 from app.text import Text

@@ -22,7 +22,8 @@ class RateSections(Classifier):
     def matrix_chart(self, *used: str) -> Chart:
         """Only the cells that a rate uses are coloured."""
         layout = [["tp", "fn"], ["fp", "tn"]]
-        colors = [[int(cell[0] == "f") if cell in used else np.nan for cell in row] for row in layout]
+        color_of = {cell: int(cell in ("fp", "fn")) for cell in used}
+        colors = [[color_of.get(cell, np.nan) for cell in row] for row in layout]
         caption = verbatim("@name = @count")
         captions = [[caption(name=cell.upper(), count=getattr(self.counts, cell)) for cell in row] for row in layout]
         return Chart(
@@ -35,7 +36,8 @@ class RateSections(Classifier):
 
     def sweep_chart(self, title: Text, leading: str, other: str) -> Chart:
         thresholds, matrices = self.sweep
-        first, second = (np.array([getattr(each, rate) for each in matrices], float) for rate in (leading, other))
+        first = np.array([getattr(each, leading) for each in matrices], float)
+        second = np.array([getattr(each, other) for each in matrices], float)
         return Chart(
             title,
             THRESHOLD,
@@ -137,11 +139,7 @@ class RateSections(Classifier):
             yield Step(
                 None, r"\text{TNR}+\text{FPR}", "@tnr+@fpr", counts.tnr + counts.fpr, tnr=counts.tnr, fpr=counts.fpr
             )
-        yield from self.share(
-            *("tnr", "tn", "fp"),
-            Text("Negatives recognised: @part of @whole."),
-            NO_NEGATIVES,
-        )
+        yield from self.share(*("tnr", "tn", "fp"), Text("Negatives recognised: @part of @whole."), NO_NEGATIVES)
 
     @section(Text("$F_1$ score"))
     def f1(self) -> Blocks:

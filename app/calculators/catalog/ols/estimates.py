@@ -6,7 +6,7 @@ from app.calculators.catalog.ols.inputs import ERRORS
 from app.calculators.catalog.ols.model import if_defined, without_noise
 from app.calculators.catalog.ols.picture import Picture
 from app.calculators.common.estimates import TERM, coefficient_grid, explain_missing_errors
-from app.calculators.common.regressor_display import as_factor
+from app.calculators.common.regressor_display import as_factor, sign_before
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Rule
 from app.tables.design import number_at
@@ -49,7 +49,7 @@ class Estimates(Picture):
     def equation(self) -> Tex:
         fit, source, slots = self.fit, "", dict[str, object]()
         for column, estimate in enumerate(fit.coefficients[:MOST_WRITTEN_TERMS]):
-            source += ("-" if estimate < 0 else "+" if column else "") + f"@b{column} "
+            source += sign_before(estimate, first=column == 0) + f"@b{column} "
             source += f"@x{column} " if column in self.slopes else ""
             slots |= {f"b{column}": abs(estimate), f"x{column}": self.term_symbol(column)}
         return Tex(source + (r"+\dots" if fit.k > MOST_WRITTEN_TERMS else ""), slots)

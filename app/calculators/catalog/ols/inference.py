@@ -145,11 +145,12 @@ class Inference(Model):
         """A regressor is named as it was typed, which takes all its dummies, or as the coefficient table names it."""
         design, first = self.design, self.slopes[0]
         powers = [say(name, "en") for name in self.fit.names[first + len(design.names) :]]
-        spellings = [*zip(design.term_of_column, design.names, strict=True), *((name, name) for name in powers)]
+        pairs = zip([*design.term_of_column, *powers], [*design.names, *powers], strict=True)
+        spellings = [{term.replace(" ", ""), name.replace(" ", "")} for term, name in pairs]
         columns = set()
         for name in self.inputs.drop:
             typed = name.replace(" ", "")
-            found = {first + j for j, both in enumerate(spellings) if typed in (each.replace(" ", "") for each in both)}
+            found = {first + j for j, accepted in enumerate(spellings) if typed in accepted}
             if not found:
                 message = Text("“@name” is not among the regressors: @known.")
                 raise Refusal(message(name=name, known=[*self.inputs.x, *powers]), "drop")

@@ -3,15 +3,7 @@
 from typing import Literal
 
 from app.calculators.common.linear_model import OptionalInterceptInputs
-from app.calculators.framework import (
-    choice,
-    column,
-    columns,
-    mapping,
-    significance,
-    slider,
-    tails,
-)
+from app.calculators.framework import choice, column, columns, mapping, significance, slider, tails
 from app.stats.hypothesis import Alternative
 from app.stats.sandwich import Errors
 from app.text import Text
@@ -25,10 +17,7 @@ ERRORS: dict[Errors, Text | str] = {
     "hc3": "HC3",
     "hac": Text("HAC (Newey–West)"),
 }
-CODINGS = {
-    "base": Text("against a base (0, 1)"),
-    "effects": Text("sigma-restricted (1, 0, −1)"),
-}
+CODINGS = {"base": Text("against a base (0, 1)"), "effects": Text("sigma-restricted (1, 0, −1)")}
 
 
 class OlsInputs(OptionalInterceptInputs):

@@ -148,10 +148,7 @@ class SimpleLine(Picture):
             Line(ends, intercept + slope * ends, color=2, label=Text("your line")),
             Line(ends, self.curve(ends, self.groups[0]), color=1, dashed=True, label=OLS),
         )
-        yield Values(
-            Value("own_rss", Text("Your $RSS$"), rss),
-            Value(None, Text("OLS $RSS$"), fit.rss),
-        )
+        yield Values(Value("own_rss", Text("Your $RSS$"), rss), Value(None, Text("OLS $RSS$"), fit.rss))
         yield Step(
             Text("Your line's sum of squares"),
             r"\sum(y_i-(@a+@b\,x_i))^2",
@@ -201,15 +198,7 @@ class SimpleLine(Picture):
             Text("The line extended to x = 0"),
             self.around_line(grid, fit.predict(grid[:, None]).mean_se, Text("line ± se")),
             *self.fitted_marks(0),
-            Segments(
-                0,
-                intercept - error,
-                0,
-                intercept + error,
-                color=2,
-                bold=True,
-                label=Text("intercept ± se"),
-            ),
+            Segments(0, intercept - error, 0, intercept + error, color=2, bold=True, label=Text("intercept ± se")),
             Points([0], [intercept], color=2),
             height=180,
         )

@@ -121,12 +121,7 @@ class Matrices(Picture):
         yield Data(projection={"residual_products": products, "squared_lengths": lengths})
         title = Text("What the columns of X cannot explain")
         yield self.picture(title, self.residual_segments(), *self.fitted_marks(), height=160)
-        yield Step(
-            None,
-            "X^Te",
-            products,
-            meaning=Text("The residuals are orthogonal to every column of $X$."),
-        )
+        yield Step(None, "X^Te", products, meaning=Text("The residuals are orthogonal to every column of $X$."))
         if fit.design.size <= MOST_MULTIPLIED_CELLS:
             yield Step(None, r"X\widehat\beta", "@x@b", self.denoised(fit.fitted), x=fit.design, b=fit.coefficients)
         yield Step(

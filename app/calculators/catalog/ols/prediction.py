@@ -156,10 +156,7 @@ class Predictions(SimpleLine):
             )
         )
 
-    @section(
-        Text("Estimate, predict, test"),
-        when=lambda self: self.has_point() and self.is_drawn_line(),
-    )
+    @section(Text("Estimate, predict, test"), when=lambda self: self.has_point() and self.is_drawn_line())
     def uses(self) -> Blocks:
         fit, place, value = self.fit, self.new_place(), self.forecast.value[0]
         yield self.picture(

@@ -19,10 +19,7 @@ MOST_OWN_LINES = 30
 
 
 class Experiments(PanelBase):
-    @section(
-        Text("One slope or each entity's own"),
-        when=lambda self: len(self.panel.names) == 1,
-    )
+    @section(Text("One slope or each entity's own"), when=lambda self: len(self.panel.names) == 1)
     def slopes(self) -> Blocks:
         panel = self.panel
         x, own = panel.x[:, 0], panel.own_slopes(0)
@@ -46,10 +43,7 @@ class Experiments(PanelBase):
             Line(span, intercept + pooled * span, color="ink", dashed=True, label=Text("pooled line")),
         )
         within = panel.within.regression.coefficients[0]
-        yield Values(
-            Value(None, Text("Pooled slope"), pooled),
-            Value(None, Text("Within slope (FE)"), within),
-        )
+        yield Values(Value(None, Text("Pooled slope"), pooled), Value(None, Text("Within slope (FE)"), within))
         yield Data(own_slopes=own)
         flipped = Text("The signs are opposite. ") if pooled * within < 0 else ""
         verdict = Text(
@@ -87,11 +81,7 @@ class Experiments(PanelBase):
             Points(at, slopes, color=1, label=Text("one period, OLS")),
         )
         yield Values(
-            Value(
-                "cross_sections.mean_slope",
-                Text("Mean over periods"),
-                np.nanmean(slopes),
-            ),
+            Value("cross_sections.mean_slope", Text("Mean over periods"), np.nanmean(slopes)),
             Value(None, Text("Whole panel, FE"), fixed.coefficients[0]),
         )
         yield Data(cross_sections={"slopes": slopes, "standard_errors": errors})

@@ -34,10 +34,9 @@ def summary(estimates: SamplingDistribution) -> dict[str, float]:
 
 def common_bins(*each: SamplingDistribution) -> Vector:
     """Wide enough for the truth and for all but the far tails."""
-    ends = [
-        centre + reach * one.exact_sd for one in each for centre in (one.truth, one.exact_mean) for reach in (-4, 4)
-    ]
-    return np.linspace(min(ends), max(ends), 37)
+    low = min(min(one.truth, one.exact_mean) - 4 * one.exact_sd for one in each)
+    high = max(max(one.truth, one.exact_mean) + 4 * one.exact_sd for one in each)
+    return np.linspace(low, high, 37)
 
 
 class Estimators(Simulated):
@@ -88,10 +87,7 @@ class Estimators(Simulated):
             Col(SPREAD, [intercept.exact_sd, slope.exact_sd]),
         )
 
-    @section(
-        Text("Every sample has its own line"),
-        when=lambda self: self.inputs.regressors == 1,
-    )
+    @section(Text("Every sample has its own line"), when=lambda self: self.inputs.regressors == 1)
     def lines(self) -> Blocks:
         experiment, inputs = self.experiment, self.inputs
         x = experiment.model.x

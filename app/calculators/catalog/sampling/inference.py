@@ -108,13 +108,7 @@ class Inference(Simulated):
         yield self.interval_chart(intervals)
         yield Values(
             Value(None, PROMISED, 1 - alpha, percent=True),
-            Value(
-                "coverage",
-                Text("Covered"),
-                intervals.coverage,
-                percent=True,
-                digits=3,
-            ),
+            Value("coverage", Text("Covered"), intervals.coverage, percent=True, digits=3),
             Value(
                 "mean_width",
                 Text("Width", context="of a confidence interval"),

@@ -142,12 +142,7 @@ class Simulations(SeriesBase):
             Text("Mean autocovariance"),
             Rule(y=[0]),
             Line(self.steps, averages, bold=True, label=self.process_name),
-            Line(
-                self.steps[[0, -1]],
-                [variance] * 2,
-                color=1,
-                label=Text("y = Z, drawn once"),
-            ),
+            Line(self.steps[[0, -1]], [variance] * 2, color=1, label=Text("y = Z, drawn once")),
             height=190,
         )
         yield Grid(

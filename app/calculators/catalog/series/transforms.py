@@ -21,24 +21,23 @@ class Transforms(SeriesBase):
     def forms(self) -> Blocks:
         series = self.kept
         y, change = series.values, difference(series.values)
-        forms = [
-            (Text("Level"), series.title, y),
-            (Text("Change (a flow)"), Text("Absolute, Δy"), change),
-        ]
+        forms = [(Text("Level"), series.title, y), (Text("Change (a flow)"), Text("Absolute, Δy"), change)]
         if y.min() > 0:
             relative = Text("Relative, %")
             forms.append((Text("Growth rate"), relative, 100 * change / y[:-1]))
         for color, (name, unit, values) in enumerate(forms):
             yield series.chart(name, Line(series.times[-len(values) :], values, color=color), y=unit, height=125)
         p_values = [self._unit_root_p(values) for *_, values in forms]
-        root, none = Text("not rejected"), Text("rejected")
+
+        def verdict(p_value: float | None) -> Text | None:
+            if p_value is None:
+                return None
+            return Text("rejected") if p_value < self.inputs.alpha else Text("not rejected")
+
         yield Grid(
             Col(Text("Series"), [form[0] for form in forms]),
             Col(Text("ADF: $p$"), p_values, key="forms.adf_p_values", digits=2),
-            Col(
-                Text("Unit root"),
-                [None if p is None else none if p < self.inputs.alpha else root for p in p_values],
-            ),
+            Col(Text("Unit root"), [verdict(p) for p in p_values]),
         )
         yield Note(
             Text(

@@ -12,11 +12,7 @@ from app.stats.moments import moments
 from app.stats.samples import adequacy, outliers, randomness
 from app.text import Text
 
-ORDERS = {
-    "two-sided": Text("they are not"),
-    "less": Text("a trend or persistence"),
-    "greater": Text("alternation"),
-}
+ORDERS = {"two-sided": Text("they are not"), "less": Text("a trend or persistence"), "greater": Text("alternation")}
 SUSPECTS = {
     "two-sided": Text("the most extreme value is an outlier"),
     "less": Text("the smallest value is an outlier"),

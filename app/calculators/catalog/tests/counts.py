@@ -122,10 +122,7 @@ def chi2_fit(study: Study) -> Finding:
     return Finding(
         test=counts.test,
         symbol=CHI_SQUARED,
-        hypotheses=(
-            stated if study.inputs.shares else Text("the shares are equal"),
-            Text("they are not"),
-        ),
+        hypotheses=(stated if study.inputs.shares else Text("the shares are equal"), Text("they are not")),
         rejected=Text("The counts do not fit these shares."),
         kept=PLAUSIBLE,
         picture=bars(counts, Axis(study.caption, categories=groups.labels)),
@@ -137,10 +134,7 @@ def chi2_fit(study: Study) -> Finding:
 def chi2_normal(study: Study) -> Finding:
     edges, counts = frequencies.normal_fit(study.y, study.inputs.bins, study.inputs.y)
     ends = [-np.inf, *edges.tolist(), np.inf]
-    axis = Axis(
-        Text("Bins, equally likely under normality"),
-        categories=range(1, len(ends)),
-    )
+    axis = Axis(Text("Bins, equally likely under normality"), categories=range(1, len(ends)))
     caveat = Text(
         "The mean and the variance were fitted, which costs two degrees of freedom. As they come from the raw "
         "values, the test rejects slightly too often when the bins are few."

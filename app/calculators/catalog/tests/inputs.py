@@ -2,16 +2,7 @@
 
 from typing import Literal
 
-from app.calculators.framework import (
-    TableInputs,
-    choice,
-    column,
-    number,
-    numbers,
-    significance,
-    slider,
-    tails,
-)
+from app.calculators.framework import TableInputs, choice, column, number, numbers, significance, slider, tails
 from app.calculators.framework.inputs import Condition
 from app.stats.hypothesis import Alternative
 from app.text import Text

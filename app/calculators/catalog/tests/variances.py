@@ -102,13 +102,7 @@ def bartlett(study: Study) -> Finding:
         own=[moments(group).corrected_variance for group in groups],
     )
     working: list[Block] = [
-        Step(
-            Text(r"With $\nu_j=n_j-1$"),
-            "M",
-            r"\sum\nu_j\ln\frac{s_p^2}{s_j^2}",
-            written,
-            term,
-        ),
+        Step(Text(r"With $\nu_j=n_j-1$"), "M", r"\sum\nu_j\ln\frac{s_p^2}{s_j^2}", written, term),
         Step(
             None,
             *("C", r"1+\frac{\sum1/\nu_j-1/\sum\nu_j}{3(l-1)}", r"1+\frac{@inverses-1/@total}{3(@l-1)}", correction),

@@ -76,13 +76,7 @@ class Tree(Splitting):
         yield Values(
             Value("leaf_count", Text("Leaves"), tree.leaves.size),
             Value("training_error", Text("@what: training")(what=what), training, shares, 3),
-            Value(
-                "validation_error",
-                Text("@what: new data")(what=what),
-                self.validation_error,
-                shares,
-                3,
-            ),
+            Value("validation_error", Text("@what: new data")(what=what), self.validation_error, shares, 3),
         )
         yield Note(
             Text(
@@ -116,9 +110,9 @@ class Tree(Splitting):
     @section(Text("Error against depth"))
     def error_by_depth(self) -> Blocks:
         deepest = max(PLOTTED_DEPTH, self.inputs.max_depth)
-        errors = [
-            [_errors_by_depth(tree, part, deepest) for part in parts] for tree, *parts in self.fold_trees(deepest)
-        ]
+        errors = []
+        for tree, *parts in self.fold_trees(deepest):
+            errors.append([_errors_by_depth(tree, part, deepest) for part in parts])
         training, held_out = np.mean(errors, axis=0)
         depths, best, chosen = np.arange(deepest + 1), int(held_out.argmin()), self.inputs.max_depth
         yield Chart(
@@ -186,6 +180,11 @@ def _rule(examples: Examples, lows: Vector, highs: Vector) -> Text:
     bounds = []
     for name, low, high in zip(examples.features, lows.tolist(), highs.tolist(), strict=True):
         if np.isfinite([low, high]).any():
-            form = "@name ≤ @high" if low == -np.inf else "@name > @low" if high == np.inf else "@low < @name ≤ @high"
+            if low == -np.inf:
+                form = "@name ≤ @high"
+            elif high == np.inf:
+                form = "@name > @low"
+            else:
+                form = "@low < @name ≤ @high"
             bounds.append(verbatim(form)(name=short_name(name), low=low, high=high))
     return verbatim("@bounds")(bounds=bounds) if bounds else Text("always")

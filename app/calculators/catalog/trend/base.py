@@ -36,11 +36,7 @@ def with_harmonic(inputs: "TrendInputs") -> bool:
 
 class TrendInputs(TableInputs):
     y: str = column(Text("Series or response"))
-    x: str | None = column(
-        Text("Time or regressor"),
-        required=False,
-        help=Text("Left empty, it is t = 1, 2, …"),
-    )
+    x: str | None = column(Text("Time or regressor"), required=False, help=Text("Left empty, it is t = 1, 2, …"))
     curves: list[Kind] = choices(list(CURVES), Text("Curves"), CURVES)
     degree: int = slider(2, Text("Polynomial degree $p$"), 1, HIGHEST_DEGREE)
     period: float | None = slider(None, Text("Period of the wave"), 3, 80, typed=(1e-9, 1e12), when=with_harmonic)

@@ -20,11 +20,7 @@ class Flexibility(TrendBase):
         errors = np.array([points.polynomial_errors(each) for each in degrees.tolist()])
         order = np.argsort(points.x)
         departure = np.abs(curve.at(grid) - np.interp(grid, points.x[order], points.y[order])).max()
-        yield self.chart(
-            Text("A polynomial of degree @p")(p=degree),
-            Line(grid, curve.at(grid), color=1),
-            room=2,
-        )
+        yield self.chart(Text("A polynomial of degree @p")(p=degree), Line(grid, curve.at(grid), color=1), room=2)
         yield Values(
             Value("largest_miss", Text("Largest miss at a point"), errors[degree - 1, 0]),
             Value("largest_swing", Text("Between the points"), departure, digits=3),
