@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.common.estimates import (
+from app.calculators.common.estimate_display import (
     TRUTH,
     caption_of,
     coefficient_table,

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.common.estimates import TERM
+from app.calculators.common.estimate_display import TERM
 from app.calculators.common.linear_model import OLS, LinearModel, ModelInputs
 from app.calculators.common.regressor_display import chart_by_name
 from app.calculators.framework import (
@@ -226,8 +226,10 @@ class Regularization(LinearModel[RegularizationInputs]):
         training = mean_squared_error(self.y, self.whole_path.predict(self.x).T)
         if self.inputs.lambda_ is None:
             own = errors[best]
+        elif self.weight:
+            own = self.validated[-1]
         else:
-            own = self.validated[-1] if self.weight else None
+            own = None
         on_training, on_validation = Text("Training"), Text("Validation")
         yield Chart(
             Text("Mean squared error"),

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.common.estimates import regression_table
+from app.calculators.common.estimate_display import regression_table
 from app.calculators.common.linear_model import LinearModel, ModelInputs
 from app.calculators.common.regressor_display import chart_by_name
 from app.calculators.framework import (

@@ -3,6 +3,7 @@
 from app.calculators.framework.blocks import Block, Blocks, Col, Conclusion, Data, Grid, Note, Step, Value, Values
 from app.calculators.framework.calculator import Calculator, Limits, Topic, once, section
 from app.calculators.framework.generator import Generator
+from app.calculators.framework.hypothesis_report import density_chart, null_symbol, test_report, test_values
 from app.calculators.framework.inputs import (
     Inputs,
     TableInputs,
@@ -21,7 +22,6 @@ from app.calculators.framework.inputs import (
     words,
 )
 from app.calculators.framework.notation import Tex, terms
-from app.calculators.framework.verdicts import density_chart, null_symbol, test_report, test_values
 
 __all__ = [
     "Block",

@@ -207,7 +207,6 @@ def _curvature_errors(log_likelihood: Callable[[Vector], float], peak: Vector) -
 
 def _regressors(order: Order, steps: Indices, x: Matrix | None) -> Matrix:
     """A constant in the differenced series is a mean or a drift; after two differences there is none."""
-    # A mean without differences, a drift after one, and neither after more.
     powers = [order.differences] if order.differences < 2 else []
     deterministic = (steps[:, None] + 1.0) ** np.array(powers)
     return deterministic if x is None else np.hstack([deterministic, x])

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from app.calculators.catalog.binary.base import INDEX, LINKS, PROBABILITY, SHARES, BinaryBase, LinkName, to_probability
-from app.calculators.common.estimates import TERM
+from app.calculators.catalog.binary.model import INDEX, LINKS, PROBABILITY, SHARES, BinaryBase, LinkName, to_probability
+from app.calculators.common.estimate_display import TERM
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Chart, Line, Points, Rule, Segments
 from app.stats.binary.links import LOGIT

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.calculators.catalog.binary.base import INDEX, LINKS, PROBABILITY, BinaryBase, to_probability
-from app.calculators.common.estimates import TERM, coefficient_table
+from app.calculators.catalog.binary.model import INDEX, LINKS, PROBABILITY, BinaryBase, to_probability
+from app.calculators.common.estimate_display import TERM, coefficient_table
 from app.calculators.framework import (
     Blocks,
     Col,

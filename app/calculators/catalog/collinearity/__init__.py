@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from app.calculators.catalog.collinearity.detection import DetectionSections
-from app.calculators.catalog.collinearity.exact import ExactSections
+from app.calculators.catalog.collinearity.exact_dependence import ExactSections
 from app.calculators.catalog.collinearity.precision import PrecisionSections
 from app.calculators.framework import Limits, Topic
 from app.text import Text

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.collinearity.model import HIGH_VIF, CollinearityModel
-from app.calculators.common.estimates import TERM
+from app.calculators.common.estimate_display import TERM
 from app.calculators.common.regressor_display import as_factor, chart_by_name, linear_form
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Cells, Chart, Labels, Points, Rule

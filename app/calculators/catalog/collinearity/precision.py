@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.collinearity.model import CollinearityModel
-from app.calculators.common.estimates import TERM, regression_table
+from app.calculators.common.estimate_display import TERM, regression_table
 from app.calculators.common.regressor_display import chart_by_name
 from app.calculators.framework import Blocks, Col, Conclusion, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Line, Mark, Points, Rule, Segments

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from app.calculators.catalog.correlation.base import COVARIANCE, Pair
-from app.calculators.common.alternatives import hypotheses
+from app.calculators.catalog.correlation.pair import COVARIANCE, Pair
+from app.calculators.common.hypotheses import hypotheses
 from app.calculators.framework import Blocks, Conclusion, Data, Step, Tex, Value, Values, once, section, test_report
-from app.calculators.framework.verdicts import P_VALUE
+from app.calculators.framework.hypothesis_report import P_VALUE
 from app.charts import Chart, Line, Points, Rule
 from app.stats.correlation import Correlation, covariance, pearson, ranks, spearman
 from app.stats.moments import moments

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from app.calculators.catalog.correlation.base import COVARIANCE, Pair
+from app.calculators.catalog.correlation.pair import COVARIANCE, Pair
 from app.calculators.common.observations import FEW_ROWS
 from app.calculators.framework import (
     Blocks,

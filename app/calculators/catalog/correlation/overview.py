@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.calculators.catalog.correlation.base import METHODS, Pair
+from app.calculators.catalog.correlation.pair import METHODS, Pair
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Tex, once, section
-from app.calculators.framework.verdicts import P_VALUE
+from app.calculators.framework.hypothesis_report import P_VALUE
 from app.charts import Axis, Cells, Chart, Labels, Points, Rule
 from app.stats.arrays import Matrix, Vector
 from app.stats.correlation import Correlation, correlation_matrix, covariance_matrix, pearson, ranks, spearman

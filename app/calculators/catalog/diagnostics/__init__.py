@@ -3,9 +3,9 @@
 from typing import ClassVar
 
 from app.calculators.catalog.diagnostics.autocorrelation import AutocorrelationSections
-from app.calculators.catalog.diagnostics.form import FormSections
+from app.calculators.catalog.diagnostics.functional_form import FormSections
+from app.calculators.catalog.diagnostics.heteroskedasticity import VarianceSections
 from app.calculators.catalog.diagnostics.normality import NormalitySections
-from app.calculators.catalog.diagnostics.variance import VarianceSections
 from app.calculators.framework import Limits, Topic
 from app.text import Text
 

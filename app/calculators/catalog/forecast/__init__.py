@@ -3,8 +3,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.catalog.forecast.base import METHODS, Method
-from app.calculators.catalog.forecast.working import Working
+from app.calculators.catalog.forecast.model import METHODS, Method
+from app.calculators.catalog.forecast.worked_steps import Working
 from app.calculators.common.series import SERIES, Timeline
 from app.calculators.framework import (
     Blocks,

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from app.calculators.catalog.influence.criteria import CriteriaSections
-from app.calculators.catalog.influence.rows import RowSections
+from app.calculators.catalog.influence.influential_rows import RowSections
+from app.calculators.catalog.influence.other_losses import CriteriaSections
 from app.calculators.framework import Limits, Topic
 from app.text import Text
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from app.calculators.catalog.metrics.base import COUNTS
+from app.calculators.catalog.metrics.classifier import COUNTS
 from app.calculators.catalog.metrics.curves import CurveSections
 from app.calculators.catalog.metrics.rates import RateSections
 from app.calculators.framework import Limits, Topic

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.metrics.base import Classifier
+from app.calculators.catalog.metrics.classifier import Classifier
 from app.calculators.framework import Blocks, Conclusion, Data, Step, Value, Values, section
 from app.charts import Axis, Chart, Line, Points, Rule, histogram
 from app.text import Text

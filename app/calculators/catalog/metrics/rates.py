@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.metrics.base import COUNTS, Classifier
+from app.calculators.catalog.metrics.classifier import COUNTS, Classifier
 from app.calculators.framework import Blocks, Conclusion, Data, Step, Tex, Value, Values, section
 from app.charts import Axis, Band, Cells, Chart, Labels, Line, Points, Rule
 from app.text import Text, verbatim

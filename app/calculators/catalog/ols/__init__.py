@@ -9,7 +9,7 @@ from app.calculators.catalog.ols.matrices import Matrices
 from app.calculators.catalog.ols.model import MOST_HAC_WORK, MOST_LISTED_ROWS
 from app.calculators.catalog.ols.prediction import Predictions
 from app.calculators.catalog.ols.variation import Variation
-from app.calculators.common.estimates import MOST_CELLS
+from app.calculators.common.estimate_display import MOST_CELLS
 from app.calculators.framework import Limits, Topic
 from app.calculators.framework.calculator import Section
 from app.text import Text

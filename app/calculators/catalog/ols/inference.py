@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.ols.model import Model
-from app.calculators.common.alternatives import hypotheses
+from app.calculators.common.hypotheses import hypotheses
 from app.calculators.framework import (
     Block,
     Blocks,

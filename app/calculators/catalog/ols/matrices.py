@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.calculators.catalog.ols.line import variance_step
+from app.calculators.catalog.ols.fit_chart import Picture
 from app.calculators.catalog.ols.model import MOST_LISTED_ROWS, without_noise
-from app.calculators.catalog.ols.picture import Picture
+from app.calculators.catalog.ols.simple_regression import variance_step
 from app.calculators.common.linear_model import FITTED, ROW
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, section, terms
 from app.charts import Chart, Points, Rule

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from app.calculators.catalog.ols.inputs import OlsInputs
-from app.calculators.common.estimates import limit_cells
+from app.calculators.common.estimate_display import limit_cells
 from app.calculators.common.linear_model import LinearModel
 from app.calculators.framework import Tex, once
 from app.problems import Problem, Refusal

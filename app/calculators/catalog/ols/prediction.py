@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.calculators.catalog.ols.line import SXX, SimpleLine
-from app.calculators.catalog.ols.picture import Picture
+from app.calculators.catalog.ols.fit_chart import Picture
+from app.calculators.catalog.ols.simple_regression import SXX, SimpleLine
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, once, section
 from app.charts import Band, Line, Mark, Points, Segments
 from app.problems import Problem, Refusal

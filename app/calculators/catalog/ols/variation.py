@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from app.calculators.catalog.ols.fit_chart import Picture
 from app.calculators.catalog.ols.model import Model, if_defined
-from app.calculators.catalog.ols.picture import Picture
 from app.calculators.common.observations import MEAN
 from app.calculators.framework import (
     Blocks,

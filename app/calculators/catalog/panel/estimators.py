@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.calculators.catalog.panel.base import MODELS, PanelBase
-from app.calculators.common.estimates import coefficient_table, interval_chart, side_by_side
+from app.calculators.catalog.panel.model import MODELS, PanelBase
+from app.calculators.common.estimate_display import coefficient_table, interval_chart, side_by_side
 from app.calculators.common.panels import ENTITIES, OBSERVATIONS, PERIODS
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, Value, Values, section, terms
 from app.charts import Axis, Bars, Chart, Labels, Line, Points, Rule

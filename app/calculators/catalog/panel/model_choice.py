@@ -1,9 +1,9 @@
 """The F, LM and Hausman tests, and the model that they point to."""
 
-from app.calculators.catalog.panel.base import MODELS, PanelBase
-from app.calculators.common.estimates import interval_chart
+from app.calculators.catalog.panel.model import MODELS, PanelBase
+from app.calculators.common.estimate_display import interval_chart
 from app.calculators.framework import Block, Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, once, section
-from app.calculators.framework.verdicts import P_VALUE, test_report, test_values
+from app.calculators.framework.hypothesis_report import P_VALUE, test_report, test_values
 from app.stats.panel.choice import (
     Hausman,
     Model,

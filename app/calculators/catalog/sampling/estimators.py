@@ -6,7 +6,7 @@ import numpy as np
 
 from app.calculators.catalog.sampling.experiment import DENSITY, SLOPE_ESTIMATE, Simulated
 from app.calculators.catalog.sampling.inputs import MECHANISMS, RIVALS
-from app.calculators.common.estimates import TRUTH
+from app.calculators.common.estimate_display import TRUTH
 from app.calculators.common.linear_model import OLS
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Chart, Line, Points, Rule, histogram

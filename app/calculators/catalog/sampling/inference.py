@@ -4,7 +4,7 @@ import numpy as np
 
 from app.calculators.catalog.sampling.experiment import DENSITY, SLOPE_ESTIMATE, Simulated
 from app.calculators.catalog.sampling.inputs import MECHANISMS, VIOLATIONS
-from app.calculators.common.estimates import TRUTH
+from app.calculators.common.estimate_display import TRUTH
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Value, Values, section
 from app.charts import Axis, Bars, Chart, Labels, Line, Rule, Segments
 from app.stats.hypothesis import NORMAL

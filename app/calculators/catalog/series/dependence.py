@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.series.base import SeriesBase
+from app.calculators.catalog.series.observed_series import SeriesBase
 from app.calculators.common.correlograms import ACF, LAG, by_lag, correlation_chart, ljung_box_report
 from app.calculators.framework import (
     Blocks,

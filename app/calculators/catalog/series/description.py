@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.series.base import SeriesBase
+from app.calculators.catalog.series.observed_series import SeriesBase
 from app.calculators.common.series import DATE, STEP_AXIS, Timeline
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Chart, Line, Points, Rule

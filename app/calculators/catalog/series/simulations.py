@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.series.base import SeriesBase, simulating
+from app.calculators.catalog.series.observed_series import SeriesBase, simulating
 from app.calculators.common.correlograms import ACF, by_lag, correlation_chart
 from app.calculators.common.series import STEP_AXIS
 from app.calculators.framework import Blocks, Col, Conclusion, Grid, Note, Step, Tex, Value, Values, once, section

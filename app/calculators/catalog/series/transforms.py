@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.series.base import SeriesBase
+from app.calculators.catalog.series.observed_series import SeriesBase
 from app.calculators.common.series import SEASON, SERIES, moving_average_steps
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Value, Values, section
 from app.charts import Axis, Bars, Chart, Line, Rule

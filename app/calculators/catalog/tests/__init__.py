@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from app.calculators.catalog.tests import anomalies, counts, laws, means, variances
+from app.calculators.catalog.tests import anomalies, counts, goodness_of_fit, means, variances
 from app.calculators.catalog.tests.inputs import reads
 from app.calculators.catalog.tests.study import Finding, Study
 from app.calculators.framework import Blocks, Conclusion, Limits, Tex, Topic, Value, Values, once, section, test_report
-from app.calculators.framework.verdicts import P_VALUE
+from app.calculators.framework.hypothesis_report import P_VALUE
 from app.stats.tabulated import TabulatedTest
 from app.text import Text
 
@@ -25,10 +25,10 @@ PROCEDURES: dict[str, Callable[[Study], Finding]] = {
     "chi2-independence": counts.chi2_independence,
     "chi2-fit": counts.chi2_fit,
     "chi2-normal": counts.chi2_normal,
-    "ks-one": laws.ks_one,
-    "ks-two": laws.ks_two,
-    "lilliefors": laws.lilliefors,
-    "shapiro-wilk": laws.shapiro_wilk,
+    "ks-one": goodness_of_fit.ks_one,
+    "ks-two": goodness_of_fit.ks_two,
+    "lilliefors": goodness_of_fit.lilliefors,
+    "shapiro-wilk": goodness_of_fit.shapiro_wilk,
     "grubbs": anomalies.grubbs,
     "runs": anomalies.runs,
     "abbe": anomalies.abbe,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from app.calculators.catalog.tests.data_charts import HEIGHT
 from app.calculators.catalog.tests.means import f_ratio
-from app.calculators.catalog.tests.pictures import HEIGHT
 from app.calculators.catalog.tests.study import Finding, Study
 from app.calculators.common.observations import MEAN, ROW_AXIS, points
 from app.calculators.framework import Block, Data, Note, Step, Tex, Value

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.calculators.catalog.tests.laws import NORMALITY, NOT_NORMAL, PLAUSIBLE
-from app.calculators.catalog.tests.pictures import HEIGHT
+from app.calculators.catalog.tests.data_charts import HEIGHT
+from app.calculators.catalog.tests.goodness_of_fit import NORMALITY, NOT_NORMAL, PLAUSIBLE
 from app.calculators.catalog.tests.study import Finding, Study
 from app.calculators.framework import Block, Col, Conclusion, Data, Grid, Note, Step, Tex, terms, test_values
 from app.charts import Axis, Bars, Cells, Chart, Segments

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from app.calculators.catalog.tests.pictures import fanned, samples_chart, samples_grid
+from app.calculators.catalog.tests.data_charts import fanned, samples_chart, samples_grid
 from app.calculators.catalog.tests.study import Finding, Study
-from app.calculators.common.alternatives import hypotheses
+from app.calculators.common.hypotheses import hypotheses
 from app.calculators.framework import Block, Col, Data, Grid, Note, Step, Tex, Value
 from app.charts import Axis, Boxes, Chart, Points, Rule, Segments
 from app.problems import Refusal

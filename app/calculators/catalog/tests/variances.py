@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from app.calculators.catalog.tests.data_charts import HEIGHT, samples_chart, samples_grid
 from app.calculators.catalog.tests.means import NOT_DETECTED, between_and_within, interval_blocks
-from app.calculators.catalog.tests.pictures import HEIGHT, samples_chart, samples_grid
 from app.calculators.catalog.tests.study import Finding, Study
-from app.calculators.common.alternatives import hypotheses
+from app.calculators.common.hypotheses import hypotheses
 from app.calculators.common.observations import ROW_AXIS, points
 from app.calculators.framework import Block, Data, Note, Step, Tex, Value, terms, test_values
 from app.charts import Chart, Rule

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from app.calculators.catalog.tree.drawings import DRAWN_DEPTH, diagram, leaves_left_to_right, regions
-from app.calculators.catalog.tree.fitted import PLOTTED_DEPTH
+from app.calculators.catalog.tree.model import PLOTTED_DEPTH
 from app.calculators.catalog.tree.splitting import NO_SPLIT, Splitting
 from app.calculators.common.learning import FLATS, TRAINING, Examples
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Limits, Note, Tex, Value, Values, section

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.tree.drawings import condition, diagram, regions
-from app.calculators.catalog.tree.fitted import FittedTree
+from app.calculators.catalog.tree.model import FittedTree
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Step, Tex, Value, Values, section, terms
 from app.charts import Chart, Line, Points, Rule
 from app.problems import Refusal

@@ -2,8 +2,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.catalog.trend.base import CURVES, R_SQUARED
 from app.calculators.catalog.trend.equations import equation, named_values
+from app.calculators.catalog.trend.fitted_curves import CURVES, R_SQUARED
 from app.calculators.catalog.trend.flexibility import Flexibility
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Limits, Note, Step, Tex, Topic, section
 from app.charts import Band, Line, Rule

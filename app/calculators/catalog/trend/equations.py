@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from app.calculators.catalog.trend.base import CURVES, Kind
+from app.calculators.catalog.trend.fitted_curves import CURVES, Kind
 from app.calculators.framework import Step, Tex
 from app.stats.curves import Curve
 from app.text import Text

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.trend.base import TrendBase
+from app.calculators.catalog.trend.fitted_curves import TrendBase
 from app.calculators.framework import Blocks, Data, Note, Value, Values, section
 from app.charts import Axis, Chart, Line, Rule
 from app.text import Text

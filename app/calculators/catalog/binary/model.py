@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from app.calculators.common.estimates import caption_of, limit_cells
+from app.calculators.common.estimate_display import caption_of, limit_cells
 from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
 from app.calculators.common.yes_no_columns import outcome_of
 from app.calculators.framework import choice, column, columns, number, once, significance, slider

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from app.calculators.catalog.tests.data_charts import HEIGHT, samples_grid
 from app.calculators.catalog.tests.inputs import HypothesisInputs
 from app.calculators.catalog.tests.means import NOT_DETECTED
-from app.calculators.catalog.tests.pictures import HEIGHT, samples_grid
 from app.calculators.catalog.tests.study import Finding, Study
 from app.calculators.framework import Block, Note, Step, Tex
 from app.charts import Axis, Chart, Line, Points, Segments

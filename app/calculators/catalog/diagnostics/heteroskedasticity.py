@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.calculators.catalog.diagnostics.model import RESIDUAL, DiagnosticsModel
-from app.calculators.common.estimates import TERM
+from app.calculators.common.estimate_display import TERM
 from app.calculators.common.regressor_display import linear_form
 from app.calculators.framework import (
     Block,
@@ -22,7 +22,7 @@ from app.calculators.framework import (
     test_report,
     test_values,
 )
-from app.calculators.framework.verdicts import P_VALUE
+from app.calculators.framework.hypothesis_report import P_VALUE
 from app.charts import Axis, Chart, Line, Points, Rule
 from app.problems import Problem
 from app.stats.correlation import ranks, spearman

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.influence.model import InfluenceModel
-from app.calculators.common.estimates import TERM
+from app.calculators.common.estimate_display import TERM
 from app.calculators.common.linear_model import ROW
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Step, Tex, Value, Values, once, section
 from app.charts import Axis, Chart, Labels, Mark, Points, Rule, Segments

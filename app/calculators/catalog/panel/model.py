@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from app.calculators.common.estimates import caption_of, limit_cells, true_value
+from app.calculators.common.estimate_display import caption_of, limit_cells, true_value
 from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
 from app.calculators.common.panels import PanelIndex, layout_of
 from app.calculators.framework import choice, columns, once, seed, significance, slider

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.forecast.base import ForecastBase
+from app.calculators.catalog.forecast.model import ForecastBase
 from app.calculators.common.correlograms import by_lag, correlation_chart, ljung_box_report
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.calculators.framework.blocks import Label

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.collinearity.model import CollinearityModel
-from app.calculators.common.estimates import regression_table
+from app.calculators.common.estimate_display import regression_table
 from app.calculators.common.linear_model import ROW
 from app.calculators.common.regressor_display import as_factor, chart_by_name, linear_form
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section

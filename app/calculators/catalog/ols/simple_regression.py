@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.calculators.catalog.ols.fit_chart import Picture
 from app.calculators.catalog.ols.model import Model, without_noise
-from app.calculators.catalog.ols.picture import Picture
 from app.calculators.common.linear_model import OLS
 from app.calculators.common.observations import FEW_ROWS
 from app.calculators.framework import (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.influence.model import InfluenceModel
-from app.calculators.common.estimates import TERM
+from app.calculators.common.estimate_display import TERM
 from app.calculators.common.linear_model import OLS
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Tex, once, section
 from app.stats.diagnostics import discrepancy
