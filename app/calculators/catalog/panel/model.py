@@ -10,6 +10,7 @@ from app.stats.estimates import Estimates
 from app.stats.panel.choice import Model
 from app.stats.panel.layout import Layout
 from app.stats.panel.models import Panel, PanelFit
+from app.tables.design import Design
 from app.tables.sample import Sample
 from app.tables.table import Label
 from app.text import Text
@@ -46,11 +47,12 @@ class PanelBase(TableModel[PanelInputs]):
     def layout(self) -> Layout:
         return layout_of(self.rows, self.inputs)
 
+    def check_design(self, design: Design) -> None:
+        limit_cells(design.matrix.size)
+
     @once
     def panel(self) -> Panel:
-        design = self.design
-        limit_cells(design.matrix.size)
-        return Panel(design.matrix, self.y, self.layout.entity, design.titles)
+        return Panel(self.design.matrix, self.y, self.layout.entity, self.design.titles)
 
     @property
     def clustered(self) -> bool:
