@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from app.calculators.run import registry
+from app.calculators.run import datasets, registry
 from app.calculators.run.calculation import Calculation
-from app.paths import CONTENT
+from app.calculators.run.parsing import parse_request
 from app.problems import Problem
 from app.stats.arrays import Vector
 from app.tables.limits import CELLS, COLUMNS
@@ -168,7 +168,7 @@ def answer(name: str, inputs: dict[str, Any]) -> tuple[float, float, float, list
     registry.find(name)
     start = time.process_time()
     try:
-        report = Calculation(name, inputs, CONTENT / "data").report()
+        report = Calculation.of(parse_request(name, inputs), datasets.bundled()).report()
         size, problems = len(json.dumps(report.as_json("en"))), [each.problem for each in report.outcomes]
         refused = [problem.message.say("en") for problem in problems if problem]
     except Problem as problem:

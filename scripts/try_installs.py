@@ -14,7 +14,7 @@ from scripts.servers import ROOT, Visitor, free_port, running
 
 
 def check_serves(folder: Path, data_dir: Path) -> None:
-    port, expected = free_port(), build_course(read_folder(CONTENT)[0], CONTENT / "data").cards
+    port, expected = free_port(), build_course(read_folder(CONTENT)[0]).cards
     command = ("env", f"--chdir={folder}", str(folder / "venv/bin/statcards"), "serve", "--port", str(port))
     with running(command, port, folder / "server.log", STATCARDS_DATA_DIR=str(data_dir)):
         student = Visitor(port).sign_up("student")

@@ -7,8 +7,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-from app.calculators.run.calculation import Calculation
-from app.paths import CONTENT
+from tests.calculations import calculation_of
 
 pytest_plugins = ["tests.fixtures"]
 
@@ -19,7 +18,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def calculate():
     """Runs a calculator and gives the values that the API would."""
-    return lambda name, /, **inputs: Calculation(name, inputs, CONTENT / "data").report().values
+    return lambda name, /, **inputs: calculation_of(name, inputs).report().values
 
 
 @pytest.fixture(scope="session")

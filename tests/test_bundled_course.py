@@ -5,14 +5,16 @@ import re
 
 import pytest
 
-from app.calculators.run import registry
+from app.calculators.run import datasets, registry
 from app.course.course import build_course
 from app.locale import LANGUAGES
 from app.paths import CONTENT
-from app.practice.exercises import Spec, pose
+from app.practice.drawing import pose
+from app.practice.specification import Spec
+from app.practice.wording import fill
 from app.services.content.course_folder import read_folder
 
-COURSE = build_course(read_folder(CONTENT)[0], CONTENT / "data")
+COURSE = build_course(read_folder(CONTENT)[0])
 WITH_EXERCISE = [card.id for card in COURSE.cards.values() if card.exercise]
 SEEDS = range(40)
 
@@ -61,14 +63,14 @@ def test_an_exercise_has_a_well_defined_answer_for_every_seed(card_id):
     card = COURSE.cards[card_id]
     spec, wordings = Spec.of(card.exercise), set()
     for seed in SEEDS:
-        exercise = pose(spec, card.block("exercise", "ru"), seed, COURSE.data_dir)
-        key = round(exercise.keys[0], spec.decimals)
-        wordings.add(exercise.fill(card.block("exercise", "ru"), "ru"))
+        exercise = pose(spec, card.block("exercise", "ru"), seed, datasets.stored(COURSE.data_files))
+        key = round(exercise.key.right.exact, spec.decimals)
+        wordings.add(fill(exercise, card.block("exercise", "ru"), "ru"))
 
         assert math.isfinite(key)
-        assert exercise.is_right(key)
-        for name, (slip, _) in exercise.slips.items():
-            assert not exercise.is_right(round(slip, spec.decimals)), name
+        assert exercise.key.is_right(key)
+        for name, (slip, _) in exercise.key.slips.items():
+            assert not exercise.key.is_right(round(slip, spec.decimals)), name
     assert len(wordings) >= 8
 
 

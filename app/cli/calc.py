@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -21,18 +20,21 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
     """
     from app.calculators.framework.notation import plain
     from app.calculators.output import terminal
-    from app.calculators.run import registry
+    from app.calculators.run import datasets, registry
     from app.calculators.run.calculation import Calculation
+    from app.calculators.run.parsing import parse_request
     from app.cli._environment import load_settings
     from app.course.file_kinds import DATA_FOLDER
     from app.problems import Problem
 
     try:
-        given = _inputs(arguments)
+        fields = _fields(arguments)
         for key, control in registry.find(name).input_model.controls().items():
-            if control.kind == "numbers" and ";" not in given.get(key, ";"):
-                given[key] = given[key].replace(",", ";")
-        report = Calculation(name, given, load_settings().content_dir / DATA_FOLDER).report()
+            listed = fields.get(key)
+            if control.kind == "numbers" and isinstance(listed, str) and ";" not in listed:
+                fields[key] = listed.replace(",", ";")
+        data_sets = datasets.in_folder(load_settings().content_dir / DATA_FOLDER)
+        report = Calculation.of(parse_request(name, fields), data_sets).report()
     except Problem as problem:
         place = f"{problem.field}: " if problem.field else ""
         raise click.ClickException(place + plain(problem.message, language)) from None
@@ -42,19 +44,19 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
         click.echo("\n".join(terminal.lines(report, language)))
 
 
-def _inputs(arguments: tuple[str, ...]) -> dict[str, Any]:
+def _fields(arguments: tuple[str, ...]) -> dict[str, str | bytes]:
     from app.tables.limits import MOST_BYTES
 
-    given: dict[str, Any] = {}
+    fields: dict[str, str | bytes] = {}
     for position, argument in enumerate(arguments):
         key, equals, value = argument.partition("=")
         if equals and key.isidentifier():
-            given[key] = f"{given[key]},{value}" if key in given else value
+            fields[key] = f"{fields[key]!s},{value}" if key in fields else value
         elif position:
             raise click.UsageError(f"{argument!r} is not KEY=VALUE; a file goes right after the calculator's name.")
         elif argument == Path(argument).name != "-" and not Path(argument).exists():
-            given["data"] = argument  # one of the course's data sets
+            fields["data"] = argument  # one of the course's data sets
         else:
             with click.open_file(argument, "rb") as file:
-                given["data"] = file.read(MOST_BYTES + 1)
-    return given
+                fields["data"] = file.read(MOST_BYTES + 1)
+    return fields

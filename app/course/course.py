@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from pathlib import Path
+from pathlib import PurePosixPath
 
+from app.course.data_files import DataFiles
 from app.course.document import Document, decode, parse_document
 from app.course.file_kinds import COURSE_FILE, LESSON_FILE, Kind, kind_of, original_of, reading_order, without_order
 from app.course.front_matter import CardFields, CourseFields, LessonFields, Preset, parse_front_matter
@@ -93,8 +94,7 @@ class Course:
     cards: dict[str, Card]  # likewise
     pages: dict[str, Translated]
     figures: dict[str, bytes]
-    data_dir: Path
-    data_version: int  # changes when a data set does
+    data_files: DataFiles
 
     @cached_property
     def numbered(self) -> dict[int, Card]:
@@ -129,7 +129,7 @@ def _renderer(macros: tuple[tuple[str, str], ...]) -> Renderer:
     return Renderer(dict(macros))
 
 
-def build_course(files: Files, data_dir: Path) -> Course:
+def build_course(files: Files) -> Course:
     fields = course_fields(files.get(COURSE_FILE, b""))
     renderer, main = renderer_for(fields), fields.languages[0]
     kinds = {path: kind_of(path) for path in sorted(files, key=reading_order)}
@@ -161,6 +161,7 @@ def build_course(files: Files, data_dir: Path) -> Course:
         presets = texts[main].front_matter.read(LessonFields).presets
         chapters[name] = Chapter(texts, renderer, name, len(chapters) + 1, presets, cards)
 
+    data_files = {PurePosixPath(path).name: files[path] for path, kind in kinds.items() if kind is Kind.DATA}
     return Course(
         title=authored(fields.title),
         summary=authored(fields.summary),
@@ -171,8 +172,7 @@ def build_course(files: Files, data_dir: Path) -> Course:
         cards={card.id: card for chapter in chapters.values() for card in chapter.cards},
         pages=pages,
         figures={path: files[path] for path, kind in kinds.items() if kind is Kind.FIGURE},
-        data_dir=data_dir,
-        data_version=hash(tuple((path, files[path]) for path, kind in kinds.items() if kind is Kind.DATA)),
+        data_files=DataFiles.of(data_files),
     )
 
 

@@ -65,7 +65,7 @@ def create_app(settings: Settings, clock: Callable[[], datetime] = current_time)
     """Expects a database that has been migrated and synced, which `statcards serve` does first."""
     app = Application(__name__, static_folder=None, template_folder=paths.TEMPLATES)
     db = connect(settings)
-    app.extensions["site"] = Site(settings, db, Library(db, settings.data_dir / "data-sets"), clock)
+    app.extensions["site"] = Site(settings, db, Library(db), clock)
     app.config.update(COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_STREAMS=False)
     app.url_map.converters["id"] = RowId
     Compress(app)

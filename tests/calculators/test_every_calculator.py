@@ -8,14 +8,12 @@ from click.testing import CliRunner
 
 from app.calculators.framework.blocks import collect_values
 from app.calculators.output import reference
-from app.calculators.page.workbench import Workbench
 from app.calculators.run import registry
-from app.calculators.run.calculation import Calculation
-from app.calculators.run.presets import Preset
+from app.calculators.run.parsing import parse_request
 from app.cli import main
 from app.paths import CONTENT
+from tests.calculations import bench_of
 
-DATA = CONTENT / "data"
 every = pytest.mark.parametrize("name", registry.names())
 AWKWARD_TABLES = {
     "one row": "a,b,c\n1,2,3\n",
@@ -31,9 +29,9 @@ AWKWARD_TABLES = {
 def test_the_page_the_api_and_the_command_line_agree(name, client):
     answer = client.post(f"/api/v1/calculators/{name}?lang=en", json={}).json
     printed = CliRunner().invoke(main, ["calc", name, "--json"])
-    start = Workbench(Preset(name), {}, DATA, "ru")
+    start = bench_of(name, {}, "ru")
     as_typed = {field.name: field.values for field in start.fields}
-    bench = Workbench(Preset(name), as_typed, DATA, "ru", start.kind.sections, start.data_stamp)
+    bench = bench_of(name, as_typed, "ru", start.kind.sections, start.data_stamp)
     on_page = collect_values(block for each in bench.focus + bench.more for block in getattr(each, "blocks", ()))
 
     assert answer["values"]
@@ -54,9 +52,9 @@ def test_an_awkward_table_gets_results_or_a_reason(name, table, client):
 
 @every
 def test_every_end_of_every_slider_and_every_choice_computes_or_explains(name):
-    for key, control in Calculation(name, {}, DATA).controls.items():
+    for key, control in parse_request(name, {}).controls.items():
         for value in control.span[:2] if control.span else control.options:
-            bench = Workbench(Preset(name), {key: value}, DATA, "en")
+            bench = bench_of(name, {key: value}, "en")
             assert bench.problem or all(each.blocks or each.problem for each in bench.focus), (key, value)
             assert not (bench.problem and bench.problem.field == key), (key, value, str(bench.problem))
 

@@ -8,18 +8,17 @@ import statsmodels.api as sm
 from scipy import stats
 
 from app.calculators.framework import Note
-from app.calculators.run.calculation import Calculation
-from app.paths import CONTENT
 from app.stats.instruments import IrrelevantInstruments
 from app.stats.ols import PowersTooAlike
 from app.stats.sandwich import NoRobustError
+from tests.calculations import calculation_of
 
 FIRM, VISIT = np.divmod(np.arange(48), 8)
 PANEL = {"y": "y", "x": ["x"], "entity": "firm", "time": "visit"}
 
 
 def report_of(name, **inputs):
-    return Calculation(name, inputs, CONTENT / "data").report()
+    return calculation_of(name, inputs).report()
 
 
 def notes_on_page(report):

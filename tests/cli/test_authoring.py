@@ -10,7 +10,7 @@ from app.services.content.course_folder import read_folder
 
 
 def cards_in(folder):
-    course = build_course(read_folder(folder)[0], folder)
+    course = build_course(read_folder(folder)[0])
     return [
         (course.chapters[card.chapter].original.title, card.number, card.original.title, card.original.body)
         for card in course.cards.values()

@@ -2,10 +2,13 @@ import statistics
 
 import pytest
 
-from app.paths import CONTENT
-from app.practice.exercises import Spec, check_exercise, pose
+from app.calculators.run import datasets
+from app.practice.drawing import pose
+from app.practice.soundness import check_exercise
+from app.practice.specification import Spec
+from app.practice.wording import fill
 
-DATA = CONTENT / "data"
+DATA = datasets.bundled()
 VARIANCE = {
     "calculator": "describe",
     "draw": {"y": {"from": 1, "to": 9, "count": 4}},
@@ -20,12 +23,12 @@ def test_the_key_is_the_statistic_of_the_numbers_that_the_wording_shows():
     shown = set()
     for seed in range(20):
         exercise = pose(Spec.of(VARIANCE), "{{ y }}", seed, DATA)
-        numbers = tuple(map(int, exercise.fill("{{ y }}", "en").split(", ")))
+        numbers = tuple(map(int, fill(exercise, "{{ y }}", "en").split(", ")))
         shown.add(numbers)
 
-        assert exercise.is_right(round(statistics.pvariance(numbers), 2))
-        assert not exercise.is_right(round(statistics.variance(numbers), 2))
-        assert exercise.slip_in(round(statistics.variance(numbers), 2)) == "n-minus-one"
+        assert exercise.key.is_right(round(statistics.pvariance(numbers), 2))
+        assert not exercise.key.is_right(round(statistics.variance(numbers), 2))
+        assert exercise.key.slip_in(round(statistics.variance(numbers), 2)) == "n-minus-one"
     assert len(shown) > 15
 
 
@@ -33,13 +36,13 @@ def test_an_answer_worked_from_the_rounded_figures_in_the_wording_is_right():
     spec = Spec.of(VARIANCE | {"draw": {"y": [1, 2, 4]}, "answer": "3000 * mean", "slips": {}})
     exercise = pose(spec, "$m={{ mean }}$", 0, DATA)
 
-    assert exercise.fill("$m={{ mean }}$", "ru") == "$m=2{,}333$"
-    assert [exercise.is_right(answer) for answer in (6999, 7000, 7001)] == [True, True, False]
+    assert fill(exercise, "$m={{ mean }}$", "ru") == "$m=2{,}333$"
+    assert [exercise.key.is_right(answer) for answer in (6999, 7000, 7001)] == [True, True, False]
 
 
 def test_the_key_is_shown_rounded_as_at_school():
     spec = Spec.of(VARIANCE | {"answer": "-2.675", "slips": {}})
-    assert pose(spec, "", 0, DATA).key_shown("ru") == "−2,68"
+    assert pose(spec, "", 0, DATA).key.shown("ru") == "−2,68"
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,9 @@ class Control:
     accepts: Accepts = "number"
     required: bool = False
 
+    def is_needed(self, inputs: "Inputs") -> bool:
+        return self.required and (self.when is None or self.when(inputs))
+
     def __call__(self, schema: dict[str, Any]) -> None:
         """pydantic calls this to finish the field's JSON schema."""
         schema["title"] = plain(self.title, "en")

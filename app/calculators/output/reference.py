@@ -97,10 +97,12 @@ def _operation(kind: type[Calculator[Any]]) -> dict[str, Any]:
 
 
 def limits(kind: type[Calculator[Any]]) -> str:
-    size = (
-        f"Up to {kind.limits.rows:,} rows and {kind.limits.columns} columns in the model." if kind.takes_data() else ""
-    )
-    return f"{size} {plain(kind.limits.work, 'en') if kind.limits.work else ''}".strip()
+    sentences = []
+    if kind.takes_data():
+        sentences.append(f"Up to {kind.limits.rows:,} rows and {kind.limits.columns} columns in the model.")
+    if kind.limits.work:
+        sentences.append(plain(kind.limits.work, "en"))
+    return " ".join(sentences)
 
 
 def page() -> str:
@@ -116,8 +118,8 @@ def _page_lines() -> Iterator[str]:
         yield f"\n## {kind.name}\n\n{inspect.getdoc(kind)}\n"
         yield "| Input | Meaning | Takes | Default |\n|---|---|---|---|"
         for name, control in kind.input_model.controls().items():
-            takes, default = _takes(kind.input_model, name, control), kind.input_model.default(name)
-            shown = "required" if control.required else "" if default in (None, [], {}) else f"`{default}`"
+            takes = _takes(kind.input_model, name, control)
+            shown = "required" if control.required else _default(kind.input_model, name)
             yield f"| `{name}` | {_cell(control.title)} | {takes} | {shown} |"
         yield "\nSections: " + ", ".join(f"`{name}`" for name in kind.sections) + "."
         if limits(kind):
@@ -130,6 +132,11 @@ def _page_lines() -> Iterator[str]:
 
 def _cell(text: object) -> str:
     return plain(text, "en").replace("|", r"\|")
+
+
+def _default(model: type[Inputs], name: str) -> str:
+    default = model.default(name)
+    return "" if default in (None, [], {}) else f"`{default}`"
 
 
 def _takes(model: type[Inputs], name: str, control: Control) -> str:

@@ -32,11 +32,12 @@ def _block(block: Block, language: Language) -> Iterator[str]:
 
 def _grid(grid: Grid, language: Language) -> Iterator[str]:
     shown = grid.shown_rows()
-    columns = [
-        [plain(cell, language, column.digits) for cell in (column.title, *(column.values[row] for row in shown))]
-        + ([plain("" if column.total is None else column.total, language, column.digits)] if grid.has_totals else [])
-        for column in grid.columns
-    ]
+    columns = []
+    for column in grid.columns:
+        cells = [column.title, *(column.values[row] for row in shown)]
+        if grid.has_totals:
+            cells.append("" if column.total is None else column.total)
+        columns.append([plain(cell, language, column.digits) for cell in cells])
     widths = [max(map(len, cells)) for cells in columns]
     if grid.title:
         yield plain(grid.title, language)

@@ -7,7 +7,7 @@ import numpy as np
 
 from app.calculators.framework.inputs import Accepts, Control
 from app.calculators.run import input_values
-from app.calculators.run.calculation import Calculation
+from app.calculators.run.request import CalculationRequest
 from app.locale import Language
 from app.problems import Problem
 from app.tables.table import Column, Table
@@ -38,15 +38,17 @@ class Field:
         except Problem:
             at = None
         at = (low + high) / 2 if at is None else min(max(at, low), high)
-        return (math.log10(low), math.log10(high), 0.05, math.log10(at)) if self.control.log else (low, high, step, at)
+        if self.control.log:
+            return math.log10(low), math.log10(high), 0.05, math.log10(at)
+        return low, high, step, at
 
 
-def fields(calculation: Calculation, table: Table, language: Language) -> list[Field]:
-    own = calculation.readable_inputs(calculation.kind.input_model, table.names)
-    of_generator = calculation.readable_inputs(calculation.generator, ()) if calculation.generator else None
+def fields(request: CalculationRequest, table: Table, language: Language) -> list[Field]:
+    own = request.readable_inputs(request.kind.input_model, table.names)
+    of_generator = request.readable_inputs(request.generator, ()) if request.generator else None
     made: list[Field] = []
-    for name, control in calculation.controls.items():
-        values = input_values.write(control, calculation.value(name), language)
+    for name, control in request.controls.items():
+        values = input_values.write(control, request.written(name), language)
         options = [(input_values.write(control, option)[0], title) for option, title in control.options.items()]
         if control.kind in ("column", "columns"):
             values = [term for text in values if text for term in _terms(control, text, table)]
@@ -66,7 +68,8 @@ def _in_chosen_order(options: list[tuple[str, Text | str]], chosen: list[str]) -
     """A form sends its ticks in the order of the page, and the order of regressors matters."""
     captions = dict(options)
     upcoming = (value for value in dict.fromkeys(chosen) if value in captions)
-    return [(value, captions[value]) for value in (next(upcoming) if each in chosen else each for each in captions)]
+    ordered = [next(upcoming) if value in chosen else value for value in captions]
+    return [(value, captions[value]) for value in ordered]
 
 
 def _terms(control: Control, text: str, table: Table) -> list[str]:

@@ -1,11 +1,11 @@
 """What one calculator passes on to the next: the data and the model, but no input that merely shares a name."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from app.calculators.framework import Calculator
 from app.calculators.framework.inputs import Control
 from app.calculators.run import input_values
+from app.calculators.run.parsing import RawFields
 from app.text import Text
 
 # Besides its columns, these define a regression.
@@ -14,8 +14,8 @@ LEFT_BEHIND = Text("This calculator has no such setting, and fits the model with
 
 
 def hand_over(
-    changes: Mapping[str, Any], sender: type[Calculator[Any]], receiver: type[Calculator[Any]]
-) -> tuple[dict[str, Any], list[Text]]:
+    changes: RawFields, sender: type[Calculator[Any]], receiver: type[Calculator[Any]]
+) -> tuple[RawFields, list[Text]]:
     """The changes that mean the same to the receiver, and a note if its model will differ."""
     sent, taken = sender.input_model.controls(), receiver.input_model.controls()
     kept = {
@@ -26,13 +26,13 @@ def hand_over(
     for name in kept.keys() & sent.keys():
         if taken[name].kind == "column":
             kept[name] = [term for term in input_values.write(taken[name], kept[name]) if term][:1]
-    lost = [
-        sent[name].title
-        for name in MODEL_SETTINGS
-        if name in sent.keys() & changes.keys() - kept.keys()
-        and input_values.write(sent[name], changes[name])[-1]
-        not in ("", *input_values.write(sent[name], sender.input_model.default(name)))
-    ]
+    lost = []
+    for name in MODEL_SETTINGS:
+        if name in sent and name in changes and name not in kept:
+            written = input_values.write(sent[name], changes[name])[-1]
+            default = input_values.write(sent[name], sender.input_model.default(name))
+            if written and written not in default:
+                lost.append(sent[name].title)
     return kept, [LEFT_BEHIND(settings=lost)] if lost else []
 
 

@@ -1,20 +1,21 @@
 """The course's data sets. A name is looked up among them and is never used as a path."""
 
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from types import MappingProxyType
 
 import yaml
 from pydantic import BaseModel, ConfigDict
 
 from app import paths
+from app.course.data_files import DataFiles
 from app.course.file_kinds import DATA_FOLDER, is_hidden
 from app.problems import Problem
 from app.tables.reader import read_table
 from app.tables.table import Table
 from app.text import Text, authored
-
-SIMULATED = Text("Simulated data.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,58 +46,80 @@ class Description(BaseModel):
     categories: dict[str, Caption] = {}
 
 
-def files(data_dir: Path) -> dict[str, Path]:
-    return {path.name: path for path in sorted(data_dir.glob("*.csv")) if not is_hidden(path.name)}
+@dataclass(frozen=True)
+class DataSet:
+    """Its files are read when they are first needed, and only once."""
+
+    name: str
+    description_name: str | None
+    read: Callable[[str], bytes]
+
+    @cached_property
+    def description(self) -> Description:
+        if not self.description_name:
+            return Description()
+        return _description(self.description_name, self.read(self.description_name))
+
+    @property
+    def title(self) -> Text | str:
+        try:
+            return _text(self.description.title) or self.name
+        except BadDescription:
+            return self.name
+
+    @cached_property
+    def source(self) -> Source:
+        about = self.description
+        table = read_table(self.read(self.name)).described(_labels(about.columns), _labels(about.categories))
+        for column in table.columns.values():
+            column.values.flags.writeable = False  # every request shares these arrays
+        return Source(table, self.name, self.title, _text(about.story), _text(about.source))
 
 
-def bundled(name: str) -> Path:
-    """For the names in calculators' own examples, never for one that was sent."""
-    return paths.CONTENT / DATA_FOLDER / name
+DataSets = Mapping[str, DataSet]
 
 
-def title(path: Path) -> Text | str:
-    try:
-        return _text(_description(path, _stamp(path)).title) or path.name
-    except BadDescription:
-        return path.name
+@lru_cache(2)  # the course that is served, and an edit of it that is being checked
+def stored(files: DataFiles) -> DataSets:
+    return _data_sets(files.by_name, files.by_name.__getitem__)
 
 
-def load(path: Path) -> Source:
-    return _load(path, _stamp(path))
+def in_folder(folder: Path) -> DataSets:
+    names = {path.name for path in folder.glob("*") if not is_hidden(path.name)}
+    return _data_sets(names, lambda name: (folder / name).read_bytes())
 
 
-def check(path: Path) -> None:
+@cache
+def bundled() -> DataSets:
+    return in_folder(paths.CONTENT / DATA_FOLDER)
+
+
+def check(name: str, content: bytes) -> None:
     """Raises the problem that a table or a description would give a calculator."""
-    if path.suffix == ".csv":
-        read_table(path.read_bytes())
-    elif path.suffix == ".yml":
-        _description(path, _stamp(path))
+    if name.endswith(".csv"):
+        read_table(content)
+    elif name.endswith(".yml"):
+        _description(name, content)
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
-    return tuple(file.stat().st_mtime_ns for file in (path, path.with_suffix(".yml")) if file.exists())
+def _data_sets(file_names: Collection[str], read: Callable[[str], bytes]) -> DataSets:
+    found = {}
+    for name in sorted(file_names):
+        if name.endswith(".csv"):
+            description = name.removesuffix(".csv") + ".yml"
+            found[name] = DataSet(name, description if description in file_names else None, read)
+    return MappingProxyType(found)
 
 
-@lru_cache(maxsize=128)
-def _load(path: Path, stamp: tuple[int, ...]) -> Source:
-    about = _description(path, stamp)
-    titles, categories = (
-        {name: _text(caption) or name for name, caption in captions.items()}
-        for captions in (about.columns, about.categories)
-    )
-    table = read_table(path.read_bytes()).described(titles, categories)
-    for column in table.columns.values():
-        column.values.flags.writeable = False  # every request shares these arrays
-    return Source(table, path.name, _text(about.title) or path.name, _text(about.story), _text(about.source))
-
-
-@lru_cache(maxsize=256)
-def _description(path: Path, stamp: tuple[int, ...]) -> Description:
-    file = path.with_suffix(".yml")
+def _description(name: str, content: bytes) -> Description:
     try:
-        return Description.model_validate(yaml.safe_load(file.read_bytes()) or {} if file.exists() else {})
+        return Description.model_validate(yaml.safe_load(content) or {})
     except (yaml.YAMLError, ValueError) as error:
-        raise BadDescription(field="data", file=file.name, reason=" ".join(str(error).split())) from error
+        raise BadDescription(field="data", file=name, reason=" ".join(str(error).split())) from error
+
+
+def _labels(captions: Mapping[str, Caption]) -> dict[str, Text | str]:
+    return {name: _text(caption) or name for name, caption in captions.items()}
 
 
 def _text(caption: Caption) -> Text | None:

@@ -34,7 +34,7 @@ OTHER_REASON = Text("“@typed” does not fit here.")
 
 def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -> Any:
     """A form repeats a field for a list; for anything else its last value counts."""
-    items = given if isinstance(given, list) else [] if given is None else [given]
+    items = _as_list(given)
     if len(items) > LONGEST_LIST:
         raise OverLimit(field=name, what=control.title, found=len(items), limit=LONGEST_LIST)
     if (longest := max((len(item) for item in items if isinstance(item, str)), default=0)) > LONGEST_WORDS:
@@ -47,8 +47,7 @@ def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -
         case "choices":
             return [_option(control, word) for item in filled for word in str(item).split(",")]
         case "numbers":
-            typed = [re.split(r",?[;\s]+", item.strip("; ")) if isinstance(item, str) else [item] for item in filled]
-            return [_number(name, control, word) for words in typed for word in words]
+            return [_number(name, control, word) for item in filled for word in _listed_numbers(item)]
         case "mapping":
             return {key: value for item in filled for key, value in _pairs(name, control, item).items()}
     if not filled:
@@ -87,7 +86,7 @@ def split_terms(text: str, column_names: Sequence[str]) -> list[str]:
 
 def write(control: Control, value: Any, language: Language = "en") -> list[str]:
     """A value as form fields that `read` takes back exactly. Text that was typed is left as it was."""
-    items = value if isinstance(value, list) else [] if value is None else [value]
+    items = _as_list(value)
     if control.kind in ("number", "numbers"):
         items = [_number_written(item, language) for item in items]
         return ["; ".join(items)] if control.kind == "numbers" else items[-1:]
@@ -109,6 +108,16 @@ def validate(model: type[ModelT], values: Mapping[str, Any], controls: Mapping[s
         reason = REASONS.get(fault["type"], OTHER_REASON)(typed=str(fault["input"])[:60], **slots)
         title = controls[name].title if name and name in controls else name
         raise Refusal(Text("@title: @reason")(title=title, reason=reason), name) from error
+
+
+def _as_list(value: object) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def _listed_numbers(item: object) -> Sequence[object]:
+    return re.split(r",?[;\s]+", item.strip("; ")) if isinstance(item, str) else [item]
 
 
 def _number_written(value: object, language: Language) -> str:

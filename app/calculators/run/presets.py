@@ -1,46 +1,45 @@
 """A preset is data: a calculator, its inputs, the controls to show and the sections to put first."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 from app.calculators.run.calculation import Calculation
+from app.calculators.run.datasets import DataSets
+from app.calculators.run.parsing import parse_request
+from app.calculators.run.request import CalculationRequest
 from app.problems import Problem
 from app.text import Text
 
 
 @dataclass(frozen=True, slots=True)
 class Preset:
-    calculator: str
-    inputs: Mapping[str, Any] = field(default_factory=dict)
+    request: CalculationRequest
     controls: tuple[str, ...] | None = None
     focus: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, declared: Mapping[str, Any]) -> "Preset":
-        inputs = {str(key): value for key, value in declared.items() if key not in ("calculator", "controls", "focus")}
+    def of(cls, declared: Mapping[str, object]) -> "Preset":
+        fields = {str(key): value for key, value in declared.items() if key not in ("calculator", "controls", "focus")}
         controls = _names(declared["controls"]) if "controls" in declared else None
-        return cls(str(declared.get("calculator")), inputs, controls, _names(declared.get("focus")))
-
-    def calculation(self, data_dir: Path) -> Calculation:
-        return Calculation(self.calculator, self.inputs, data_dir)
+        return cls(parse_request(declared.get("calculator"), fields), controls, _names(declared.get("focus")))
 
 
 def _names(listed: object) -> tuple[str, ...]:
-    return tuple(map(str, listed)) if isinstance(listed, list) else (str(listed),) if listed else ()
+    if isinstance(listed, list):
+        return tuple(map(str, listed))
+    return (str(listed),) if listed else ()
 
 
-def check_preset(declared: Mapping[str, Any], data_dir: Path) -> list[Text]:
+def check_preset(declared: Mapping[str, object], data_sets: DataSets) -> list[Text]:
     """Why a `try:` block would not open on its point; empty if it would."""
-    preset = Preset.of(declared)
     try:
-        calculation = preset.calculation(data_dir)
-        calculator = calculation.calculator
+        preset = Preset.of(declared)
+        calculator = Calculation.of(preset.request, data_sets).calculator
     except Problem as problem:
         return [problem.message]
     unknown = Text("@key: there is no “@name”. There are: @known.")
-    controls = [*calculation.controls, "data"]
+    controls = [*preset.request.controls, "data"]
     sections = {section.name: section for section in calculator.applicable()}
     faults = [
         unknown(key="controls", name=name, known=controls) for name in preset.controls or () if name not in controls
@@ -50,9 +49,9 @@ def check_preset(declared: Mapping[str, Any], data_dir: Path) -> list[Text]:
     return faults + [outcome.problem.message for outcome in map(calculator.compute, shown) if outcome.problem]
 
 
-def preset_values(declared: Mapping[str, Any], data_dir: Path) -> dict[str, Any]:
+def preset_values(declared: Mapping[str, object], data_sets: DataSets) -> dict[str, Any]:
     """The numbers that the API would give for this preset. Raises a `Problem` if it does not run."""
-    return Preset.of(declared).calculation(data_dir).report().values
+    return Calculation.of(Preset.of(declared).request, data_sets).report().values
 
 
 def lookup(values: Mapping[str, Any], path: str) -> Any:

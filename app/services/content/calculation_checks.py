@@ -12,7 +12,7 @@ from app.course.faults import Fault, line_at
 from app.course.file_kinds import Kind, kind_of
 from app.course.last_good import DOCUMENTS
 from app.course.lessons import find_numbers
-from app.practice.exercises import check_exercise
+from app.practice.soundness import check_exercise
 from app.problems import Problem
 from app.services.content.lessons import lesson_number
 from app.text import Text
@@ -28,7 +28,8 @@ def check_calculations(course: Course, path: str) -> Iterator[Fault]:
             case document, Chapter() as chapter:
                 yield from _check_lesson(course, chapter, document)
             case None if kind_of(path) is Kind.DATA:
-                datasets.check(course.data_dir / PurePosixPath(path).name)
+                name = PurePosixPath(path).name
+                datasets.check(name, course.data_files.by_name[name])
     except Problem as problem:
         yield Fault(path, 1, problem.message)
     except Exception as error:
@@ -51,19 +52,20 @@ def calculations_differ(path: str, old: bytes | None, new: bytes) -> bool:
 
 
 def _check_card(course: Course, card: Card, document: Document) -> Iterator[Fault]:
-    lines = document.front_matter.lines
+    lines, data_sets = document.front_matter.lines, datasets.stored(course.data_files)
     if card.preset is not None and document is card.original:
-        for reason in check_preset(card.preset, course.data_dir):
+        for reason in check_preset(card.preset, data_sets):
             yield Fault(document.path, lines.get("try", 1), reason)
     if card.exercise and (wording := document.blocks.get("exercise")):
         line = lines.get("exercise") or line_at(document.source, document.source.index(wording))
-        for reason in check_exercise(card.exercise, wording, card.original.slips | document.slips, course.data_dir):
+        for reason in check_exercise(card.exercise, wording, card.original.slips | document.slips, data_sets):
             yield Fault(document.path, line, reason)
 
 
 def _check_lesson(course: Course, chapter: Chapter, document: Document) -> Iterator[Fault]:
-    for name, preset in chapter.presets.items() if document is chapter.original else ():
-        for reason in check_preset(preset, course.data_dir):
+    presets = chapter.presets if document is chapter.original else {}
+    for name, preset in presets.items():
+        for reason in check_preset(preset, datasets.stored(course.data_files)):
             yield Fault(document.path, document.front_matter.lines.get(f"try.{name}", 1), reason)
     for place in find_numbers(document.source):
         try:

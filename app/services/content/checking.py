@@ -6,7 +6,7 @@ from pathlib import Path
 from app.course.course import Course, Files, build_course
 from app.course.course_checks import check_course
 from app.course.faults import Fault
-from app.course.file_kinds import COURSE_FILE, DATA_FOLDER, reading_order
+from app.course.file_kinds import COURSE_FILE, reading_order
 from app.course.last_good import is_card, select_files
 from app.services.content.calculation_checks import check_calculations
 from app.services.content.course_folder import read_folder
@@ -19,7 +19,7 @@ def load_folder(folder: Path) -> tuple[Course, Files, list[Fault]]:
     """The course that the folder's sound files make, all its files, and why each of the others was left out."""
     files, unreadable = read_folder(folder)
     chosen, refusals = select_files(files, {})
-    return build_course(chosen, folder / DATA_FOLDER), files, unreadable + refusals
+    return build_course(chosen), files, unreadable + refusals
 
 
 def check_folder(folder: Path, only: tuple[str, ...] = ("",)) -> tuple[int, list[Fault]]:

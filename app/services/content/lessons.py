@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
+from app.calculators.page.carry_over import Submission
 from app.calculators.page.workbench import Workbench
-from app.calculators.run import registry
+from app.calculators.run import datasets, registry
 from app.calculators.run.presets import Preset, lookup, preset_values
 from app.course.course import Chapter, Course
+from app.course.data_files import DataFiles
 from app.course.lessons import Embed, fill_numbers, split_lesson
 from app.locale import Language
 from app.problems import Problem, Refusal
@@ -24,31 +25,30 @@ class _Run:
     """Equal runs give equal numbers, so saving an unrelated file computes nothing again."""
 
     declaration: str
-    data_dir: Path
-    data_version: int
-    preset: Mapping[str, Any] = field(compare=False)
+    data_files: DataFiles
+    preset: Mapping[str, object] = field(compare=False)
 
     @classmethod
-    def of(cls, course: Course, preset: Mapping[str, Any]) -> "_Run":
-        return cls(repr(preset), course.data_dir, course.data_version, preset)
+    def of(cls, course: Course, preset: Mapping[str, object]) -> "_Run":
+        return cls(repr(preset), course.data_files, preset)
 
 
 @lru_cache(CACHED_PRESETS)
 def _values(run: _Run) -> Mapping[str, Any]:
-    return preset_values(run.preset, run.data_dir)
+    return preset_values(run.preset, datasets.stored(run.data_files))
 
 
 @lru_cache(CACHED_BENCHES)
 def _bench(run: _Run, language: Language) -> Workbench:
-    return Workbench(Preset.of(run.preset), {}, run.data_dir, language)
+    return Workbench(Submission.of(Preset.of(run.preset), {}), datasets.stored(run.data_files), language)
 
 
 def lesson_bench(course: Course, chapter: Chapter, name: str, language: Language) -> Workbench | None:
     """The calculator of a `::try` line. All readers share it, so opening a lesson needs no calculation slot."""
     preset = course.preset(chapter, name)
-    return (
-        _bench(_Run.of(course, preset), language) if preset and preset.get("calculator") in registry.names() else None
-    )
+    if not preset or preset.get("calculator") not in registry.names():
+        return None
+    return _bench(_Run.of(course, preset), language)
 
 
 def lesson_number(course: Course, chapter: Chapter, path: str) -> float:

@@ -2,13 +2,10 @@
 
 import threading
 import time
-from pathlib import Path
 
 from sqlalchemy import select
 
-from app.atomic_file import atomic_file
-from app.course.course import Course, Files, build_course
-from app.course.file_kinds import Kind, kind_of
+from app.course.course import Course, build_course
 from app.db.course import CourseState
 from app.db.database import Database
 from app.services.content.sync import stored_files
@@ -17,13 +14,11 @@ CHECK_EVERY_SECONDS = 0.3
 
 
 class Library:
-    def __init__(self, db: Database, data_dir: Path) -> None:
-        """Calculators read data sets from files, so those are kept in `data_dir`, even on a server that never syncs."""
+    def __init__(self, db: Database) -> None:
         self._db = db
-        self._data_dir = data_dir
         self._lock = threading.Lock()
         self._checked_at = float("-inf")
-        self._course = build_course({}, data_dir)
+        self._course = build_course({})
         self.revision: str | None = None
 
     def course(self) -> Course:
@@ -35,16 +30,5 @@ class Library:
         with self._lock, self._db.read() as session:
             revision = session.scalar(select(CourseState.revision))
             if revision != self.revision:
-                files = stored_files(session)
-                self._write_data_sets(files)
-                self._course, self.revision = build_course(files, self._data_dir), revision
+                self._course, self.revision = build_course(stored_files(session)), revision
             self._checked_at = time.monotonic()
-
-    def _write_data_sets(self, files: Files) -> None:
-        wanted = {self._data_dir / Path(path).name: files[path] for path in files if kind_of(path) is Kind.DATA}
-        for gone in set(self._data_dir.glob("[!.]*")) - wanted.keys():
-            gone.unlink(missing_ok=True)
-        for path, content in wanted.items():
-            if not path.exists() or path.read_bytes() != content:
-                with atomic_file(path) as file:
-                    file.write(content)

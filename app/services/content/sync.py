@@ -13,7 +13,6 @@ from sqlalchemy.orm import Session
 from app.course.course import Course, Files, build_course
 from app.course.course_checks import check_course
 from app.course.faults import Fault
-from app.course.file_kinds import DATA_FOLDER
 from app.course.last_good import is_card, select_files
 from app.db.course import CardRecord, CourseFile, CourseState
 from app.db.database import WHOLE_DATABASE, Database
@@ -64,20 +63,19 @@ def stored_faults(state: CourseState) -> list[Fault]:
 
 
 def _choose(folder: Path, previous: Files) -> tuple[Files, Course, list[Fault]]:
-    data_dir = folder / DATA_FOLDER
     current, unreadable = read_folder(folder)
     if not any(map(is_card, current)):
         # An unmounted disk or a half-done checkout must not retire the course.
-        return previous, build_course(previous, data_dir), [*unreadable, NO_CARDS]
+        return previous, build_course(previous), [*unreadable, NO_CARDS]
     current |= {fault.path: previous[fault.path] for fault in unreadable if fault.path in previous}
 
     chosen, refusals = select_files(current, previous)
-    course = build_course(chosen, data_dir)
+    course = build_course(chosen)
     # Running a whole course's calculators would hold up its first start; `statcards check` does that.
     edited = [path for path in chosen if previous and calculations_differ(path, previous.get(path), chosen[path])]
     if failed := [fault for path in edited for fault in check_calculations(course, path)]:
         chosen, refusals = select_files(current, previous, failed)
-        course = build_course(chosen, data_dir)
+        course = build_course(chosen)
     return chosen, course, in_reading_order([*unreadable, *refusals, *check_course(course, current)])
 
 

@@ -4,17 +4,20 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from pathlib import Path
 
 from sqlalchemy import Integer, cast, func, select
 
+from app.calculators.run import datasets
 from app.course.course import Card, Course
+from app.course.data_files import DataFiles
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import ExerciseAttempt
 from app.locale import Language
-from app.practice.exercises import Exercise, Spec, pose
+from app.practice.drawing import Exercise, pose
 from app.practice.marking import read_answer
+from app.practice.specification import Spec
+from app.practice.wording import fill
 from app.services.calculations.slots import slot
 from app.services.errors import NotFound
 
@@ -35,7 +38,7 @@ class Task:
         return self._html(self.card.slips(language).get(slip, ""), language)
 
     def _html(self, source: str, language: Language) -> str:
-        return self.card.html(self.exercise.fill(source, language), language)
+        return self.card.html(fill(self.exercise, source, language), language)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,24 +52,25 @@ def fresh_seed() -> int:
 
 
 def task_of(course: Course, card: Card, seed: int) -> Task:
-    return _posed(card, seed, course.data_dir)
+    return _posed(card, seed, course.data_files)
 
 
 @lru_cache(CACHED_TASKS)
-def _posed(card: Card, seed: int, data_dir: Path) -> Task:
+def _posed(card: Card, seed: int, data_files: DataFiles) -> Task:
     """Kept, so that the answer to a problem is taken even while the server is busy with calculations."""
     if not card.exercise:
         raise NotFound
     # The original's wording decides which numbers are quoted, so a seed is the same problem in every language.
     wording = card.original.blocks.get("exercise", "")
     with slot():
-        return Task(card, seed, pose(Spec.of(card.exercise), wording, seed, data_dir))
+        return Task(card, seed, pose(Spec.of(card.exercise), wording, seed, datasets.stored(data_files)))
 
 
 def mark(task: Task, typed: str) -> Verdict:
     """Raises `NotAnAnswer`, and so spends no attempt, if what was typed is not a number."""
     answer = read_answer(typed)
-    return Verdict(True) if task.exercise.is_right(answer) else Verdict(False, task.exercise.slip_in(answer))
+    key = task.exercise.key
+    return Verdict(True) if key.is_right(answer) else Verdict(False, key.slip_in(answer))
 
 
 def record(db: Database, user: User, task: Task, verdict: Verdict, now: datetime) -> None:

@@ -1,7 +1,6 @@
 """The calculators as JSON."""
 
 import re
-from codecs import BOM_UTF8
 from typing import Any
 
 from flask import Blueprint, Response, g, request
@@ -10,11 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from app.calculators.output import reference
+from app.calculators.run import datasets
 from app.calculators.run.calculation import Calculation
+from app.calculators.run.parsing import RawFields, parse_request
 from app.problems import OverLimit, Refusal
 from app.services.calculations.slots import slot
 from app.text import Text
-from app.web.calculators.fields import inputs_of
+from app.web.calculators.fields import raw_fields
 from app.web.calculators.pages import LARGEST_REQUEST
 from app.web.core.context import course
 from app.web.core.security import accepts_up_to, csrf
@@ -37,22 +38,29 @@ def openapi() -> dict[str, Any]:
 def calculate(name: str) -> ResponseReturnValue:
     request.get_data(parse_form_data=True)  # before taking a slot, which a slow upload must not hold
     with slot():
-        answer = Calculation(name, _inputs(), course().data_dir).report().as_json(g.language)
+        fields = _form_fields() if request.mimetype == "multipart/form-data" else _json_fields()
+        calculation = Calculation.of(parse_request(name, fields), datasets.stored(course().data_files))
+        answer = calculation.report().as_json(g.language)
         # Several times quicker than the standard encoder on long lists of floats.
         return Response(to_json(answer), mimetype="application/json")
 
 
-def _inputs() -> dict[str, Any]:
-    if request.mimetype == "multipart/form-data":
-        fields = inputs_of(request.form)
-        return fields | ({"data": request.files["data"].read()} if "data" in request.files else {})
+def _form_fields() -> RawFields:
+    fields = raw_fields(request.form)
+    if "data" in request.files:
+        fields["data"] = request.files["data"].read()
+    return fields
+
+
+def _json_fields() -> RawFields:
     body = request.get_data()
-    # Only the table's text may be large: a megabyte of brackets would unpack into a hundred.
+    # Only the table's text may be large: a megabyte of brackets would unpack into a hundred, and the parser
+    # has no limit of its own.
     if len(body) > MOST_STRUCTURE and (size := len(_STRING.sub(b"", body, count=MOST_STRINGS))) > MOST_STRUCTURE:
         what = Text("Bytes of JSON outside its strings")
         raise OverLimit(what=what, found=size, limit=MOST_STRUCTURE)
     try:
-        return _JSON_OBJECT.validate_json(body.removeprefix(BOM_UTF8) or b"{}")
+        return _JSON_OBJECT.validate_json(body or b"{}")
     except ValidationError:
         message = Text("Send the inputs as a JSON object in UTF-8, or as multipart form data.")
         raise Refusal(message) from None

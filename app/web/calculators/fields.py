@@ -1,16 +1,17 @@
 """From the fields of a form or an address to the calculator's page that they describe."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from flask import g
 from werkzeug.datastructures import FileStorage, MultiDict
 
+from app.calculators.page.carry_over import Submission, stamped_name
 from app.calculators.page.handover import hand_over
 from app.calculators.page.workbench import Workbench
-from app.calculators.run import registry
-from app.calculators.run.calculation import DATA_KEYS, TableText, read_options
+from app.calculators.run import datasets, registry
+from app.calculators.run.parsing import TABLE_FIELDS, RawFields, parse_read_options
 from app.calculators.run.presets import Preset
+from app.calculators.run.request import TableText
 from app.problems import Problem
 from app.services.errors import NotFound
 from app.tables.as_text import as_text
@@ -25,7 +26,7 @@ def view_of(name: str, fields: MultiDict[str, str], file: FileStorage | None = N
     if name not in registry.names():
         raise NotFound
     card, lesson = course().cards.get(fields.get("card", "")), course().chapters.get(fields.get("lesson", ""))
-    declared: Mapping[str, Any] | None = card.preset if card else None
+    declared: Mapping[str, object] | None = card.preset if card else None
     origin = {"card": card.id} if card else {}
     if lesson:
         origin = {"lesson": lesson.id, "preset": fields.get("preset", "")}
@@ -33,32 +34,38 @@ def view_of(name: str, fields: MultiDict[str, str], file: FileStorage | None = N
     if not declared or declared.get("calculator") != name:
         declared, origin, card = {"calculator": name}, {}, None
     changes = _changes(fields)
-    upload = _upload(file, changes) if file else None
+    upload = None
+    if file:
+        changes, upload = _with_upload(changes, file)
     opened = fields.getlist("open")
     notes: list[Text] = []
     if (sender := fields.get("calculator", name)) != name and sender in registry.names():
         changes, notes = hand_over(changes, registry.find(sender), registry.find(name))
         opened = []
-    bench = Workbench(Preset.of(declared), changes, course().data_dir, g.language, opened, fields.get("was"))
+    sent = Submission.of(Preset.of(declared), changes, fields.get("was"))
+    bench = Workbench(sent, datasets.stored(course().data_files), g.language, opened)
     bench.notes += notes
     return View(bench, origin, card, embedded=bool(origin) and "embedded" in fields, upload=upload)
 
 
-def inputs_of(fields: MultiDict[str, str]) -> dict[str, Any]:
+def raw_fields(fields: MultiDict[str, str]) -> dict[str, object]:
     """Any input may be a list, but the data and most of its options have one value: the last that is filled in."""
-    single = set(DATA_KEYS) - {"as_text"}
-    return {
-        key: next(filter(None, reversed(values)), "") if key in single else values for key, values in fields.lists()
-    }
+    raw: dict[str, object] = {}
+    for key, values in fields.lists():
+        if key in TABLE_FIELDS and key != "as_text":
+            raw[key] = next(filter(None, reversed(values)), "")
+        else:
+            raw[key] = values
+    return raw
 
 
-def _changes(fields: MultiDict[str, str]) -> dict[str, Any]:
-    changes = inputs_of(fields)
+def _changes(fields: MultiDict[str, str]) -> RawFields:
+    changes = raw_fields(fields)
     for key in fields:
         if key.endswith(EXPRESSION) and fields[key].strip():
             changes[key.removesuffix(EXPRESSION)] = fields[key]
     # A table pasted while the list still shows the page's data set is meant to replace it.
-    untouched = changes.get("data", "") in ("", fields.get("was", "").partition("|")[0])
+    untouched = changes.get("data", "") in ("", stamped_name(fields.get("was", "")))
     if untouched and fields.get("table", "").strip():
         changes["data"] = TableText(fields["table"])
     elif not changes.get("data"):
@@ -66,11 +73,10 @@ def _changes(fields: MultiDict[str, str]) -> dict[str, Any]:
     return changes
 
 
-def _upload(file: FileStorage, changes: dict[str, Any]) -> Upload:
+def _with_upload(changes: RawFields, file: FileStorage) -> tuple[RawFields, Upload]:
     """Puts the file's text in place of the data. A file that cannot be read leaves the old data alone."""
     try:
-        text, reading = as_text(file.read(), read_options(changes))
+        text, reading = as_text(file.read(), parse_read_options(changes).value)
     except Problem as problem:
-        return Upload(file.filename or "", problem=problem)
-    changes |= {"data": TableText(text or "\n"), "moved": ""}
-    return Upload(file.filename or "", reading)
+        return changes, Upload(file.filename or "", problem=problem)
+    return {**changes, "data": TableText(text or "\n"), "moved": ""}, Upload(file.filename or "", reading)

@@ -12,13 +12,13 @@ from werkzeug.datastructures import MultiDict
 from app.calculators.output.downloads import MEDIA_TYPES, Downloads
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import registry
-from app.calculators.run.calculation import read_options
+from app.calculators.run.parsing import parse_read_options
 from app.course.course import Chapter
 from app.services.calculations.slots import Busy, slot
 from app.services.content.lessons import lesson_bench
 from app.tables.limits import MOST_BYTES
 from app.tables.reader import read_rows
-from app.web.calculators.fields import inputs_of, view_of
+from app.web.calculators.fields import raw_fields, view_of
 from app.web.calculators.view import View, writer
 from app.web.core.context import course
 from app.web.core.security import accepts_up_to, csrf
@@ -89,9 +89,11 @@ def download(name: str, file: str) -> Response:
 def cells() -> dict[str, list[list[str]] | None]:
     """A table's cells as written, for the editable grid; None if they would not fit in it."""
     most_rows, most_columns = View.grid_size
-    rows, _ = read_rows(request.form.get("table", ""), read_options(inputs_of(request.form)))
+    options = parse_read_options(raw_fields(request.form)).value
+    rows, _ = read_rows(request.form.get("table", ""), options)
     first = list(islice(rows, most_rows + 1))
-    return {"rows": first if len(first) <= most_rows and all(len(row) <= most_columns for row in first) else None}
+    fits = len(first) <= most_rows and all(len(row) <= most_columns for row in first)
+    return {"rows": first if fits else None}
 
 
 @bp.app_template_global()

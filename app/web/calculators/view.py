@@ -17,6 +17,7 @@ from app.calculators.page.form import Field
 from app.calculators.page.preview import CHOICES, ENCODINGS, Preview
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import datasets, registry
+from app.calculators.run.source import offered_data_sets
 from app.course.course import Card
 from app.db.saved import SavedCalculation
 from app.problems import Problem
@@ -104,13 +105,16 @@ class View:
 
     @property
     def moved(self) -> str:
-        moved = self.bench.calculation.given.get("moved")
+        moved = self.bench.request.moved.written
         return moved if isinstance(moved, str) else ""
 
     @property
     def table_text(self) -> str:
-        data = self.bench.calculation.given.get("data")
-        return data if isinstance(data, str) and not self.bench.calculation.data_name else ""
+        return self.bench.request.table_text
+
+    @property
+    def read_options(self) -> Mapping[str, object]:
+        return self.bench.request.read_options.written
 
     @cached_property
     def preview(self) -> Preview | None:
@@ -140,8 +144,15 @@ class View:
     @property
     def focus(self) -> list[Outcome]:
         """A problem that stops every section is shown once."""
-        reasons = [each.problem and each.problem.message for each in self.bench.focus]
-        return [each for at, each in enumerate(self.bench.focus) if not each.problem or reasons[at] not in reasons[:at]]
+        reasons: list[Text] = []
+        outcomes = []
+        for outcome in self.bench.focus:
+            if outcome.problem:
+                if outcome.problem.message in reasons:
+                    continue
+                reasons.append(outcome.problem.message)
+            outcomes.append(outcome)
+        return outcomes
 
     @property
     def signed_in(self) -> bool:
@@ -159,16 +170,15 @@ class View:
     @property
     def stated_inputs(self) -> Iterator[tuple[Text, list[Text | str]]]:
         """For a report: the main inputs, and any other that is not at its default."""
-        changed = {name for name, _ in self.bench.changes()} | self.bench.start.given.keys()
+        changed = [name for name, _ in self.bench.changes()]
+        stated = {*changed, *self.bench.start.inputs, *self.bench.docked, "alpha"}
         for each in self.bench.fields:
-            if (
-                each.visible
-                and any(each.values)
-                and (each.name in changed or each.name in (*self.bench.docked, "alpha"))
-            ):
-                captions = dict(each.options) | ({"true": YES, "false": NO} if each.control.kind == "flag" else {})
-                values = [each.value] if each.control.kind == "flag" else each.values
-                yield each.control.title, [captions.get(value, value) for value in values]
+            if not (each.visible and any(each.values) and each.name in stated):
+                continue
+            captions, values = dict(each.options), each.values
+            if each.control.kind == "flag":
+                captions, values = {"true": YES, "false": NO}, [each.value]
+            yield each.control.title, [captions.get(value, value) for value in values]
 
     @property
     def suggestions(self) -> list[str]:
@@ -191,10 +201,11 @@ class View:
     @cached_property
     def data_sets(self) -> list[tuple[str, Text | str]]:
         """The generators that this page is known to work with, then the course's files."""
-        names = [self.bench.calculation.data_name, self.bench.start.data_name, self.bench.kind.example.get("data")]
+        names = [self.bench.request.data_name, self.bench.start.data_name, self.bench.kind.example.get("data")]
         known = registry.all_generators()
         simulated = {name: known[name].title for name in names if isinstance(name, str) and name in known}
-        files = [(name, datasets.title(path)) for name, path in self.bench.calculation.data_sets.items()]
+        offered = offered_data_sets(self.bench.request, datasets.stored(course().data_files))
+        files = [(name, data_set.title) for name, data_set in offered.items()]
         return [*simulated.items(), *sorted(files, key=lambda file: str(self.write.prose(file[1])))]
 
     @property

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.course.formulas import find_formulas
-from app.practice.exercises import PLACEHOLDER
+from app.practice.specification import PLACEHOLDER
 from scripts.browser import PHONE
 
 PARSE_ALL = """([formulas, macros]) => formulas.flatMap(([place, tex, displayMode]) => {

@@ -3,8 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from app.calculators.run.calculation import Calculation
-from app.paths import CONTENT
+from tests.calculations import calculation_of
 
 
 def test_the_course_divides_by_n_and_shows_the_other_form(calculate, csv_of):
@@ -16,7 +15,7 @@ def test_the_course_divides_by_n_and_shows_the_other_form(calculate, csv_of):
 def test_a_huge_level_costs_no_digits_and_the_shortcut_is_not_trusted(csv_of):
     data = csv_of(y=[1_000_000_001, 1_000_000_002, 1_000_000_003])
 
-    report = Calculation("describe", {"data": data}, CONTENT / "data").report()
+    report = calculation_of("describe", {"data": data}).report()
 
     assert report.values["variance"] == pytest.approx(2 / 3, rel=1e-15)
     notes = [block.text.template("en") for block in report.outcomes[0].blocks if hasattr(block, "text")]

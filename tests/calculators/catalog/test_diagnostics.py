@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 from statsmodels.datasets import stackloss
 from statsmodels.stats.stattools import durbin_watson
 
-from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.stats.ols import PerfectFit
+from tests.calculations import calculation_of
 
 FOOD = {"data": "food-spending", "y": "food", "x": ["income"]}
 FUEL = {"data": "fuel-demand", "y": "sales", "x": ["price"]}
@@ -66,7 +66,7 @@ def test_a_gap_stops_only_the_tests_that_need_time_order(csv_of):
     y[6] = ""
     inputs = {"data": csv_of(x=range(20), y=y), "y": "y", "x": ["x"]}
 
-    report = Calculation("diagnostics", inputs, CONTENT / "data").report()
+    report = calculation_of("diagnostics", inputs).report()
 
     assert [each.section.name for each in report.outcomes if each.problem] == ["durbin-watson", "breusch-godfrey"]
 

@@ -3,10 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import curve_fit
 
-from app.calculators.run.calculation import Calculation
 from app.charts.svg import figure
-from app.paths import CONTENT
 from app.problems import OverLimit, Problem
+from tests.calculations import calculation_of
 
 RNG = np.random.default_rng(0)
 CAPITAL, LABOUR = RNG.uniform(1, 9, (2, 40))
@@ -60,7 +59,7 @@ def test_a_long_formula_on_many_rows_is_refused_before_it_starts(calculate, csv_
 
 def test_a_search_that_ends_at_an_exact_fit_can_be_drawn(csv_of):
     inputs = {"data": csv_of(x=range(1, 9), y=[0] * 8), "y": "y", "model": "a*x"}
-    calculator = Calculation("nonlinear", inputs, CONTENT / "data").calculator
+    calculator = calculation_of("nonlinear", inputs).calculator
 
     descent = calculator.compute(calculator.sections["search"]).blocks[2]
 

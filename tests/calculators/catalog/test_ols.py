@@ -5,10 +5,10 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from statsmodels.stats.anova import anova_lm
 
-from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.problems import OverLimit, Problem
 from app.stats.problems import ConstantColumn, ExactDependence
+from tests.calculations import calculation_of
 
 WAGES = pd.read_csv(CONTENT / "data" / "wages.csv")
 CAFES = {"data": "cafes.csv", "y": "revenue", "x": ["ads"]}
@@ -25,7 +25,7 @@ def line(calculate, csv_of):
 
 
 def notes(**inputs):
-    return " ".join(note.say("en") for note in Calculation("ols", inputs, CONTENT / "data").report().notes)
+    return " ".join(note.say("en") for note in calculation_of("ols", inputs).report().notes)
 
 
 def test_the_example_of_the_cards_matches_the_arithmetic_by_hand(calculate):

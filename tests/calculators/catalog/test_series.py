@@ -4,9 +4,9 @@ import pytest
 from numpy.testing import assert_allclose
 from statsmodels.tsa.stattools import acf, adfuller
 
-from app.calculators.run.calculation import Calculation
 from app.paths import CONTENT
 from app.problems import Problem
+from tests.calculations import calculation_of
 
 AIRPORT = pd.read_csv(CONTENT / "data" / "airport.csv")
 
@@ -54,7 +54,7 @@ def test_a_gap_is_named_and_refused(calculate, data, named):
 
 
 def test_spacing_lists_both_an_empty_cell_and_absent_rows():
-    calculator = Calculation("series", {"data": "patchy-report", "y": "deposits"}, CONTENT / "data").calculator
+    calculator = calculation_of("series", {"data": "patchy-report", "y": "deposits"}).calculator
 
     grid = calculator.compute(calculator.sections["spacing"]).blocks[1]
 

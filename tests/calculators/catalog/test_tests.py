@@ -6,12 +6,11 @@ from scipy import stats
 from app.calculators.catalog.tests.inputs import TESTS
 from app.calculators.framework import Step
 from app.calculators.framework.notation import plain
-from app.calculators.run.calculation import Calculation
 from app.charts import Chart
 from app.charts.svg import figure
 from app.locale import LANGUAGES
-from app.paths import CONTENT
 from app.problems import Problem
+from tests.calculations import calculation_of
 
 GENERATOR = np.random.default_rng(3)
 Y, Y2 = GENERATOR.gamma(4, size=(2, 36))
@@ -71,7 +70,7 @@ def test_independent_columns_may_differ_in_length(calculate):
 
 @pytest.mark.parametrize("name", TESTS)
 def test_each_example_is_worked_drawn_and_decided_by_its_critical_value(name):
-    report = Calculation("tests", {"test": name}, CONTENT / "data").report()
+    report = calculation_of("tests", {"test": name}).report()
     values, blocks = report.values, [block for outcome in report.outcomes for block in outcome.blocks]
     lower, upper = values["critical_lower"], values["critical_upper"]
 

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from app.calculators.run.calculation import Calculation
-from app.paths import CONTENT
 from app.problems import Problem
+from tests.calculations import calculation_of
 
 Y = np.array([2, 5, 6, 14, 20, 44, 70, 150])
 T = np.arange(1, 9)
@@ -23,7 +22,7 @@ def test_the_exponential_is_fitted_to_logarithms_and_scored_in_units_of_y(calcul
 
 
 def test_a_curve_that_does_not_exist_is_left_out_with_its_reason(csv_of):
-    report = Calculation("trend", {"data": csv_of(y=Y - 5)}, CONTENT / "data").report()
+    report = calculation_of("trend", {"data": csv_of(y=Y - 5)}).report()
 
     assert "linear" in report.values
     assert "exponential" not in report.values

@@ -7,8 +7,7 @@ from numpy.testing import assert_allclose
 
 from app.calculators.catalog.tests.inputs import TESTS
 from app.calculators.output import python_code
-from app.calculators.run.calculation import Calculation
-from app.paths import CONTENT
+from tests.calculations import calculation_of
 
 AWKWARD = "=x'\"]; raise SystemExit #\\ {y}"
 
@@ -43,8 +42,8 @@ def run(frame, tmp_path, monkeypatch):
 
     def both(name, table=frame, **inputs):
         data = table.to_csv(sep=";", decimal=",", index=False)
-        calculation = Calculation(name, {"data": data, **inputs}, CONTENT / "data")
-        (tmp_path / "data.csv").write_bytes(python_code.data_file(calculation.source.table))
+        calculation = calculation_of(name, {"data": data, **inputs})
+        (tmp_path / "data.csv").write_bytes(python_code.data_file(calculation.table))
         script = {}
         exec(python_code.code_for(calculation.calculator), script)
         return calculation.report().values, script

@@ -13,9 +13,9 @@ from app.services.study import reviews
 
 
 @pytest.fixture
-def served(db, tmp_path):
+def served(db):
     """The course as a newly started worker would serve it."""
-    return lambda: Library(db, tmp_path / "sets").course()
+    return lambda: Library(db).course()
 
 
 @pytest.fixture
@@ -140,11 +140,11 @@ def test_data_sets_reach_a_worker_through_the_database(content, resync, served):
     (content / "data").mkdir()
     (content / "data/planets.csv").write_text("a\n1\n")
     resync()
-    assert (served().data_dir / "planets.csv").read_text() == "a\n1\n"
+    assert served().data_files.by_name == {"planets.csv": b"a\n1\n"}
 
     (content / "data/planets.csv").unlink()
     resync()
-    assert list(served().data_dir.iterdir()) == []
+    assert served().data_files.by_name == {}
 
 
 def test_a_data_set_may_have_spaces_in_its_name(content, resync, client):

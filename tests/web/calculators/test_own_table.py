@@ -8,12 +8,11 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from app.calculators.page.workbench import Workbench
 from app.calculators.run import registry
-from app.calculators.run.presets import Preset
 from app.services.accounts import users
 from app.services.calculations import saved
 from app.tables.writer import write_xlsx
+from tests.calculations import bench_of
 
 TABLE = "Цена;Спрос\r\n1;3\r\n2;5\r\n3;7,5\r\n4;9"
 MODEL = {"table": TABLE, "y": "Спрос", "x": "Цена"}
@@ -76,11 +75,11 @@ def test_the_next_calculator_says_what_it_cannot_take_over(client):
 
 
 @pytest.mark.bundled_course
-def test_every_onward_button_leads_to_a_result(client, course):
+def test_every_onward_button_leads_to_a_result(client):
     for kind in registry.everything():
-        bench = Workbench(Preset(kind.name), {}, course.data_dir, "en")
+        bench = bench_of(kind.name, {})
         fields = {field.name: field.values or [""] for field in bench.fields}
-        fields |= {"calculator": kind.name, "data": bench.calculation.data_name, "was": bench.data_stamp}
+        fields |= {"calculator": kind.name, "data": bench.request.data_name, "was": bench.data_stamp}
         for name in kind.leads_to:
             assert re.findall(r'class="problem".*', client.post(f"/calc/{name}", data=fields).text) == [], kind.name
 

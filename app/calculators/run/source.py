@@ -1,0 +1,79 @@
+"""From a request to the table that its calculator works on."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+import numpy as np
+
+from app.calculators.run import datasets
+from app.calculators.run.datasets import DataSets, Source
+from app.calculators.run.parsing import PointsDoNotFit
+from app.calculators.run.request import (
+    BuiltTable,
+    CalculationRequest,
+    MovedPoint,
+    NamedDataSet,
+    NoData,
+    NotATable,
+    Simulated,
+    TableText,
+    UploadedFile,
+)
+from app.problems import Problem, Refusal
+from app.tables.reader import read_table
+from app.tables.table import Table
+from app.text import Text
+
+SIMULATED = Text("Simulated data.")
+
+
+def source_of(request: CalculationRequest, data_sets: DataSets) -> Source:
+    try:
+        source = _as_read(request, data_sets)
+        return replace(source, table=_with_moved(source.table, request.moved.value))
+    except Problem as problem:
+        problem.field = problem.field or "data"
+        raise
+
+
+def offered_data_sets(request: CalculationRequest, data_sets: DataSets) -> DataSets:
+    """The course's own, and this calculator's example even if the course lacks it."""
+    example = str(request.kind.example.get("data"))
+    if not example.endswith(".csv"):
+        return data_sets
+    return {example: datasets.bundled()[example], **data_sets}
+
+
+def _as_read(request: CalculationRequest, data_sets: DataSets) -> Source:
+    match request.data:
+        case NoData():
+            return Source(Table({}))
+        case NamedDataSet(name):
+            return _named(name, offered_data_sets(request, data_sets))
+        case Simulated(kind):
+            generator = request.valid_inputs(kind, ())
+            table = generator.table(np.random.default_rng(generator.seed))
+            return Source(table, generator.name, generator.title, generator.story, SIMULATED)
+        case TableText(content) | UploadedFile(content):
+            return Source(read_table(content, request.read_options.value))
+        case BuiltTable(table):
+            return Source(table)
+        case NotATable():
+            raise Refusal(Text("Give the table as text or as a file."))
+    assert_never(request.data)
+
+
+def _named(name: str, known: DataSets) -> Source:
+    if data_set := known.get(name) or known.get(name + ".csv"):
+        return data_set.source
+    message = Text("There is no data set “@name”. There are: @known.")
+    raise Refusal(message(name=name, known=list(known)))
+
+
+def _with_moved(table: Table, points: Iterable[MovedPoint]) -> Table:
+    for row, column, value in points:
+        if row >= len(table) or table[column].kind != "number":
+            raise PointsDoNotFit(field="moved")
+        table = table.with_cell(row, column, value)
+    return table

@@ -1,0 +1,143 @@
+"""Drawing an exercise's numbers until they make a sound problem."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from app.calculators.framework.calculator import Outcome
+from app.calculators.run import registry
+from app.calculators.run.calculation import Calculation, Report
+from app.calculators.run.datasets import DataSets
+from app.calculators.run.parsing import parse_request
+from app.calculators.run.request import CalculationRequest
+from app.charts import Chart
+from app.practice.expressions import evaluate, find_value
+from app.practice.marking import EXACT_DIGITS, AnswerKey, Key
+from app.practice.specification import PLACEHOLDER, Draw, Spec
+from app.problems import Problem, Refusal
+from app.tables.table import Table
+from app.text import Text
+
+ATTEMPTS = 500
+LARGEST_KEY = 1e12
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    spec: Spec
+    drawn: dict[str, Any]
+    values: dict[str, Any]
+    key: AnswerKey
+    solution: list[Outcome]
+
+
+def pose(spec: Spec, wording: str, seed: int, data_sets: DataSets, attempts: int = ATTEMPTS) -> Exercise:
+    """Draws until the answer is defined, the conditions hold and no slip could pass for the answer."""
+    rng = np.random.default_rng(seed)
+    quoted = set(PLACEHOLDER.findall(wording)) - {"table"}
+    last: Problem | None = None
+    for _ in range(attempts):
+        try:
+            return _attempt(spec, quoted, rng, data_sets)
+        except Problem as problem:
+            last = problem
+    message = Text("No draw gives a sound problem. @reason")
+    raise Refusal(message(reason=last.message if last else ""))
+
+
+def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: DataSets) -> Exercise:
+    drawn: dict[str, Any] = {}
+    for name, draw in spec.draw.items():
+        drawn[name] = _drawn(draw, drawn, rng)
+        drawn_columns(drawn)  # before a later draw combines columns of different lengths
+    report = Calculation.of(_request(spec, drawn), data_sets).report()
+    values = report.values
+    for path in quoted:
+        find_value(path, drawn, values)
+    for condition in spec.where:
+        if not _holds(condition, drawn, values):
+            raise Refusal(Text("“@condition” does not hold.")(condition=condition))
+
+    def key_of(expression: str) -> Key:
+        exact = evaluate(expression, drawn, values)
+        as_shown = evaluate(expression, drawn, values, rounded=quoted)
+        if exact.ndim or not (math.isfinite(exact) and math.isfinite(as_shown)):
+            raise Refusal(Text("“@text” is not one number.")(text=expression))
+        if abs(exact) >= LARGEST_KEY:
+            raise Refusal(Text("“@text” is too large to type.")(text=expression))
+        return Key(float(exact), float(as_shown))
+
+    right = key_of(spec.answer)
+    slips = {name: key_of(expression) for name, expression in spec.slips.items()}
+    key = AnswerKey(right, slips, spec.decimals)
+    key.require_apart()
+    return Exercise(spec, drawn, values, key, _solution(report, spec.solution))
+
+
+def _holds(condition: str, drawn: Mapping[str, Any], values: Mapping[str, Any]) -> bool:
+    if "<" in condition:
+        smaller, _, larger = condition.partition("<")
+    else:
+        larger, _, smaller = condition.partition(">")
+    return bool(np.all(evaluate(smaller, drawn, values) < evaluate(larger, drawn, values)))
+
+
+def _solution(report: Report, names: list[str]) -> list[Outcome]:
+    outcomes = {outcome.section.name: outcome for outcome in report.outcomes}
+    for name in names:
+        if name not in outcomes:
+            message = Text("solution: there is no “@name”. There are: @known.")
+            raise Refusal(message(name=name, known=list(outcomes)))
+        if problem := outcomes[name].problem:
+            raise problem
+        for block in outcomes[name].blocks:
+            if isinstance(block, Chart):
+                block.pin_points()
+    return [outcomes[name] for name in names]
+
+
+def _drawn(draw: Draw | list[Any] | float | str, earlier: dict[str, Any], rng: np.random.Generator) -> Any:
+    if isinstance(draw, str):
+        return np.round(evaluate(draw, earlier, {}), EXACT_DIGITS).tolist()
+    if not isinstance(draw, Draw):
+        return draw
+    size = len(draw.one_of) or np.floor((draw.high - draw.low) / draw.step + 1e-9) + 1
+    fewest = (draw.count or 1) if draw.distinct else 1
+    if not fewest <= size < 1e12:
+        raise Refusal(Text("draw: the range holds too few or too many values."))
+    picks = rng.choice(int(size), draw.count, replace=not draw.distinct)
+    chosen = np.asarray(draw.one_of)[picks] if draw.one_of else draw.low + draw.step * np.asarray(picks)
+    if chosen.dtype.kind == "f":
+        added = evaluate(draw.plus, earlier, {}) if draw.plus else 0
+        chosen = np.round(chosen + added, EXACT_DIGITS)
+    return (np.sort(chosen) if draw.sorted and chosen.ndim else chosen).tolist()
+
+
+def drawn_columns(drawn: Mapping[str, Any]) -> dict[str, list[Any]]:
+    columns = {name: value for name, value in drawn.items() if isinstance(value, list)}
+    if len({len(cells) for cells in columns.values()}) > 1:
+        raise Refusal(Text("draw: the columns differ in length."))
+    return columns
+
+
+def _request(spec: Spec, drawn: dict[str, Any]) -> CalculationRequest:
+    def resolved(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: resolved(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [resolved(item) for item in value]
+        if isinstance(value, str) and (whole := PLACEHOLDER.fullmatch(value)):
+            return find_value(whole[1], drawn, {})
+        return value
+
+    inputs, columns = resolved(spec.inputs), drawn_columns(drawn)
+    kind = registry.find(spec.calculator)
+    if columns and kind.takes_data():
+        inputs["data"] = Table.from_arrays(columns)
+    for name, control in parse_request(kind.name, inputs).controls.items():
+        if name in drawn:
+            inputs.setdefault(name, name if control.kind in ("column", "columns") else drawn[name])
+    return parse_request(kind.name, inputs)

@@ -1,0 +1,50 @@
+"""The names and formulas of an exercise, which refer to its draws and to its calculator's values."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+from app.calculators.run.presets import lookup
+from app.problems import Refusal
+from app.tables.expression import parse
+from app.tables.numbers import parse_number
+from app.text import Text, format_number
+
+PATH = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.-?\w+)*(?![\w.]*\s*\()")
+
+
+def find_value(path: str, drawn: Mapping[str, Any], values: Mapping[str, Any]) -> Any:
+    try:
+        found = lookup({**values, **drawn}, path)
+    except LookupError as error:
+        message = Text("There is no value “@path”. There are: @known.")
+        raise Refusal(message(path=path, known=[*drawn, *values])) from error
+    if isinstance(found, Mapping):
+        message = Text("“@path” holds several values; name one: @known.")
+        raise Refusal(message(path=path, known=[f"{path}.{key}" for key in found]))
+    return found
+
+
+def evaluate(
+    expression: str, drawn: Mapping[str, Any], values: Mapping[str, Any], rounded: Collection[str] = ()
+) -> np.ndarray:
+    variables: dict[str, np.ndarray] = {}
+
+    def variable(found: re.Match[str]) -> str:
+        if found[0] == "pi":
+            return found[0]
+        value = find_value(found[0], drawn, values)
+        if found[0] in rounded and found[0] not in drawn and isinstance(value, float) and 1e-4 <= abs(value) < 1e12:
+            value = parse_number(format_number(value, "en"))
+        name = f"v{len(variables)}"
+        try:
+            variables[name] = np.asarray(value, float)
+        except (TypeError, ValueError) as error:
+            raise Refusal(Text("“@text” is not a number.")(text=found[0])) from error
+        return name
+
+    text = PATH.sub(variable, expression.strip())
+    with np.errstate(all="ignore"):
+        return np.asarray(parse(text, variables).evaluate(variables), float)
