@@ -116,7 +116,7 @@ def test_the_report_states_the_model_and_has_no_controls(client):
 def test_a_link_to_bundled_data_reproduces_the_page(client):
     fields = {"data": "wages.csv", "y": "log(wage)", "x": ["schooling", "region"], "errors": "hc1", "open": "share"}
     page = client.post("/calc/ols", data=fields).text
-    link = unescape(re.search(r'<div class="link"><code>(.*?)</code>', page)[1])
+    link = unescape(re.search(r'<div class="link">\s*<code>(.*?)</code>', page)[1])
 
     def results(html):
         return html[html.index('<div class="results"') : html.index('<div class="side">')]
