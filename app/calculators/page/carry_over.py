@@ -54,15 +54,16 @@ def fitted_to(request: CalculationRequest, source: Source, sent: Submission, dat
 
     chosen: dict[str, list[str]] = {}
     for name, control in controls.items():
-        value = getattr(readable, name, None)
         may_be_stale = new_columns or (name not in sent.changed and source.name != start.data_name)
         if control.kind in ("column", "columns"):
-            listed = input_values.write(control, value)
+            listed = input_values.write(control, getattr(readable, name))
             chosen[name] = [term for term in listed if not may_be_stale or input_values.is_term(term, table.names)]
             if chosen[name] != listed:
                 inputs[name] = chosen[name]
-        elif control.kind == "mapping" and may_be_stale and _names_old_columns(value, table, start, data_sets):
-            inputs.pop(name, None)
+        elif control.kind == "mapping" and may_be_stale:
+            pairs = getattr(readable, name)
+            if _names_old_columns(pairs, table, start, data_sets):
+                inputs.pop(name, None)
 
     for name in chosen:
         control = controls[name]
