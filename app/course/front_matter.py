@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, f
 from app.course.faults import BrokenFile
 from app.locale import LANGUAGES, Language
 from app.text import Text
+from app.validation import file_fault
 
 Preset = dict[str, Any]
 # Not all digits: /cards/25 means the card with that exam number.
@@ -19,16 +20,6 @@ if TYPE_CHECKING:
 else:
     KnownLanguage = Literal[LANGUAGES]
 Count = Annotated[StrictInt, Field(ge=0, le=1_000_000)]
-
-_REASONS = {
-    "missing": Text("`@key` is required"),
-    "extra_forbidden": Text("unknown field `@key`; known: @known"),
-    "string_pattern_mismatch": Text(
-        "`@key` takes lower-case Latin letters, digits and hyphens, with at least one letter"
-    ),
-    "int_type": Text("`@key` must be a whole number"),
-}
-_OTHER_REASON = Text("`@key`: @detail")
 
 
 class Fields(BaseModel):
@@ -76,11 +67,8 @@ class FrontMatter:
         try:
             return model.model_validate(self.values)
         except ValidationError as invalid:
-            error = invalid.errors()[0]
-            key = str(error["loc"][0])
-            known = [field.alias or name for name, field in model.model_fields.items()] or "—"
-            reason = _REASONS.get(error["type"], _OTHER_REASON)(key=key, known=known, detail=error["msg"])
-            raise BrokenFile(self.path, self.lines.get(key, 1), reason) from None
+            line = self.lines.get(str(invalid.errors()[0]["loc"][0]), 1)
+            raise BrokenFile(self.path, line, file_fault(invalid, model, self.values)) from None
 
 
 def parse_front_matter(path: str, text: str, first_line: int) -> FrontMatter:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from app.problems import Refusal
-from app.text import verbatim
+from app.validation import file_fault
 
 PLACEHOLDER = re.compile(r"\{\{ +([\w.-]+) +\}\}")
 
@@ -44,6 +44,4 @@ class Spec(Declaration):
         try:
             return cls.model_validate(declared)
         except ValidationError as error:
-            fault = error.errors()[0]
-            reason = f"{'.'.join(map(str, fault['loc'][:2]))}: {fault['msg']}"
-            raise Refusal(verbatim("@reason")(reason=reason)) from error
+            raise Refusal(file_fault(error, cls, declared)) from error

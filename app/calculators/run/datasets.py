@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 import yaml
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from app import paths
 from app.course.data_files import DataFiles
@@ -16,6 +16,7 @@ from app.problems import Problem
 from app.tables.reader import read_table
 from app.tables.table import Table
 from app.text import Text, authored
+from app.validation import file_fault
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +114,10 @@ def _data_sets(file_names: Collection[str], read: Callable[[str], bytes]) -> Dat
 
 def _description(name: str, content: bytes) -> Description:
     try:
-        return Description.model_validate(yaml.safe_load(content) or {})
+        declared = yaml.safe_load(content) or {}
+        return Description.model_validate(declared)
+    except ValidationError as error:
+        raise BadDescription(field="data", file=name, reason=file_fault(error, Description, declared)) from error
     except (yaml.YAMLError, ValueError) as error:
         raise BadDescription(field="data", file=name, reason=" ".join(str(error).split())) from error
 

@@ -12,24 +12,9 @@ from app.problems import OverLimit, Problem, Refusal
 from app.tables.expression import parse
 from app.tables.numbers import parse_number
 from app.text import Text
+from app.validation import NOT_A_NUMBER, input_refusal
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-
-NOT_A_NUMBER = Text("“@typed” is not a number.")
-REASONS = {
-    "greater_than_equal": Text("it must be at least @ge."),
-    "less_than_equal": Text("it must be at most @le."),
-    "int_from_float": Text("a whole number is needed."),
-    "int_type": Text("a whole number is needed."),
-    "float_type": Text("a number is needed."),
-    "float_parsing": NOT_A_NUMBER,
-    "finite_number": Text("a finite number is needed."),
-    "bool_parsing": Text("true or false is needed."),
-    "literal_error": Text("choose one of @expected."),
-    "too_long": Text("at most @max_length items are allowed."),
-    "string_too_long": Text("at most @max_length characters are allowed."),
-}
-OTHER_REASON = Text("“@typed” does not fit here.")
 
 
 def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -> Any:
@@ -99,15 +84,7 @@ def validate(model: type[ModelT], values: Mapping[str, Any], controls: Mapping[s
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        name = str(fault["loc"][0]) if fault["loc"] else None
-        slots = {
-            key: str(value).replace(" or ", ", ") if key == "expected" else value
-            for key, value in fault.get("ctx", {}).items()
-        }
-        reason = REASONS.get(fault["type"], OTHER_REASON)(typed=str(fault["input"])[:60], **slots)
-        title = controls[name].title if name and name in controls else name
-        raise Refusal(Text("@title: @reason")(title=title, reason=reason), name) from error
+        raise input_refusal(error, {name: control.title for name, control in controls.items()}) from error
 
 
 def _as_list(value: object) -> list[Any]:

@@ -1,9 +1,10 @@
 """Groups: an instructor sees and changes only their own, and students join by a link."""
 
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Annotated
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -13,12 +14,27 @@ from app.db.accounts import User
 from app.db.database import Database
 from app.db.groups import Group, Membership
 from app.services.accounts import users
-from app.services.content.scope import Scope
+from app.services.content.scope import TickedScope
 from app.services.errors import NotFound, NotInstructor
-from app.services.typed_text import required_text, typed_date
+from app.services.form_fields import Form, OptionalDate, text_up_to
 from app.text import Text
 
 MAX_NAME = 100
+
+Name = Annotated[str, text_up_to(MAX_NAME)]
+
+
+class NewGroup(Form):
+    name: Name
+
+
+class GroupSettings(TickedScope):
+    name: Name
+    exam_date: OptionalDate
+
+
+class Enrolment(Form):
+    listed_name: Name
 
 
 class DeadInvitation(NotFound):
@@ -30,9 +46,9 @@ def require_instructor(user: User) -> None:
         raise NotInstructor
 
 
-def create(db: Database, instructor: User, name: str) -> Group:
+def create(db: Database, instructor: User, form: NewGroup) -> Group:
     require_instructor(instructor)
-    group = Group(owner_id=instructor.id, name=required_text(name, "name", MAX_NAME), invitation=_new_invitation())
+    group = Group(owner_id=instructor.id, name=form.name, invitation=_new_invitation())
     with db.write() as session:
         session.add(group)
     return group
@@ -54,22 +70,12 @@ def own_group(session: Session, instructor: User, group_id: int) -> Group:
     raise NotFound
 
 
-def configure(
-    db: Database,
-    course: Course,
-    instructor: User,
-    group_id: int,
-    *,
-    name: str,
-    exam_date: str,
-    chapters: Collection[str],
-    numbered_only: bool,
-) -> None:
+def configure(db: Database, course: Course, instructor: User, group_id: int, form: GroupSettings) -> None:
     with _changing(db, instructor, group_id) as group:
-        group.name = required_text(name, "name", MAX_NAME)
-        group.exam_date = typed_date(exam_date, "exam_date") if exam_date else None
-        group.chapters = list(Scope.ticked(course, chapters, numbered_only).chapters)
-        group.numbered_only = numbered_only
+        group.name = form.name
+        group.exam_date = form.exam_date
+        group.chapters = list(form.scope(course).chapters)
+        group.numbered_only = form.numbered_only
 
 
 def set_archived(db: Database, instructor: User, group_id: int, archived: bool) -> None:
@@ -105,13 +111,12 @@ def invited_to(db: Database, invitation: str) -> tuple[Group, str]:
     raise DeadInvitation
 
 
-def join(db: Database, user: User, invitation: str, listed_name: str, now: datetime) -> Group:
+def join(db: Database, user: User, invitation: str, form: Enrolment, now: datetime) -> Group:
     group, _ = invited_to(db, invitation)
-    name = required_text(listed_name, "listed_name", MAX_NAME)
     with db.write(user.id) as session:
         member = session.get(Membership, (group.id, user.id))
         member = member or Membership(group_id=group.id, user_id=user.id, joined_at=now)
-        member.listed_name = name
+        member.listed_name = form.listed_name
         session.add(member)
     return group
 

@@ -8,8 +8,10 @@ import secrets
 import unicodedata
 from datetime import datetime, timedelta
 from functools import cache
+from typing import Annotated
 from zoneinfo import available_timezones
 
+from pydantic import field_validator
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.exc import IntegrityError
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -18,8 +20,9 @@ from app.db.accounts import SignInAttempt, User
 from app.db.database import SIGN_INS, Database
 from app.problems import Problem, Refusal
 from app.services.errors import NotFound, Throttled
-from app.services.typed_text import number_between
+from app.services.form_fields import Form, Ticked, between
 from app.text import Text
+from app.validation import Unacceptable
 
 MAX_USERNAME = 64
 MIN_PASSWORD, MAX_PASSWORD = 8, 256
@@ -43,6 +46,19 @@ class DeadResetLink(NotFound):
 @cache
 def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+class Preferences(Form):
+    new_per_day: Annotated[int, between(0, MAX_NEW_PER_DAY)]
+    time_zone: str
+    numbered_only: Ticked = False
+
+    @field_validator("time_zone")
+    @classmethod
+    def _listed(cls, time_zone: str) -> str:
+        if time_zone not in time_zones():
+            raise Unacceptable(Text("Choose a time zone from the list."))
+        return time_zone
 
 
 def create(db: Database, username: str, password: str | None, now: datetime, time_zone: str = "UTC") -> User:
@@ -139,11 +155,8 @@ def reset_password(db: Database, secret: str, password: str, now: datetime) -> U
     raise DeadResetLink
 
 
-def set_preferences(db: Database, user: User, new_per_day: int | None, time_zone: str, numbered_only: bool) -> None:
-    new_per_day = number_between(new_per_day, "new_per_day", 0, MAX_NEW_PER_DAY)
-    if time_zone not in time_zones():
-        raise Refusal(Text("Choose a time zone from the list."), "time_zone")
-    _update(db, user.id, new_per_day=new_per_day, time_zone=time_zone, numbered_only=numbered_only)
+def set_preferences(db: Database, user: User, preferences: Preferences) -> None:
+    _update(db, user.id, **preferences.model_dump())
 
 
 def set_instructor(db: Database, user: User, is_instructor: bool) -> None:

@@ -5,6 +5,7 @@ import json
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Annotated
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import undefer
@@ -14,7 +15,7 @@ from app.db.database import Database
 from app.db.saved import SavedCalculation
 from app.problems import Refusal
 from app.services.errors import NotFound
-from app.services.typed_text import required_text
+from app.services.form_fields import Form, text_up_to
 from app.tables.limits import MEGABYTE
 from app.text import Text
 
@@ -25,15 +26,18 @@ LONGEST_TITLE = 120
 Fields = Sequence[tuple[str, str]]
 
 
+class Label(Form):
+    title: Annotated[str, text_up_to(LONGEST_TITLE)]
+
+
 class NotSaved(NotFound):
     wording = Text("There is no saved calculation at this address. Its author may have deleted it.")
 
 
-def save(db: Database, user: User, title: str, calculator: str, fields: Fields, now: datetime) -> str:
+def save(db: Database, user: User, label: Label, calculator: str, fields: Fields, now: datetime) -> str:
     """Returns the token. Saving the same thing again, as a double tap does, returns the same one."""
-    title = required_text(title, "title", LONGEST_TITLE)
     packed = gzip.compress(json.dumps(fields, ensure_ascii=False).encode(), compresslevel=3, mtime=0)
-    same = {"user_id": user.id, "title": title, "calculator": calculator, "packed_fields": packed}
+    same = {"user_id": user.id, "title": label.title, "calculator": calculator, "packed_fields": packed}
     usage = select(func.count(), func.coalesce(func.sum(func.length(SavedCalculation.packed_fields)), 0))
     with db.write(user.id) as session:
         if token := session.scalar(select(SavedCalculation.token).filter_by(**same)):

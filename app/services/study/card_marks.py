@@ -1,26 +1,24 @@
 """Suspending a card, and keeping a private note on it."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict
 from sqlalchemy import select
 
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import CardMark
+from app.services.form_fields import Form, text_up_to
 from app.services.study.card_records import require_card
-from app.services.typed_text import required_text
 
 LONGEST_NOTE = 5000
 
 
-class Change(BaseModel):
+class Change(Form):
     """What is left out stays as it was, so two devices can each change their own part."""
 
-    model_config = ConfigDict(extra="ignore")
-
     suspended: bool | None = None
-    note: str | None = None
+    note: Annotated[str, text_up_to(LONGEST_NOTE, required=False)] | None = None
 
 
 def marks_of(db: Database, user: User) -> Mapping[str, CardMark]:
@@ -41,5 +39,5 @@ def change(db: Database, user: User, card_id: str, wanted: Change) -> None:
         if wanted.suspended is not None:
             mark.suspended = wanted.suspended
         if wanted.note is not None:
-            mark.note = required_text(wanted.note, "note", LONGEST_NOTE) if wanted.note.strip() else ""
+            mark.note = wanted.note
         session.add(mark)

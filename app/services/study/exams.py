@@ -2,20 +2,33 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Annotated
 
+from app.course.course import Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import ExamPlan
 from app.problems import Refusal
 from app.services.accounts import groups
-from app.services.content.scope import Scope
-from app.services.typed_text import number_between, typed_date
+from app.services.content.scope import Scope, TickedScope
+from app.services.form_fields import Form, TypedDate, between
 from app.text import Text
 
 USUAL_EFFORT = 50
 LEAST_EFFORT, MOST_EFFORT = 5, 500
 FARTHEST_DAYS = 366
 DAYS_AHEAD_WITHOUT_EXAM = 7
+
+Effort = Annotated[int, between(LEAST_EFFORT, MOST_EFFORT)]
+
+
+class OwnPlan(TickedScope):
+    exam_date: TypedDate
+    effort: Effort
+
+
+class GroupPlan(Form):
+    effort: Effort
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,25 +69,20 @@ def set_by_group(db: Database, user: User, today: date, effort: int = USUAL_EFFO
     return min(exams, key=lambda exam: exam.day, default=None)
 
 
-def plan_own(db: Database, user: User, today: date, exam_date: str, scope: Scope, effort: int | None) -> None:
-    day = typed_date(exam_date, "exam_date")
-    if not 0 <= (day - today).days <= FARTHEST_DAYS:
-        message = Text("Choose a day from today to a year ahead.")
-        raise Refusal(message, "exam_date")
-    _store(db, user, _checked(effort), scope, exam_date=day)
+def plan_own(db: Database, course: Course, user: User, today: date, plan: OwnPlan) -> None:
+    if not 0 <= (plan.exam_date - today).days <= FARTHEST_DAYS:
+        raise Refusal(Text("Choose a day from today to a year ahead."), "exam_date")
+    _store(db, user, plan.effort, plan.scope(course), exam_date=plan.exam_date)
 
 
-def follow_group(db: Database, user: User, effort: int | None) -> None:
-    _store(db, user, _checked(effort), Scope())
+def follow_group(db: Database, user: User, plan: GroupPlan) -> None:
+    _store(db, user, plan.effort, Scope())
 
 
 def drop_plan(db: Database, user: User, today: date) -> None:
     exam, of_group = upcoming(db, user, today), set_by_group(db, user, today)
-    _store(db, user, exam.effort if exam else USUAL_EFFORT, Scope(), declined=of_group.day if of_group else None)
-
-
-def _checked(effort: int | None) -> int:
-    return number_between(effort, "effort", LEAST_EFFORT, MOST_EFFORT)
+    effort = exam.effort if exam else USUAL_EFFORT
+    _store(db, user, effort, Scope(), declined=of_group.day if of_group else None)
 
 
 def _store(

@@ -20,6 +20,7 @@ from app.practice.specification import Spec
 from app.practice.wording import fill
 from app.services.calculations.slots import slot
 from app.services.errors import NotFound
+from app.services.form_fields import Form, Ticked
 
 SEEDS = 10**9
 CACHED_TASKS = 300
@@ -45,6 +46,20 @@ class Task:
 class Verdict:
     correct: bool
     slip: str | None = None
+
+
+class Attempt(Form):
+    answer: str = ""
+    give_up: Ticked = False
+
+    def verdict(self, task: Task) -> Verdict:
+        return Verdict(False) if self.give_up else mark(task, self.answer)
+
+
+def card_after(course: Course, card: Card) -> Card:
+    """The next card that has an exercise; after the last comes the first."""
+    cards = [each for each in course.cards.values() if each.exercise]
+    return cards[(cards.index(card) + 1) % len(cards)]
 
 
 def fresh_seed() -> int:

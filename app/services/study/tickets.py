@@ -3,43 +3,145 @@
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 from uuid import UUID, uuid5
 
+from pydantic import Field, TypeAdapter, ValidationError
+
 from app.course.course import Card, Course
 from app.db.accounts import User
 from app.db.database import Database
+from app.problems import Refusal
 from app.scheduling.memory import AGAIN, GOOD
-from app.services.study import reviews
+from app.services.errors import NotFound
+from app.services.form_fields import Form, IntOrDefault, Ticked
+from app.services.study import exercises, reviews
+from app.services.study.daily_queue import Day
+from app.services.study.exercises import SEEDS, Task, Verdict
+from app.text import Text
 
 Mark = Literal["knew", "partly", "missed"]
 POINTS: dict[Mark, float] = {"knew": 1, "partly": 0.5, "missed": 0}
-MOST_QUESTIONS = 6
+USUAL_QUESTIONS, MOST_QUESTIONS = 3, 6
 MINUTES_PER_PART = 5
 
+_MARKS = TypeAdapter(dict[str, Mark])
 
-def draw(cards: Sequence[Card], questions: int, ticket: UUID) -> tuple[list[Card], Card | None]:
+
+class Wish(Form):
+    questions: IntOrDefault = USUAL_QUESTIONS
+    seen_only: Ticked = False
+
+
+class Address(Form):
+    """The query of a ticket's address."""
+
+    card: list[str] = Field(default_factory=list)
+    exercise: str | None = None
+    until: IntOrDefault = 0
+    """When the time to prepare runs out, in seconds since 1970."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    id: UUID
+    questions: list[Card]
+    task: Task | None
+    seconds_left: int
+
+    def verdict(self, answer: str) -> Verdict | None:
+        """None if there is no exercise. One left blank is wrong, so that a ticket can always be handed in."""
+        if not self.task:
+            return None
+        return exercises.mark(self.task, answer) if answer.strip() else Verdict(False)
+
+    def outcome(self, marks: Mapping[str, str | None], answer: str) -> "Outcome":
+        """`marks` are the student's own, by card."""
+        try:
+            checked = _MARKS.validate_python({card.id: marks.get(card.id) for card in self.questions})
+        except ValidationError:
+            raise Refusal(Text("Mark every question."), "marks") from None
+        return Outcome(self, checked, self.verdict(answer))
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    ticket: Ticket
+    marks: dict[str, Mark]
+    verdict: Verdict | None
+
+    @property
+    def points(self) -> float:
+        solved = self.verdict is not None and self.verdict.correct
+        return sum(POINTS[mark] for mark in self.marks.values()) + solved
+
+    @property
+    def known(self) -> dict[str, bool]:
+        """By card. A missed exercise is a miss of its card, however its question went."""
+        known = {card_id: mark == "knew" for card_id, mark in self.marks.items()}
+        if self.ticket.task and self.verdict and not self.verdict.correct:
+            known[self.ticket.task.card.id] = False
+        return known
+
+    @property
+    def missed(self) -> list[str]:
+        return [card_id for card_id, knew in self.known.items() if not knew]
+
+
+def draw(day: Day, wish: Wish, ticket_id: UUID, now: datetime) -> Address:
     """Questions from different chapters while there are enough of them, and a card with an exercise."""
-    rng = random.Random(ticket.int)
-    turn: dict[str, int] = defaultdict(int)
-    rounds = []
-    for card in rng.sample(cards, len(cards)):
-        rounds.append((turn[card.chapter], card))
-        turn[card.chapter] += 1
-    ordered = [card for _, card in sorted(rounds, key=lambda entry: entry[0])]
-    asked, rest = ordered[:questions], ordered[questions:]
-    return asked, next((card for card in rest + asked if card.exercise), None)
+    cards = [card for card in day.cards if card.id in day.memories or not wish.seen_only]
+    if not cards:
+        raise Refusal(Text("There are no such cards to ask yet."), "seen_only")
+    count = min(max(wish.questions, 1), MOST_QUESTIONS)
+    ordered = _chapters_in_turn(cards, random.Random(ticket_id.int))
+    asked, rest = ordered[:count], ordered[count:]
+    exercise = next((card.id for card in rest + asked if card.exercise), None)
+    until = int(now.timestamp()) + _seconds_for(len(asked) + bool(exercise))
+    return Address(card=[card.id for card in asked], exercise=exercise, until=until)
 
 
-def finish(db: Database, course: Course, user: User, ticket: UUID, marks: Mapping[str, Mark], now: datetime) -> None:
+def ticket_at(course: Course, ticket_id: UUID, address: Address, now: datetime) -> Ticket:
+    """Anyone can edit an address, so its cards and its time are held to what a draw could give."""
+    named = list(dict.fromkeys(address.card))[:MOST_QUESTIONS]
+    questions = [course.cards[card_id] for card_id in named if card_id in course.cards]
+    if not questions:
+        raise NotFound
+    card = course.cards.get(address.exercise or "")
+    task = exercises.task_of(course, card, ticket_id.int % SEEDS) if card and card.exercise else None
+    seconds_left = max(address.until - int(now.timestamp()), 0)
+    return Ticket(ticket_id, questions, task, min(seconds_left, _seconds_for(len(questions) + bool(task))))
+
+
+def hand_in(db: Database, user: User, ticket: Ticket, answer: str, now: datetime) -> None:
+    """The exercise counts now, before its solution is shown."""
+    if ticket.task and (verdict := ticket.verdict(answer)):
+        exercises.record(db, user, ticket.task, verdict, now)
+
+
+def finish(db: Database, course: Course, user: User, outcome: Outcome, now: datetime) -> None:
     """A miss is a real lapse and brings the card back. A success is practice, and lengthens no interval."""
-    for card_id, mark in marks.items():
-        knew = mark == "knew"
+    for card_id, knew in outcome.known.items():
         grade = reviews.Grade(
-            id=uuid5(ticket, card_id),
+            id=uuid5(outcome.ticket.id, card_id),
             card=card_id,
             rating=GOOD if knew else AGAIN,
             mode="practice" if knew else "study",
         )
         reviews.record(db, course, user, grade, now)
+
+
+def _chapters_in_turn(cards: Sequence[Card], rng: random.Random) -> list[Card]:
+    """Shuffled, with every chapter's first card before any chapter's second."""
+    turn: dict[str, int] = defaultdict(int)
+    rounds = []
+    for card in rng.sample(cards, len(cards)):
+        rounds.append((turn[card.chapter], card))
+        turn[card.chapter] += 1
+    return [card for _, card in sorted(rounds, key=lambda entry: entry[0])]
+
+
+def _seconds_for(parts: int) -> int:
+    return 60 * MINUTES_PER_PART * parts

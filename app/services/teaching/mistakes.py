@@ -3,6 +3,7 @@
 import posixpath
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Annotated
 
 from sqlalchemy import ColumnElement, Select, func, or_, select
 
@@ -15,12 +16,16 @@ from app.locale import Language
 from app.problems import Refusal
 from app.services.accounts.groups import require_instructor
 from app.services.errors import NotFound
-from app.services.typed_text import required_text
+from app.services.form_fields import Form, text_up_to
 from app.text import Text
 
 MAX_LENGTH = 2000
 MAX_PER_DAY = 30
 MAX_SHOWN = 200
+
+
+class Mistake(Form):
+    text: Annotated[str, text_up_to(MAX_LENGTH)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +35,7 @@ class Reported:
     author: str | None  # as listed in the instructor's group
 
 
-def report(db: Database, user: User, card: Card, language: Language, text: str, now: datetime) -> None:
-    text = required_text(text, "text", MAX_LENGTH)
+def report(db: Database, user: User, card: Card, language: Language, form: Mistake, now: datetime) -> None:
     recent = select(func.count()).where(MistakeReport.user_id == user.id, MistakeReport.at > now - timedelta(days=1))
     with db.write(user.id) as session:
         if session.scalars(recent).one() >= MAX_PER_DAY:
@@ -39,7 +43,7 @@ def report(db: Database, user: User, card: Card, language: Language, text: str, 
             raise Refusal(reason(limit=MAX_PER_DAY), "text")
         read_in = card.language_for(language)
         translation = "" if card.text(language) is card.original else read_in
-        session.add(MistakeReport(user_id=user.id, card_id=card.id, language=translation, text=text, at=now))
+        session.add(MistakeReport(user_id=user.id, card_id=card.id, language=translation, text=form.text, at=now))
 
 
 def open_reports(db: Database, instructor: User) -> list[Reported]:

@@ -1,13 +1,13 @@
 """A student's side of a group: joining by its link, and leaving."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
 from app.services.accounts import groups
 from app.text import Text
 from app.web.core.context import db, now, user
-from app.web.core.forms import go_to, submit, tell
+from app.web.core.forms import go_to, read_form, submit, tell
 from app.web.core.security import public
 
 bp = Blueprint("joining", __name__)
@@ -20,7 +20,7 @@ def join(invitation: str) -> ResponseReturnValue:
 
     @login_required
     def enrol() -> ResponseReturnValue:
-        groups.join(db(), user(), invitation, request.form["listed_name"], now())
+        groups.join(db(), user(), invitation, read_form(groups.Enrolment), now())
         tell(Text("You have joined “@name”.")(name=group.name))
         return go_to("study.page")
 

@@ -9,7 +9,7 @@ from app.services.accounts import groups, users
 from app.services.study import reviews
 from app.text import Text
 from app.web.core.context import address, db, now, user
-from app.web.core.forms import go_to, submit, tell
+from app.web.core.forms import go_to, read_form, submit, tell
 from app.web.core.security import sign_in
 
 bp = Blueprint("settings", __name__, url_prefix="/settings")
@@ -29,10 +29,7 @@ def _done(message: Text) -> ResponseReturnValue:
 @login_required
 def page() -> ResponseReturnValue:
     def save() -> ResponseReturnValue:
-        form = request.form
-        users.set_preferences(
-            db(), user(), form.get("new_per_day", type=int), form["time_zone"], "numbered_only" in form
-        )
+        users.set_preferences(db(), user(), read_form(users.Preferences))
         return _done(Text("Settings saved."))
 
     return submit(save, settings_page)

@@ -5,7 +5,6 @@ from uuid import UUID
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
-from flask_wtf.csrf import generate_csrf
 
 from app.services.study import reviews
 from app.web.core.context import course, db, now, user
@@ -33,10 +32,3 @@ def undo(review_id: UUID) -> ResponseReturnValue:
 def log() -> ResponseReturnValue:
     rows = reviews.log_of(db(), user())
     return {"reviews": [row._asdict() | {"at": row.at.isoformat(), "day": row.day.isoformat()} for row in rows]}
-
-
-@bp.get("/session")
-@login_required
-def whoami() -> ResponseReturnValue:
-    """Lets a page that has been open across a new sign-in send its waiting grades, to the right account only."""
-    return {"user": user().id, "csrf_token": generate_csrf()}

@@ -13,7 +13,7 @@ from app.text import Text
 from app.web.calculators.fields import view_of
 from app.web.calculators.pages import LARGEST_REQUEST, show
 from app.web.core.context import db, now, user
-from app.web.core.forms import go_to, submit, tell
+from app.web.core.forms import go_to, read_form, submit, tell
 from app.web.core.security import accepts_up_to
 
 NOT_KEPT = ("csrf_token", "title", "shape", "frame", "embedded")
@@ -28,7 +28,7 @@ def save(name: str) -> ResponseReturnValue:
     fields = [pair for pair in request.form.items(multi=True) if pair[0] not in NOT_KEPT and pair != ("open", "share")]
 
     def keep() -> ResponseReturnValue:
-        return go_to("saved.item", token=saved.save(db(), user(), request.form.get("title", ""), name, fields, now()))
+        return go_to("saved.item", token=saved.save(db(), user(), read_form(saved.Label), name, fields, now()))
 
     with slot():
         view = view_of(name, request.form)

@@ -16,6 +16,7 @@ from app.services.calculations.slots import Busy
 from app.services.errors import NotFound, NotInstructor, Throttled
 from app.settings import Settings
 from app.text import Text
+from app.validation import request_refusal
 from app.web.core.context import wants_json
 from app.web.core.language import stated_language
 
@@ -53,6 +54,13 @@ def failure(message: Text, status: int, field: str | None = None) -> ResponseRet
     return render_template("core/error.html", message=message, status=status), status
 
 
+def _status_of(problem: Problem) -> int:
+    for kind, status in STATUSES.items():
+        if isinstance(problem, kind):
+            return status
+    return 422
+
+
 def _standalone_page(message: Text) -> str:
     return current_app.jinja_env.get_template("core/outage.html").render(message=message, g=g)
 
@@ -60,15 +68,12 @@ def _standalone_page(message: Text) -> str:
 def install(app: Flask, settings: Settings) -> None:
     @app.errorhandler(Problem)
     def refused(problem: Problem) -> ResponseReturnValue:
-        status = next((status for kind, status in STATUSES.items() if isinstance(problem, kind)), 422)
-        return failure(problem.message, status, problem.field)
+        return failure(problem.message, _status_of(problem), problem.field)
 
     @app.errorhandler(ValidationError)
     def invalid(error: ValidationError) -> ResponseReturnValue:
-        first = error.errors()[0]
-        field = str(first["loc"][0]) if first["loc"] else None
-        reason = Text("Invalid @field: @detail")
-        return failure(reason(field=field or "JSON", detail=first["msg"]), 422, field)
+        refusal = request_refusal(error)
+        return failure(refusal.message, 422, refusal.field)
 
     @app.errorhandler(CSRFError)
     def stale(_error: CSRFError) -> ResponseReturnValue:

@@ -1,16 +1,44 @@
-"""Handling forms: where to go afterwards, and how to refuse one without losing what was typed."""
+"""Handling forms: reading one, where to go afterwards, and how to refuse one without losing what was typed."""
 
 import re
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeVar, cast, get_origin
 from urllib.parse import quote, urlencode
 
 from flask import Response, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, ValidationError
+from werkzeug.datastructures import MultiDict
 
 from app.problems import Problem
 from app.services.errors import Throttled
 from app.text import Text
+from app.validation import request_refusal
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_form(model: type[Model]) -> Model:
+    """Raises a `Refusal` that names the field at fault, which `submit` shows beside it."""
+    return _read(model, request.form)
+
+
+def read_query(model: type[Model]) -> Model:
+    return _read(model, request.args)
+
+
+def _read(model: type[Model], sent: MultiDict[str, str]) -> Model:
+    """A list is a repeated field. A required field that was not sent counts as left blank."""
+    values: dict[str, str | list[str]] = {}
+    for name, field in model.model_fields.items():
+        if get_origin(field.annotation) is list:
+            values[name] = sent.getlist(name)
+        elif name in sent or field.is_required():
+            values[name] = sent.get(name, "")
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise request_refusal(error) from None
 
 
 def next_page() -> str | None:

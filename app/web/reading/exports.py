@@ -1,25 +1,24 @@
-"""Taking things away: the course on paper or in Anki, and one's own data."""
+"""Taking the course away, on paper or in Anki."""
 
 from functools import lru_cache
 from io import BytesIO
 
-from flask import Blueprint, Response, g, render_template, request, send_file
+from flask import Blueprint, g, render_template, request, send_file
 from flask.typing import ResponseReturnValue
-from flask_login import login_required
 
 from app.course.course import Course
 from app.locale import Language
 from app.services.calculations.slots import slot
-from app.services.content.scope import Scope
-from app.services.exports import personal_data
-from app.web.core.context import course, db, now, user
+from app.services.content.scope import TickedScope
+from app.web.core.context import course, now
+from app.web.core.forms import read_query
 
 bp = Blueprint("exports", __name__)
 
 
 @bp.get("/print")
 def paper() -> str:
-    scope = Scope.ticked(course(), request.args.getlist("chapter"), "numbered_only" in request.args)
+    scope = read_query(TickedScope).scope(course())
     answers = request.args.get("answers")
     chosen = scope.cards(course()) if answers else []
     return render_template("reading/print.html", scope=scope, chosen=chosen, answers=answers or "short")
@@ -37,10 +36,3 @@ def _deck(version: Course, language: Language, site: str) -> bytes:
 
     with slot():
         return anki_deck(version, language, site, now())
-
-
-@bp.get("/export/my-data")
-@login_required
-def my_data() -> Response:
-    headers = {"Content-Disposition": "attachment; filename=statcards-my-data.json"}
-    return Response(personal_data.export(db(), user()), mimetype="application/json", headers=headers)

@@ -1,6 +1,6 @@
-"""Suspending a card and writing a note on it, from a form or from the outbox."""
+"""Suspending a card and writing a note on it, with a plain form."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from flask_login import current_user, login_required
 
@@ -8,7 +8,7 @@ from app.course.course import Card
 from app.db.preparation import CardMark
 from app.services.study import card_marks
 from app.web.core.context import card_or_404, db, user
-from app.web.core.forms import back, submit
+from app.web.core.forms import back, read_form, submit
 
 bp = Blueprint("card_marks", __name__)
 bp.add_app_template_global(lambda: card_marks.LONGEST_NOTE, "longest_note")
@@ -25,14 +25,7 @@ def save(card_id: str) -> ResponseReturnValue:
     card = card_or_404(card_id)
 
     def change() -> ResponseReturnValue:
-        card_marks.change(db(), user(), card.id, card_marks.Change.model_validate(request.form.to_dict()))
+        card_marks.change(db(), user(), card.id, read_form(card_marks.Change))
         return back("reading.card", card_id=card.id)
 
     return submit(change, lambda: render_template("reading/card.html", card=card, neighbours=()))
-
-
-@bp.patch("/api/v1/marks/<card_id>")
-@login_required
-def change(card_id: str) -> ResponseReturnValue:
-    card_marks.change(db(), user(), card_id, card_marks.Change.model_validate_json(request.get_data(), strict=True))
-    return {"card": card_id}

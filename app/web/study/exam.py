@@ -10,11 +10,10 @@ from markupsafe import Markup
 
 from app.charts import Axis, Bars, Chart, svg
 from app.scheduling.days import study_day
-from app.services.content.scope import Scope
 from app.services.study import daily_queue, exams, progress
 from app.text import Text
 from app.web.core.context import course, db, now, user
-from app.web.core.forms import go_to, submit
+from app.web.core.forms import go_to, read_form, submit
 
 bp = Blueprint("exam", __name__, url_prefix="/exam")
 
@@ -33,17 +32,15 @@ def page() -> str:
 @bp.route("/plan", methods=["GET", "POST"])
 @login_required
 def plan() -> ResponseReturnValue:
-    today, form = study_day(now(), user().time_zone), request.form
+    today = study_day(now(), user().time_zone)
 
     def save() -> ResponseReturnValue:
-        effort = form.get("effort", type=int)
-        if "drop" in form:
+        if "drop" in request.form:
             exams.drop_plan(db(), user(), today)
-        elif "follow" in form:
-            exams.follow_group(db(), user(), effort)
+        elif "follow" in request.form:
+            exams.follow_group(db(), user(), read_form(exams.GroupPlan))
         else:
-            scope = Scope.ticked(course(), form.getlist("chapter"), "numbered_only" in form)
-            exams.plan_own(db(), user(), today, form.get("exam_date", ""), scope, effort)
+            exams.plan_own(db(), course(), user(), today, read_form(exams.OwnPlan))
         return go_to(".page")
 
     def show() -> str:

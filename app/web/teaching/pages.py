@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from flask import Blueprint, Response, g, render_template, request, send_file
+from flask import Blueprint, Response, g, render_template, send_file
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 from markupsafe import Markup
@@ -16,7 +16,7 @@ from app.services.teaching.class_workbook import class_workbook
 from app.services.teaching.course_status import course_status
 from app.text import Text
 from app.web.core.context import course, db, now, site, user
-from app.web.core.forms import go_to, submit, tell
+from app.web.core.forms import go_to, read_form, submit, tell
 
 bp = Blueprint("teaching", __name__, url_prefix="/teach")
 
@@ -29,6 +29,9 @@ def instructors_only() -> None:
 
 @bp.route("", methods=["GET", "POST"])
 def overview() -> ResponseReturnValue:
+    def create() -> ResponseReturnValue:
+        return go_to(".group", group_id=groups.create(db(), user(), read_form(groups.NewGroup)).id)
+
     def page() -> str:
         return render_template(
             "teaching/overview.html",
@@ -37,22 +40,13 @@ def overview() -> ResponseReturnValue:
             status=course_status(db(), user()),
         )
 
-    return submit(lambda: go_to(".group", group_id=groups.create(db(), user(), request.form["name"]).id), page)
+    return submit(create, page)
 
 
 @bp.route("/groups/<id:group_id>", methods=["GET", "POST"])
 def group(group_id: int) -> ResponseReturnValue:
     def save() -> ResponseReturnValue:
-        groups.configure(
-            db(),
-            course(),
-            user(),
-            group_id,
-            name=request.form["name"],
-            exam_date=request.form["exam_date"],
-            chapters=request.form.getlist("chapter"),
-            numbered_only="numbered_only" in request.form,
-        )
+        groups.configure(db(), course(), user(), group_id, read_form(groups.GroupSettings))
         tell(Text("The group is saved."))
         return go_to(".group", group_id=group_id)
 

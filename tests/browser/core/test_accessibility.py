@@ -60,8 +60,8 @@ def audit(request, open_page, node_modules):
 
 
 def test_every_kind_of_page(audit, instructor, student, db, clock):
-    group = groups.create(db, instructor.user, "Economics")
-    groups.join(db, student.user, group.invitation, "A student", clock())
+    group = groups.create(db, instructor.user, groups.NewGroup(name="Economics"))
+    groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="A student"), clock())
     for person in (student, instructor):
         for rating, card in enumerate(("variance", "covariance", "lasso", "ridge"), 1):
             person.grade(card, rating)

@@ -225,7 +225,7 @@ def test_an_installation_moves_to_postgresql_whole_and_only_once(full, instructo
     backup.move(full, target, tmp_path, clock())
 
     assert everything(target) == everything(full)
-    assert groups.create(target, instructor.user, "After the move").id == 2
+    assert groups.create(target, instructor.user, groups.NewGroup(name="After the move")).id == 2
     with pytest.raises(Refusal, match="has accounts already"):
         backup.move(full, target, tmp_path, clock())
     target.close()

@@ -112,7 +112,7 @@ def test_a_reset_link_expires(student, client, db, clock):
 
 @pytest.mark.parametrize(("mode", "plain", "invited"), [("open", 303, 303), ("link", 403, 303), ("closed", 403, 403)])
 def test_sign_up_can_be_open_by_link_or_closed(make_app, instructor, db, mode, plain, invited):
-    app, invitation = make_app(signup=mode), groups.create(db, instructor.user, "A").invitation
+    app, invitation = make_app(signup=mode), groups.create(db, instructor.user, groups.NewGroup(name="A")).invitation
 
     def sign_up(name, query):
         return app.test_client().submit(f"/signup{query}", username=name, password=PASSWORD).status_code

@@ -23,8 +23,8 @@ def among(endpoint, names):
 @pytest.fixture
 def routes(app, db, clock, student, instructor):
     """(endpoint, method, address) for every route, aimed at `student`'s and `instructor`'s records."""
-    group = groups.create(db, instructor.user, "Group")
-    groups.join(db, student.user, group.invitation, "Listed Name", clock())
+    group = groups.create(db, instructor.user, groups.NewGroup(name="Group"))
+    groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="Listed Name"), clock())
     student.submit("/cards/kepler/report", text="A private report")
     with db.read() as session:
         report_id = session.query(MistakeReport.id).scalar()

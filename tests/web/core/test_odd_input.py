@@ -15,8 +15,8 @@ SLOW = {"assets.math_font", "accounts.login", "accounts.logout"}
 @pytest.fixture
 def crashes(app, db, clock, instructor):
     """Sends the value to every route, in each part of the request. Returns those that crash or echo it as HTML."""
-    group = groups.create(db, instructor.user, "Group")
-    groups.join(db, instructor.user, group.invitation, "Listed", clock())
+    group = groups.create(db, instructor.user, groups.NewGroup(name="Group"))
+    groups.join(db, instructor.user, group.invitation, groups.Enrolment(listed_name="Listed"), clock())
     instructor.grade("kepler")
     instructor.submit("/exam/plan", exam_date="2030-03-10", effort="30")
     urls, headers = app.url_map.bind("localhost"), {"X-CSRFToken": instructor.token()}

@@ -65,10 +65,10 @@ def test_too_little_effort_is_said_plainly(student):
 
 
 def test_a_groups_exam_is_followed_until_the_student_declines_it(student, instructor, db, course, clock):
-    group = groups.create(db, instructor.user, "Astronomy")
-    exam = {"exam_date": "2030-03-09", "chapters": ["orbits"], "numbered_only": False}
-    groups.configure(db, course, instructor.user, group.id, name="Astronomy", **exam)
-    groups.join(db, student.user, group.invitation, "Student", clock())
+    group = groups.create(db, instructor.user, groups.NewGroup(name="Astronomy"))
+    exam = groups.GroupSettings(name="Astronomy", exam_date="2030-03-09", chapter=["orbits"])
+    groups.configure(db, course, instructor.user, group.id, exam)
+    groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="Student"), clock())
     assert queue(student) == ["kepler"]
 
     student.submit("/exam/plan", drop="")
@@ -130,9 +130,9 @@ def test_progress_with_every_card_suspended(student):
 
 @pytest.mark.parametrize("exam_date", ["", "2030-03-04", "2030-03-20"])
 def test_the_instructor_sees_the_readiness_that_the_student_does(student, instructor, db, course, clock, exam_date):
-    group = groups.create(db, instructor.user, "Astronomy")
+    group = groups.create(db, instructor.user, groups.NewGroup(name="Astronomy"))
     instructor.submit(f"/teach/groups/{group.id}", name="Astronomy", exam_date=exam_date)
-    groups.join(db, student.user, group.invitation, "Student", clock())
+    groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="Student"), clock())
     student.grade("kepler", 1)
 
     (listed,) = class_report(db, course, instructor.user, group.id, clock()).students

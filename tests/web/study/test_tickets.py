@@ -65,3 +65,20 @@ def test_the_other_language_stays_on_an_exercise_whose_answer_was_refused(client
     page = client.submit("/exercises/sample-variance/5", answer="много")
 
     assert 'href="/language/en?next=/exercises/sample-variance/5"' in page.text
+
+
+@pytest.mark.bundled_course
+def test_a_ticket_goes_from_its_questions_to_its_summary(student):
+    address = student.submit("/exam/ticket", questions="1").location + "&lang=en"
+    query = parse_qs(urlsplit(address).query)
+
+    refused = student.submit(address, answered="", answer="plenty")
+    assert (refused.status_code, 'value="plenty"' in refused.text) == (422, True)
+
+    marking = student.submit(address, answered="", answer="").location
+    assert f'name="mark-{query["card"][0]}"' in student.get(marking).text
+
+    summary = student.get(student.submit(marking, finish="", **{f"mark-{query['card'][0]}": "knew"}).location).text
+    assert "<h1>1 of 2</h1>" in summary
+    assert '<span class="card-number">0</span><span>Exercise: ' in summary
+    assert f'href="/study?practise={query["exercise"][0]}"' in summary

@@ -13,7 +13,7 @@ from app.services.teaching.class_report import class_report
 
 @pytest.fixture
 def group(db, instructor):
-    return groups.create(db, instructor.user, "Astro 1")
+    return groups.create(db, instructor.user, groups.NewGroup(name="Astro 1"))
 
 
 @pytest.fixture

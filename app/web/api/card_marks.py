@@ -1,0 +1,17 @@
+"""Suspensions and notes, as a page's outbox sends them."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from flask_login import login_required
+
+from app.services.study import card_marks
+from app.web.core.context import db, user
+
+bp = Blueprint("card_marks_api", __name__)
+
+
+@bp.patch("/api/v1/marks/<card_id>")
+@login_required
+def change(card_id: str) -> ResponseReturnValue:
+    card_marks.change(db(), user(), card_id, card_marks.Change.model_validate_json(request.get_data(), strict=True))
+    return {"card": card_id}
