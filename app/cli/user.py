@@ -55,9 +55,8 @@ def list_accounts() -> None:
 
     with opened_database() as db:
         for user in users.everyone(db):
-            click.echo(
-                f"{user.username}\t{'instructor' if user.is_instructor else 'student'}\t{user.created_at:%Y-%m-%d}"
-            )
+            kind = "instructor" if user.is_instructor else "student"
+            click.echo(f"{user.username}\t{kind}\t{user.created_at:%Y-%m-%d}")
 
 
 @command.command()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from typing import IO, Any
 
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import Connection, MetaData, Table, func, select
 
 from app.db import schema
@@ -30,6 +31,25 @@ class DamagedDump(Problem):
     wording = Text("This is not a complete Statcards backup. Nothing was changed.")
 
 
+class _Header(BaseModel):
+    format: str
+    version: str = Field(alias="schema")
+
+
+class _Part(BaseModel):
+    """A batch of one table's rows or, on the last line, how many rows there were."""
+
+    table: str | None = None
+    columns: list[str] = []
+    rows: list[list[Any]] = []
+    total: int | None = None
+
+
+def cell_as_text(value: bytes | date) -> str:
+    """For the values of a row that JSON has no type for."""
+    return b64encode(value).decode() if isinstance(value, bytes) else value.isoformat()
+
+
 def write_dump(connection: Connection, file: IO[bytes]) -> int:
     """Returns the number of rows written."""
     rows = 0
@@ -39,7 +59,7 @@ def write_dump(connection: Connection, file: IO[bytes]) -> int:
             found = connection.execute(select(table).execution_options(yield_per=BATCH_ROWS))
             for batch in found.partitions():
                 part = {"table": table.name, "columns": table.columns.keys(), "rows": [tuple(row) for row in batch]}
-                print(json.dumps(part, default=_encode, ensure_ascii=False), file=out)
+                print(json.dumps(part, default=cell_as_text, ensure_ascii=False), file=out)
                 rows += len(batch)
         print(json.dumps({"total": rows}), file=out)
     return rows
@@ -48,17 +68,18 @@ def write_dump(connection: Connection, file: IO[bytes]) -> int:
 def verify_dump(file: IO[bytes]) -> str:
     """Reads the dump to its end and returns its schema version."""
     try:
-        parts = _parts(file)
-        header = next(parts)
+        lines = _lines(file)
+        header = _Header.model_validate_json(next(lines, b""))
         rows, total = 0, None
-        for part in parts:
-            rows, total = rows + len(part.get("rows", ())), part.get("total")
-        if header["format"] != FORMAT or rows != total:
-            raise DamagedDump
-    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, StopIteration, KeyError, TypeError, AttributeError):
+        for part in map(_Part.model_validate_json, lines):
+            rows += len(part.rows)
+            total = part.total
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValidationError):
         raise DamagedDump from None
-    schema.require_known(header["schema"])
-    return header["schema"]
+    if header.format != FORMAT or rows != total:
+        raise DamagedDump
+    schema.require_known(header.version)
+    return header.version
 
 
 def load_dump(connection: Connection, file: IO[bytes], version: str) -> int:
@@ -68,11 +89,11 @@ def load_dump(connection: Connection, file: IO[bytes], version: str) -> int:
     old.drop_all(connection)
     schema.upgrade(connection, version)
     tables, rows = _tables(connection), 0
-    for part in _parts(file):
-        if "table" in part:
-            table = tables[part["table"]]
-            connection.execute(table.insert(), list(_decode(table, part["columns"], part["rows"])))
-            rows += len(part["rows"])
+    for part in map(_Part.model_validate_json, _lines(file)):
+        if part.table:
+            table = tables[part.table]
+            connection.execute(table.insert(), list(_decode(table, part.columns, part.rows)))
+            rows += len(part.rows)
     if connection.dialect.name == "postgresql":
         for table in tables.values():
             if (key := table.autoincrement_column) is not None:
@@ -89,14 +110,10 @@ def _tables(connection: Connection) -> dict[str, Table]:
     return {table.name: table for table in found.sorted_tables if table.name != "alembic_version"}
 
 
-def _parts(file: IO[bytes]) -> Iterator[dict[str, Any]]:
+def _lines(file: IO[bytes]) -> Iterator[bytes]:
     file.seek(0)
     with gzip.open(file, "rb") as lines:
-        yield from map(json.loads, lines)
-
-
-def _encode(value: bytes | date) -> str:
-    return b64encode(value).decode() if isinstance(value, bytes) else value.isoformat()
+        yield from lines
 
 
 def _decode(table: Table, names: list[str], rows: list[list[Any]]) -> Iterator[dict[str, Any]]:

@@ -92,7 +92,8 @@ def _store_files(db: Database, session: Session, files: Files) -> list[str]:
 
 def _store_cards(db: Database, session: Session, course: Course) -> None:
     session.execute(update(CardRecord).values(retired=True))
-    if rows := [{"id": card.id, "path": card.original.path, "retired": False} for card in course.cards.values()]:
+    rows = [{"id": card.id, "path": card.original.path, "retired": False} for card in course.cards.values()]
+    if rows:
         session.execute(db.upsert(CardRecord), rows)
 
 

@@ -50,7 +50,8 @@ def anki_deck(course: Course, language: Language, site: str, now: datetime) -> b
         for card in chapter.cards:
             fields = [field(card.title_html(language)), field(card.body_html(language)), _links(card, language, site)]
             note = genanki.Note(NOTE_TYPE, fields, tags=[re.sub(r"\s", "_", chapter.id)])
-            note.guid, note.due = genanki.guid_for("statcards", card.id), sum(len(deck.notes) for deck in decks)
+            note.guid = genanki.guid_for("statcards", card.id)
+            note.due = sum(len(deck.notes) for deck in decks)
             decks[-1].add_note(note)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -90,6 +91,5 @@ def _links(card: Card, language: Language, site: str) -> str:
     links = {_card_url(site, card.id): Text("Open the card")}
     if card.calculator:
         links[f"{site}/calc/{card.calculator}?card={card.id}"] = Text("Try it")
-    return (
-        "<p>" + " · ".join(f'<a href="{escape(url)}">{text.say(language)}</a>' for url, text in links.items()) + "</p>"
-    )
+    anchors = [f'<a href="{escape(url)}">{text.say(language)}</a>' for url, text in links.items()]
+    return "<p>" + " · ".join(anchors) + "</p>"

@@ -49,9 +49,10 @@ def back_up_daily(db: Database, folder: Path, now: datetime) -> None:
         return
     back_up(db, path)
     dailies = sorted(folder.glob(f"daily-????-??-??{SUFFIX}"))
+    days = {file: datetime.strptime(file.name, f"daily-%Y-%m-%d{SUFFIX}") for file in dailies}
     kept: set[Path] = set()
     for period, count in KEPT.items():
-        latest = {datetime.strptime(file.name, f"daily-%Y-%m-%d{SUFFIX}").strftime(period): file for file in dailies}
+        latest = {day.strftime(period): file for file, day in days.items()}
         kept.update(list(latest.values())[-count:])
     for file in set(dailies) - kept:
         file.unlink()

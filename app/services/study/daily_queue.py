@@ -100,7 +100,8 @@ class Day:
     def next_reviews(self) -> tuple[date, int] | None:
         """The first day after today that has reviews, and how many."""
         tomorrow = self.today + timedelta(days=1)
-        due = Counter(max(self.memories[card.id].due, tomorrow) for card in self.cards if card.id in self.memories)
+        started = [self.memories[card.id] for card in self.cards if card.id in self.memories]
+        due = Counter(max(memory.due, tomorrow) for memory in started)
         return min(due.items(), default=None)
 
 
@@ -111,7 +112,8 @@ def day_of(db: Database, course: Course, user: User, now: datetime, chapters: Co
         query = query.filter_by(user_id=user.id, day=today, mode=STUDY).order_by(Review.at, Review.id)
         reviews = list(session.execute(query))
     exam = exams.upcoming(db, user, today)
-    cards = [card for card in exam.scope.cards(course) if not chapters or card.chapter in chapters] if exam else []
+    examined = exam.scope.cards(course) if exam else []
+    cards = [card for card in examined if not chapters or card.chapter in chapters]
     if not cards:
         # Chapters that the exam leaves out are studied in the ordinary way.
         exam, cards = None, Scope(chapters, user.numbered_only).cards(course)

@@ -52,4 +52,5 @@ def round_of(db: Database, course: Course, user: User, selection: Selection, now
     day = day_of(db, course, user, now, chapters)
     queue = Queue(practised) if practised else day.queue(more)
     in_order = sorted(queue.cards, key=lambda card_id: card_id != selection.first)
-    return Round(day, chapters, practised, more, queue, [course.cards[card_id] for card_id in in_order[:MOST_CARDS]])
+    cards = [course.cards[card_id] for card_id in in_order[:MOST_CARDS]]
+    return Round(day, chapters, practised, more, queue, cards)

@@ -157,5 +157,9 @@ def _misses(
     own = each_student.where(counted).group_by(log.user_id, log.card_id).subquery().c
     query = select(own.card_id, func.count(), func.sum(own.tries), func.sum(own.misses))
     rows = session.execute(query.group_by(own.card_id).order_by(own.card_id))
-    found = [Misses(course.cards[card_id], *map(int, counts)) for card_id, *counts in rows if card_id in course.cards]
+    found = [
+        Misses(course.cards[card_id], int(students), int(tries), int(misses))
+        for card_id, students, tries, misses in rows
+        if card_id in course.cards
+    ]
     return sorted(found, key=lambda each: -each.misses / (each.tries + RANKING_PRIOR))

@@ -58,7 +58,8 @@ def open_reports(db: Database, instructor: User) -> list[Reported]:
 def resolve(db: Database, instructor: User, report_id: int) -> None:
     require_instructor(instructor)
     with db.write() as session:
-        if not (found := session.scalar(select(MistakeReport).filter_by(id=report_id).where(_open_to(instructor)))):
+        found = session.scalar(select(MistakeReport).filter_by(id=report_id).where(_open_to(instructor)))
+        if not found:
             raise NotFound
         found.resolved = True
 

@@ -24,6 +24,8 @@ def page() -> str:
 @bp.app_template_filter()
 def highlight(html: str, hits: Hits) -> str:
     def marked(found: re.Match[str]) -> str:
-        return f"<mark>{found[1]}</mark>" if found[1] and hits.forms.intersection(words_of(found[1])) else found[0]
+        word = found[1]
+        is_hit = word and hits.forms.intersection(words_of(word))
+        return f"<mark>{word}</mark>" if is_hit else found[0]
 
     return _MARKUP_OR_WORD.sub(marked, html)
