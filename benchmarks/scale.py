@@ -76,7 +76,8 @@ def enrol(site: Site, students: int) -> None:
     teacher = users.create(db, "instructor", PASSWORD, now)
     users.set_instructor(db, teacher, True)
     teacher.is_instructor = True
-    group, first = groups.create(db, teacher, "Class"), users.create(db, "student", PASSWORD, now)
+    group = groups.create(db, teacher, groups.NewGroup(name="Class"))
+    first = users.create(db, "student", PASSWORD, now)
     exams.plan_own(db, first, now.date(), str(now.date() + timedelta(30)), Scope(), 60)
     reviews, schedules = [], []
     for turn, card in enumerate(list(site.library.course().cards)[:CARDS_STUDIED]):
