@@ -22,7 +22,6 @@ from app.db.reviews import Review, Schedule
 from app.paths import CONTENT
 from app.scheduling.memory import Answer, replay
 from app.services.accounts import groups, users
-from app.services.content.scope import Scope
 from app.services.content.sync import sync
 from app.services.study import exams
 from app.web.core.context import Site
@@ -78,7 +77,8 @@ def enrol(site: Site, students: int) -> None:
     teacher.is_instructor = True
     group = groups.create(db, teacher, groups.NewGroup(name="Class"))
     first = users.create(db, "student", PASSWORD, now)
-    exams.plan_own(db, first, now.date(), str(now.date() + timedelta(30)), Scope(), 60)
+    plan = exams.OwnPlan(exam_date=now.date() + timedelta(30), effort=60)
+    exams.plan_own(db, site.library.course(), first, now.date(), plan)
     reviews, schedules = [], []
     for turn, card in enumerate(list(site.library.course().cards)[:CARDS_STUDIED]):
         times = [now - timedelta(TERM_DAYS - turn // 7 - offset) for offset in REVIEW_DAYS]
