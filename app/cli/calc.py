@@ -14,7 +14,7 @@ from app.locale import LANGUAGES, Language
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer instead of a report.")
 @click.option("--lang", "language", type=click.Choice(LANGUAGES), default="en", help="The report's language.")
 def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Language) -> None:
-    """Run a calculator on FILE (CSV, TSV or XLSX; - for standard input), or on its own example.
+    """Run a calculator on FILE (CSV, Excel, ODS, Stata or SPSS; - for standard input), or on its own example.
 
     Lists are comma-separated: statcards calc ols wages.csv y=wage x=schooling,age
     """

@@ -1,19 +1,45 @@
-"""An uploaded file as text that a form can hold and a student can edit."""
+"""Every source becomes text before it is read. The page holds that same text, so it cannot read a file differently."""
 
-import csv
-import io
+import re
+from functools import partial
 
-from app.tables import delimited, limits, workbook
+from app.problems import Refusal
+from app.tables import limits, variables, workbook
+from app.tables.decoding import decode, encoding_of
+from app.tables.isolation import isolated
 from app.tables.options import Reading, ReadOptions
+from app.tables.origin import split_origin
+from app.text import Text
+
+INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c\x00"
+WEB_PAGE = re.compile(r"\s*<(?:html|\?xml|!doctype)\b", re.IGNORECASE)
 
 
-def as_text(content: bytes, options: ReadOptions) -> tuple[str, Reading]:
-    """A sheet becomes what a spreadsheet would put on the clipboard; its lines keep their numbers."""
-    limits.MEGABYTES.check(len(content) / limits.MEGABYTE)
-    if not workbook.is_workbook(content):
-        text, encoding = delimited.decode(content, options.encoding)
-        return delimited.clean(text), Reading(encoding=encoding)
-    rows, reading = workbook.read_sheet(content, options.sheet)
-    output = io.StringIO()
-    csv.writer(output, delimiter="\t", lineterminator="\n").writerows(rows)
-    return output.getvalue(), reading
+def as_text(source: str | bytes, options: ReadOptions, for_numbers: bool = True) -> tuple[str, Reading]:
+    """Lines keep their numbers. Unless it is `for_numbers`, no zero is added to settle what 1.234 means."""
+    limits.MEGABYTES.check(len(source) / limits.MEGABYTE)
+    if isinstance(source, bytes) and not (workbook.is_workbook(source) or variables.holds_variables(source)):
+        encoding = options.encoding or encoding_of(source)
+        text, reading = decode(source, encoding), Reading(encoding=encoding)
+    else:
+        text = source if isinstance(source, str) else converted(source, options, for_numbers)
+        # JSON can carry half of a surrogate pair, which no encoding can write back.
+        text = decode(text.encode(errors="replace"), "utf-8")
+        origin, _ = split_origin(text)
+        sheets = origin.sheets or ((origin.sheet,) if origin.sheet else ())
+        reading = Reading(sheets=sheets, sheet=origin.sheet, encoding=origin.encoding)
+    for sign in INVISIBLE:
+        text = text.replace(sign, "")
+    if WEB_PAGE.match(text):
+        raise Refusal(Text("This is a web page or XML. Open it in a spreadsheet, and save it as XLSX or CSV."))
+    limits.check_extent(text.rstrip("\n;,\t ").count("\n") + 1, 1)
+    limits.check_cells(text.count("\n"))
+    return text, reading
+
+
+def converted(content: bytes, options: ReadOptions, for_numbers: bool) -> str:
+    if variables.holds_variables(content):
+        return isolated(partial(variables.variables_text, content, options.encoding, for_numbers))
+    read = partial(workbook.workbook_text, content, options.sheet, for_numbers)
+    # An XLSX file is measured in full beforehand, and is too common to start a process for.
+    return read() if workbook.is_xlsx(content) else isolated(read)

@@ -35,7 +35,8 @@ def read_in_bulk(text: str, read: Callable[[str], Table]) -> Table | None:
     regular = reading.separator != "space" and len(reading.decimals) < 2
     if head.lines is None or not regular or any(column.kind == "date" or column.fault for column in columns):
         return None
-    sign, marks = SIGNS[reading.separator or "none"], "".join(MARKS[decimal] for decimal in reading.decimals)
+    sign = SIGNS[reading.separator or "none"]
+    marks = "".join(MARKS[decimal] for decimal in reading.decimals)
     body = text.split("\n", int(head.lines[0]) - 1)[-1].rstrip("\n").encode()
     rows = body.count(b"\n") + 1
     if sign in marks or rows * len(columns) > limits.CELLS.most:
@@ -49,9 +50,9 @@ def read_in_bulk(text: str, read: Callable[[str], Table]) -> Table | None:
         return None
     if not np.array_equal(numbers[:, : len(head)], [column.values for column in columns], equal_nan=True):
         return None
-    filled = {
-        column.name: replace(column, values=values.copy()) for column, values in zip(columns, numbers, strict=True)
-    }
+    filled = {}
+    for column, values in zip(columns, numbers, strict=True):
+        filled[column.name] = replace(column, values=values.copy())
     return replace(head, columns=filled, lines=head.lines[0] + np.arange(rows))
 
 
@@ -62,9 +63,10 @@ def converted(body: bytes, columns: list[Column], sign: str, marks: str) -> Floa
     keys = {at: column.keys for at, column in enumerate(columns) if column.kind == "text"}
     if letters and not keys:
         return None
-    codes: dict[int | str, Callable[[str], float]] = {
-        at: ({key: code for code, key in enumerate(known)} | {GAP: np.nan}).__getitem__ for at, known in keys.items()
-    }
+    codes: dict[int | str, Callable[[str], float]] = {}
+    for at, known in keys.items():
+        code_of = {key: float(code) for code, key in enumerate(known)} | {GAP: np.nan}
+        codes[at] = code_of.__getitem__
     lines = io.BytesIO(with_named_gaps(body.replace(b",", b".") if marks == "," else body, sign))
     try:
         numbers = np.loadtxt(lines, delimiter=sign, comments=None, converters=codes, encoding="utf-8", ndmin=2).T

@@ -15,6 +15,7 @@ UNIT = re.compile(
     r"|years)\b|[%₽$€./ ])+",
     re.IGNORECASE,
 )
+ANNOTATED_YEAR = re.compile(r"(19|20)[0-9]{2} [(\[]")
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\ufffe\uffff]")
 
 
@@ -43,4 +44,5 @@ def is_unit(cell: str) -> bool:
 
 def is_label(cell: str) -> bool:
     number, _, rest = cell.partition(" ")
-    return not (is_gap(cell) or is_value(cell) or is_slip(cell) or (spelling(number) and is_unit(rest)))
+    is_quantity = spelling(number) and is_unit(rest) and not ANNOTATED_YEAR.match(cell)
+    return not (is_gap(cell) or is_value(cell) or is_slip(cell) or is_quantity)

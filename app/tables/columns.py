@@ -5,6 +5,7 @@ a few times and the conversion runs over the whole column at once.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -16,7 +17,7 @@ from app.problems import Problem, Refusal
 from app.tables.cells import MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
 from app.tables.dates import is_date, parse_date, period_index
 from app.tables.limits import LARGEST
-from app.tables.numbers import MARKS, Spelling, other, plain, spelling
+from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
 from app.tables.problems import DoubtfulMark, MistypedCell, quote
 from app.tables.table import Column, Floats, Rows, place
@@ -24,6 +25,7 @@ from app.text import Text
 
 TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 TRUTH = {"true": 1.0, "false": 0.0, "истина": 1.0, "ложь": 0.0}
+CODE = re.compile(r"[A-Z][A-Z&-]{1,5}")
 DATE_SAMPLE = 20
 
 
@@ -49,10 +51,15 @@ class Cells:
 
     @cached_property
     def respelled(self) -> dict[str, str]:
-        """For each word that is also written in another letter case, its commonest spelling."""
+        """For each word that also comes in another case or width, or with a final point, its commonest spelling."""
         usual: dict[str, str] = {}
-        cells = [cell for cell, _ in Counter(self.tidied).most_common() if not is_gap(cell)]
-        return {cell: first for cell in cells if (first := usual.setdefault(cell.casefold(), cell)) != cell}
+        respelled = {}
+        for cell, _ in Counter(self.tidied).most_common():
+            word = unicodedata.normalize("NFKC", cell).casefold().removesuffix(".")
+            commonest = cell if is_gap(cell) else usual.setdefault(word, cell)
+            if commonest != cell:
+                respelled[cell] = commonest
+        return respelled
 
     @cached_property
     def strays(self) -> set[bytes]:
@@ -79,12 +86,19 @@ class Cells:
         slips = sum(self.counts[shape] for shape in self.strays if is_slip(shape.decode().strip()))
         return 2 * slips + numbers >= sum(self.counts[shape] for shape in self.strays)
 
+    @property
+    def holds_codes(self) -> bool:
+        """Abbreviations such as EU and APAC."""
+        return all(CODE.fullmatch(shape.decode().strip()) for shape in self.strays)
+
     @cached_property
     def decimals(self) -> set[Decimal]:
         """The decimal marks that the column proves: by `1,5` or `0,125`, but not by `1,234`."""
         proved = {written.decimal for written in self.spellings.values() if written.decimal and not written.doubtful}
-        leading_zero = (mark for mark in self.doubts - proved if re.search(rf"(?<![0-9])0[{MARKS[mark]}]", self.text))
-        return proved | set(leading_zero)
+        for mark in self.doubts - proved:
+            if re.search(rf"(?<![0-9])0[{MARKS[mark]}]", self.text):
+                proved.add(mark)
+        return proved
 
     @cached_property
     def doubts(self) -> set[Decimal]:
@@ -93,6 +107,9 @@ class Cells:
     @property
     def units(self) -> set[str]:
         return {written.unit for written in self.spellings.values()}
+
+    def count_in_unit(self, unit: str) -> int:
+        return sum(self.counts[shape] for shape, written in self.spellings.items() if written.unit == unit)
 
     def first(self, chosen: Callable[[bytes], object]) -> dict[str, object]:
         """The slots that point a message at the first cell of a chosen shape."""
@@ -129,46 +146,21 @@ def number_column(cells: Cells, meanings: dict[Decimal, Decimal | None]) -> Colu
 def number_fault(cells: Cells, values: Floats, meanings: dict[Decimal, Decimal | None]) -> Problem | None:
     if cells.strays:
         return MistypedCell(field=None, **cells.first(cells.strays.__contains__))
-    for mark in cells.doubts:
-        if meanings[mark] is None:
-            slots = cells.first_spelled(
-                lambda written: written.doubtful and meanings[written.decimal or "point"] is None
-            )
-            return DoubtfulMark(field="decimal", **slots)
+    if unsettled := {mark for mark in cells.doubts if meanings[mark] is None}:
+        slots = cells.first_spelled(lambda written: written.doubtful and written.decimal in unsettled)
+        return DoubtfulMark(field="decimal", **slots)
     units = cells.units
     if len(units - {""}) > 1 or units == {"", "%"}:
         message = Text(
             "Column “@column”, @place: “@cell” has another unit than the rest. Write all the numbers in one way."
         )
-        rarest = min(
-            sorted(units),
-            key=lambda unit: sum(
-                cells.counts[shape] for shape, written in cells.spellings.items() if written.unit == unit
-            ),
-        )
+        rarest = min(sorted(units), key=cells.count_in_unit)
         return Refusal(message(**cells.first_spelled(lambda written: written.unit == rarest)))
     if (huge := np.flatnonzero(np.abs(values) > LARGEST)).size:
         message = Text("Column “@column”, @place: “@cell” is too large; the limit is @limit.")
         values[huge] = np.nan
         return Refusal(message(limit=LARGEST, **cells.slots(int(huge[0]))))
     return None
-
-
-def meanings_in(
-    cells: Cells, proved: set[Decimal], presumed: Decimal | None, grouped: bool
-) -> dict[Decimal, Decimal | None]:
-    """What `1,234` and `1.234` mean, by the column's own numbers, else by the marks `proved` in the whole table."""
-    marks = cells.decimals or proved
-    meanings: dict[Decimal, Decimal | None] = dict.fromkeys(MARKS)
-    for mark in MARKS:
-        if marks == {mark} or (mark == presumed and other(mark) not in marks):
-            meanings[mark] = mark
-    if marks == {"point"}:
-        meanings["comma"] = "point"
-    # A point among decimal commas may be a slip of habit, unless the table has `grouped` numbers like 1.234,5.
-    if marks == {"comma"} and grouped:
-        meanings["point"] = "comma"
-    return meanings
 
 
 def date_column(cells: Cells, day_first: bool | None) -> Column:
@@ -194,12 +186,15 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
     return Column(cells.name, "date", values, tuple(captions), keys=tuple(captions), fault=fault, period=period)
 
 
-def text_column(cells: Cells) -> Column:
+def text_column(cells: Cells, keeps_na: bool) -> Column:
+    """`NA` may be North America, and is a category if the column `keeps_na`. `Na` is always sodium."""
     distinct = set(cells.tidied)
     gaps = {cell for cell in distinct if MISSING.fullmatch(cell)}
     if "+" not in distinct:
         gaps |= {cell for cell in distinct if MISSING_NUMBER.fullmatch(cell) and not cell.isalpha()}
     if all(cell.lower() in TRUTH for cell in distinct - gaps):
         return Column(cells.name, "number", np.array([TRUTH.get(cell.lower(), np.nan) for cell in cells.tidied]))
+    if not cells.spellings:
+        gaps -= {"Na", "Nan", "NA"} if keeps_na else {"Na", "Nan"}
     read_as = cells.respelled | dict.fromkeys(gaps, "")
     return Column.of_categories(cells.name, [read_as.get(cell, cell) for cell in cells.tidied])

@@ -6,48 +6,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import get_args
 
 from app.problems import Refusal
 from app.tables import limits
 from app.tables.cells import is_gap, is_label, is_unit, is_value
 from app.tables.numbers import spelling
-from app.tables.options import Encoding, Separator
+from app.tables.options import Separator
 from app.text import Text
 
 SIGNS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
-DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252")
-INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c\x00"
 # Excel's `sep=;`, a code fence and the rule under a Markdown table's header.
 DECORATION = re.compile(r"\A\"?sep=.\"?$|^```\w*$|^(?=.*\|)\|? ?:?---[-:| ]*+$", re.MULTILINE)
+QUOTED_NAMES = re.compile(r'"[^"]*"(?: "[^"]*")+')
+COUNTER_NAME = re.compile(
+    r"[tinx№#]|no\.?|id|obs|time|period|day|week|month|year|номер|период|день|неделя|месяц|год|[хт]"
+)
 SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 100_000
 
 
-def decode(content: bytes, encoding: Encoding | None) -> tuple[str, str]:
-    """The text and the name of its encoding."""
-    import chardet  # Slow to import, and pasted tables never need it.
-
-    name = encoding or chardet.detect(content, include_encodings=DETECTED, max_bytes=len(content) + 1)["encoding"]
-    if name is None:
-        raise Refusal(Text("This file is not a table. Upload CSV, TSV or XLSX."))
-    try:
-        return content.decode(name), name
-    except UnicodeError:
-        message = Text("The file is not in the @name encoding. Choose another: @known.")
-        raise Refusal(message(name=name, known=get_args(Encoding)), field="encoding") from None
-
-
-def clean(text: str) -> str:
-    for sign in INVISIBLE:
-        text = text.replace(sign, "")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    limits.check_extent(text.rstrip("\n;,\t ").count("\n") + 1, 1)
-    limits.CELLS.check(text.count("\n"))
-    if "sep=" in text[:5] or "`" in text or "|" in text:
-        text = DECORATION.sub("", text)
-    return text
+def undecorated(text: str) -> str:
+    may_be_decorated = "sep=" in text[:5] or "`" in text or "|" in text
+    return DECORATION.sub("", text) if may_be_decorated else text
 
 
 def split(text: str, separator: Separator) -> Iterator[list[str]]:
@@ -55,7 +35,7 @@ def split(text: str, separator: Separator) -> Iterator[list[str]]:
     if separator == "space":
         text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
         text = re.sub("  +", " ", text) if '"' not in text else text
-    limits.CELLS.check(text.count(sign))
+    limits.check_cells(text.count(sign))
     # A spreadsheet copies `"Заря" ООО` to the clipboard as it stands, with no quoting around it.
     literal = separator in ("tab", "none") and '"' in text and not is_well_quoted(text, sign)
     reader = csv.reader(
@@ -89,8 +69,47 @@ def is_well_quoted(text: str, sign: str) -> bool:
         return False
 
 
+def sample_lines(text: str) -> list[str]:
+    lines = text.lstrip("\n")[:SAMPLE_CHARACTERS].split("\n")
+    return list(islice(filter(str.strip, lines), SAMPLE_LINES))
+
+
+def sheet_separator(text: str) -> Separator:
+    """A CSV file opened under another locale lands in a sheet's first column, a line to a cell."""
+    lines = sample_lines(text)
+    if "\t" not in text and '"' not in text:
+        for separator in ("semicolon", "comma"):
+            if lines and all(SIGNS[separator] in line for line in lines):
+                return separator if find_separator(text) == separator else "tab"
+    return "tab"
+
+
+def has_row_names(text: str, separator: Separator) -> bool:
+    """R writes no name over its column of row names, so each row has one cell more than the header."""
+    lines = sample_lines(text)
+    if len(lines) < 3 or not text.startswith(lines[0]):
+        return False
+    header, *rows = sample_rows(lines[:-1] if len(text) > SAMPLE_CHARACTERS else lines, separator)
+    if not rows or not all(map(is_label, header)) or any(len(row) != len(header) + 1 for row in rows):
+        return False
+    names = [row[0] for row in rows]
+    if len(set(names)) < len(names) or not any(row[-1] for row in rows) or not any(map(is_value, rows[0][1:])):
+        return False
+    if all(line.startswith('"') for line in lines):
+        return True
+    if len(header) == 1:
+        return False
+    # A comma or a space may as well be inside one number in every row: `t,y` over `1,2,5`.
+    if separator not in ("comma", "space") or (separator == "comma" and "." in "".join(lines[1:])):
+        return True
+    counts_rows = names == [str(number + 1) for number in range(len(names))]
+    return counts_rows and not COUNTER_NAME.fullmatch(header[0].lower())
+
+
 def find_separator(text: str) -> Separator:
-    lines = list(islice(filter(str.strip, text.lstrip("\n")[:SAMPLE_CHARACTERS].split("\n")), SAMPLE_LINES))
+    lines = sample_lines(text)
+    if lines and QUOTED_NAMES.fullmatch(lines[0]):
+        return "space"
     for separator in ("tab", "semicolon", "bar"):
         parted = [len(row) > 1 for row in sample_rows(lines, separator)]
         if 2 * sum(parted) > len(parted) or parted[-2:] == [True, True]:
@@ -102,7 +121,8 @@ def find_separator(text: str) -> Separator:
         return "comma"
     numeric = sum(all(spelling(cell) and not cell.endswith(",") for cell in row) for row in by_space)
     with_numbers = sum(any(map(spelling, row)) for row in by_space)
-    if usual_width(by_space) > 1 and (2 * numeric > len(by_space) or (has_header(by_space) and with_numbers)):
+    looks_parted = 2 * numeric > len(by_space) or (has_header(by_space) and with_numbers)
+    if usual_width(by_space) > 1 and looks_parted:
         return "space"
     return "comma" if usual_width(by_comma) > 1 else "none"
 
@@ -128,9 +148,8 @@ def is_one_column(lines: list[str]) -> bool:
 def names_several(header: str) -> bool:
     others = sample_rows([header.replace(", ", " ").rstrip(",")], "comma")[0][1:]
     # A lone letter is more often a variable than a unit.
-    return bool(others) and not (
-        len(others) == 1 and len(others[0]) > 2 and not others[0].isascii() and is_unit(others[0])
-    )
+    ends_in_unit = len(others) == 1 and len(others[0]) > 2 and not others[0].isascii() and is_unit(others[0])
+    return bool(others) and not ends_in_unit
 
 
 def sample_rows(lines: list[str], separator: Separator) -> list[list[str]]:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from app.problems import OverLimit
 from app.tables.limits import LARGEST
+from app.tables.names import matching_name
 from app.tables.problems import BadExpression, UnknownColumn, quote
 from app.text import Text
 
 LONGEST = 500
 DEEPEST = 30
+YEAR_DIGITS = 4
 
 Operation = Callable[..., Any]
 
@@ -61,7 +63,8 @@ class Expression:
 
     text: str
     operation: str
-    operands: tuple["Expression", ...] = ()
+    # The text decides them, and comparing a long sum level by level would overflow the stack.
+    operands: tuple["Expression", ...] = field(default=(), compare=False)
     number: float = 0.0
     name: str = ""
 
@@ -84,7 +87,9 @@ class Expression:
             return np.float64(self.number)
         if self.operation == "name":
             return np.asarray(variables[self.name]) * 1.0
-        operands = [operand.evaluate(variables, shift, check) for operand in self.operands]
+        operands = []
+        for operand in self.operands:  # A comprehension would double the depth of the stack.
+            operands.append(operand.evaluate(variables, shift, check))
         with np.errstate(all="ignore"):
             if self.operation in SHIFTS:
                 earlier = shift(operands[0], int(self.number))
@@ -100,12 +105,31 @@ class Expression:
 def parse(text: str, names: Iterable[str], allow_unknown: bool = False) -> Expression:
     """An exact column name wins over any other reading. `allow_unknown` admits new words, a model's parameters."""
     known = list(names)
-    for exact in (text, " ".join(text.split())):
-        if exact in known:
-            return Expression(exact, "name", name=exact)
+    if name := column_named(text, known, any_case=not allow_unknown):
+        return Expression(name, "name", name=name)
     if len(text) > LONGEST:
         raise OverLimit(what=Text("Characters in an expression"), found=len(text), limit=LONGEST)
     return Parser(text.strip(), known, allow_unknown).whole()
+
+
+def parse_term(text: str, names: Iterable[str]) -> Expression:
+    """An expression that must be about the table: `2014` or `2024-02-01` is a column's name, not arithmetic."""
+    known = list(names)
+    expression = parse(text, known)
+    for part in expression.walk():
+        if part.operation == "number" and len(part.text) >= YEAR_DIGITS and part.text in known:
+            reason = Text("@number is also a column; write `@number` for the column, or @number.0 for the number")
+            raise BadExpression(text=quote(text), reason=reason(number=part.text))
+    if not expression.names:
+        raise UnknownColumn.among(text, known)
+    return expression
+
+
+def column_named(typed: str, names: list[str], any_case: bool) -> str | None:
+    """Where new words are parameters, `b` beside a column `B` is one of them."""
+    name = matching_name(typed, names)
+    is_exact = name in (typed, " ".join(typed.split()))
+    return name if is_exact or (any_case and typed != "pi") else None
 
 
 class Parser:
@@ -200,18 +224,22 @@ class Parser:
         if not self.accept(")"):
             raise self.unexpected() if self.peek() else self.fault(Text("a bracket is left open"))
 
-    def variable(self, name: str) -> Expression:
-        if name not in self.names and not self.allow_unknown:
+    def variable(self, typed: str) -> Expression:
+        name = typed if self.allow_unknown else matching_name(typed, self.names)
+        if name is None:
             plain = not re.search(r"[-+*/^()`]", self.text)
-            raise UnknownColumn.among(self.text if plain else name, self.names)
+            raise UnknownColumn.among(self.text if plain else typed, self.names)
         return Expression(name, "name", name=name)
 
     def column_here(self) -> str | None:
         """The longest column name that starts here and is neither part of a word, a number nor a function."""
         self.peek()
-        fitting = [name for name in self.names if name and self.text.startswith(name, self.at)]
-        for name in sorted(fitting, key=len, reverse=True):
-            rest = self.text[self.at + len(name) :]
+        ahead = self.text[self.at :].lower()
+        lengths = {len(name) for name in self.names if name and ahead.startswith(name.lower())}
+        for length in sorted(lengths, reverse=True):
+            typed, rest = self.text[self.at : self.at + length], self.text[self.at + length :]
+            if not (name := column_named(typed, self.names, any_case=not self.allow_unknown)):
+                continue
             inside_word = re.fullmatch(r"[^\W²³]{2}", name[-1] + rest[:1])
             called = SYNONYMS.get(name.lower(), name.lower()) in CALLABLE and rest.lstrip().startswith("(")
             if not (inside_word or called or NUMBER.fullmatch(name.lstrip("-"))):

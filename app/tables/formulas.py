@@ -14,7 +14,7 @@ from app.text import Text
 def compute(expression: Expression, table: Table, shift: Operation = shifted) -> Floats:
     """One value per row, NaN where a cell that it needs is a gap."""
     for name in expression.names:
-        if table[name].kind == "text" and table[name].keys:
+        if table[name].kind == "text" and table[name].keys and not table[name].numbers:
             raise NotNumeric(column=name, cell=quote(table[name].keys[-1]))
 
     def check(part: Expression, operands: list[Any], result: Any) -> None:
@@ -30,7 +30,7 @@ def compute(expression: Expression, table: Table, shift: Operation = shifted) ->
         if part.operation in ("+", "-", "diff") and np.ndim(result) and not gaps.all():
             result[~gaps] = levelled(result[~gaps], np.nanmax(np.abs(inputs)))
 
-    variables = {name: table[name].values for name in expression.names}
+    variables = {name: table[name].as_numbers() for name in expression.names}
     return np.broadcast_to(expression.evaluate(variables, shift, check), len(table)).astype(float)
 
 

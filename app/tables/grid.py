@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress, islice, zip_longest
 
 import numpy as np
@@ -36,11 +37,12 @@ class Grid:
             width = max(len(pieces), *map(len, cells))
             limits.check_extent(len(lines) + len(batch), width)
             pieces += [[""] * len(lines) for _ in range(width - len(pieces))]
-            for piece, column in zip_longest(pieces, zip_longest(*cells, fillvalue=""), fillvalue=[""] * len(batch)):
+            columns = zip_longest(*cells, fillvalue="")
+            for piece, column in zip_longest(pieces, columns, fillvalue=[""] * len(batch)):
                 piece.append(joined(column))
             lines += numbers
             widths += map(len, cells)
-        return cls(["\n".join(piece) for piece in pieces], np.array(lines, np.intp), np.array(widths, np.intp))
+        return cls.of_pieces(pieces, lines, widths)
 
     @classmethod
     def of_unquoted(cls, text: str, sign: str, skip_lines: int = 0) -> "Grid":
@@ -58,7 +60,12 @@ class Grid:
             cells = sign.join(rows[start : start + BATCH]).split(sign)
             for at, piece in enumerate(pieces):
                 piece.append("\n".join(cells[at::width]))
-        return cls(["\n".join(piece) for piece in pieces], np.array(lines, np.intp), np.array(widths, np.intp))
+        return cls.of_pieces(pieces, lines, widths)
+
+    @classmethod
+    def of_pieces(cls, pieces: list[list[str]], lines: list[int], widths: list[int]) -> "Grid":
+        columns = ["\n".join(piece) for piece in pieces]
+        return cls(columns, np.array(lines, np.intp), np.array(widths, np.intp))
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -70,7 +77,8 @@ class Grid:
         return tidy_rows(column.rsplit("\n", count)[-count:] for column in self.columns)
 
     def after(self, count: int) -> "Grid":
-        return Grid([column.split("\n", count)[-1] for column in self.columns], self.lines[count:], self.widths[count:])
+        columns = [column.split("\n", count)[-1] for column in self.columns]
+        return Grid(columns, self.lines[count:], self.widths[count:])
 
     def without(self, rows: list[int]) -> "Grid":
         if not rows:
@@ -81,14 +89,21 @@ class Grid:
         columns = ["\n".join(compress(column.split("\n"), flags)) for column in self.columns]
         return Grid(columns, self.lines[kept], self.widths[kept])
 
+    @cached_property
+    def spacing(self) -> int:
+        """2 if a blank line follows every row, as it does when a program has doubled the line endings."""
+        return 2 if len(self) > 2 and np.diff(self.lines).min() == 2 else 1
+
     def follows_blank(self, row: int) -> bool:
-        return row > 0 and self.lines[row] - self.lines[row - 1] > 1
+        return row > 0 and self.lines[row] - self.lines[row - 1] > self.spacing
 
 
 def joined(cells: Iterable[str]) -> str:
     listed = tuple(cells)
     text = "\n".join(listed)
-    return text if text.count("\n") < len(listed) else "\n".join(cell.replace("\n", " ") for cell in listed)
+    if text.count("\n") < len(listed):
+        return text
+    return "\n".join(cell.replace("\n", " ") for cell in listed)
 
 
 def tidy_rows(columns: Iterable[list[str]]) -> list[list[str]]:

@@ -23,15 +23,29 @@ class Limit:
 MEGABYTES = Limit(Text("Size of the table, MB"), 50)
 MOST_BYTES = MEGABYTES.most * MEGABYTE
 UNPACKED_MEGABYTES = Limit(Text("Size of the workbook when unpacked, MB"), 150)
+UNPACKED_BYTES = UNPACKED_MEGABYTES.most * MEGABYTE
 ROWS = Limit(Text("Rows in the table"), 200_000)
 COLUMNS = Limit(Text("Columns in the table"), 500)
 CELLS = Limit(Text("Cells in the table, empty ones included"), 3_000_000)
-# Titles, the header and footnotes do not count as rows.
+# Titles, the header and footnotes count neither as rows nor as cells.
 SPARE_LINES = 100
+# For the process that reads a file on its own.
+READING_SECONDS = 30
+READING_BYTES = 1024 * MEGABYTE
+
+
+def most_lines(columns: int) -> int:
+    return min(ROWS.most, CELLS.most // max(columns, 1)) + SPARE_LINES
 
 
 def check_extent(lines: int, columns: int) -> None:
-    if lines > ROWS.most + SPARE_LINES:
-        ROWS.check(lines)
     COLUMNS.check(columns)
-    CELLS.check(lines * columns)
+    if lines > most_lines(columns):
+        ROWS.check(lines)
+        CELLS.check(lines * columns)
+
+
+def check_cells(count: int) -> None:
+    """For a count that takes in the spare lines, before the table's width is known."""
+    if count > CELLS.most + SPARE_LINES * COLUMNS.most:
+        CELLS.check(count)

@@ -29,7 +29,12 @@ WITH_MARK: dict[Decimal, re.Pattern[str]] = {
     for (decimal, mark), group in zip(MARKS.items(), ".,", strict=True)
 }
 TO_NINES = str.maketrans("012345678", "9" * 9)
-TO_PLAIN = dict.fromkeys(f"{SPACES}'’)", "") | dict.fromkeys(f"{MINUSES}(", "-") | {"%": "e-2", "е": "e", "Е": "e"}
+TO_PLAIN = {
+    **dict.fromkeys(f"{SPACES}\t\r'’)", ""),
+    **dict.fromkeys(f"{MINUSES}(", "-"),
+    **dict.fromkeys("еЕ", "e"),
+    "%": "e-2",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,9 @@ class Spelling:
 
 def spelling(cell: str) -> Spelling | None:
     """None if the cell is not a number. The answer does not depend on which digits it holds."""
-    return spelling_of_shape(cell.strip(PADDING).translate(TO_NINES)) if len(cell) <= LONGEST else None
+    if len(cell) > LONGEST:
+        return None
+    return spelling_of_shape(cell.strip(PADDING).translate(TO_NINES))
 
 
 @lru_cache(maxsize=1024)
@@ -73,9 +80,8 @@ def other(decimal: Decimal) -> Decimal:
 def plain(text: str, decimal: Decimal, symbols: Iterable[str] = ()) -> str:
     """Rewrites numbers, one or a whole column of them, as `float` reads them."""
     currencies = dict.fromkeys(sorted(set(symbols) - {"", "%"}, key=len, reverse=True), "")
-    for old, new in (
-        currencies | TO_PLAIN | {"\t": "", "\r": "", MARKS[other(decimal)]: "", MARKS[decimal]: "."}
-    ).items():
+    marks = {MARKS[other(decimal)]: "", MARKS[decimal]: "."}
+    for old, new in (currencies | TO_PLAIN | marks).items():
         if old in text:  # far quicker than a replacement that finds nothing
             text = text.replace(old, new)
     return text

@@ -16,7 +16,7 @@ class ReadOptions(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     sheet: str | None = Field(None, description="The workbook's sheet; by default the first that holds numbers.")
-    encoding: Encoding | None = Field(None, description="The encoding of a text file.")
+    encoding: Encoding | None = Field(None, description="The encoding of a text, Stata or SPSS file.")
     separator: Separator | None = Field(None, description="What stands between columns; `none` for one column.")
     decimal: Decimal | None = Field(None, description="The decimal mark in numbers such as 1,234 or 1.234.")
     header: bool | None = Field(None, description="Whether the table starts with column names.")

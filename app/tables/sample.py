@@ -7,7 +7,7 @@ import numpy as np
 
 from app.problems import OverLimit, Refusal
 from app.tables.design import Design, Groups, Term, regressors_of
-from app.tables.expression import Expression, Operation, parse
+from app.tables.expression import Expression, Operation, parse_term
 from app.tables.formulas import compute
 from app.tables.problems import GapInSeries, first_few
 from app.tables.table import Floats, Label, Rows, Table
@@ -69,7 +69,7 @@ class Sample:
         return len(self.rows)
 
     def expression(self, text: str) -> Expression:
-        return parse(text, self.table.names)
+        return parse_term(text, self.table.names)
 
     def term(self, text: str) -> Term:
         return Term.of(self.expression(text), self.table)

@@ -37,6 +37,8 @@ class Column:
     keys: tuple[str, ...] = ()
     fault: Problem | None = None
     period: int | None = None
+    numbers: tuple[float, ...] = ()
+    """The number that each category stands for, if the file gave it one."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", self.title or self.name)
@@ -48,6 +50,12 @@ class Column:
         keys = tuple(sorted(set(cells) - {""}, key=natural_order))
         codes = {key: float(code) for code, key in enumerate(keys)} | {"": np.nan}
         return cls(name, "text", np.fromiter(map(codes.__getitem__, cells), float, len(cells)), keys, keys=keys)
+
+    def as_numbers(self) -> Floats:
+        if not self.numbers:
+            return self.values
+        places = np.nan_to_num(self.values, nan=-1).astype(np.intp)
+        return np.array([*self.numbers, np.nan])[places]
 
     def cell(self, row: int) -> float | Label | None:
         """What a reader sees in a row: a number, a caption, or None for a gap."""

@@ -1,44 +1,62 @@
-"""An XLSX sheet as rows of cells."""
+"""A sheet of an XLSX, XLSB, XLS or ODS workbook as text."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from datetime import datetime, time
+from itertools import product
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 from app.problems import Refusal
-from app.tables import limits
+from app.tables import archive, limits, ods, xlsx
 from app.tables.numbers import spelling
-from app.tables.options import Reading
+from app.tables.origin import MOST_PLACES, Origin
 from app.tables.problems import first_few, quote
+from app.tables.sheet import Markup, Place, Unreadable, address, sheet_text, written
 from app.text import Text
 
-ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-PREFIX = rb"<(?:\w{1,20}:)?"
-CELL_ADDRESS = re.compile(PREFIX + rb"c\s(?:[^<>]*?\s)?r\s*=\s*[\"']([A-Za-z]{1,7})([0-9]{1,10})[^<>]*+(?<!/)>")
-UNADDRESSED_CELL = re.compile(PREFIX + rb"c(?:>|\s(?!r=|[^<>]*?\sr=))")
-ROW_NUMBER = re.compile(PREFIX + rb"row\s[^<>]*?\br\s*=\s*[\"']([0-9]{1,10})")
-ROW_START, STRING_START = (re.compile(PREFIX + tag + rb"[\s/>]") for tag in (rb"row", rb"si"))
-STRING_USE = re.compile(rb"t=[\"']s[\"'][^<>]{0,200}>\s*" + PREFIX + rb"v>([0-9]{1,9})")
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 SAMPLE_ROWS = 50
-CHUNK = 4 * limits.MEGABYTE
-NOT_XLSX = Text(
-    "This is not a readable XLSX workbook: it may be damaged, locked with a password or in another format "
-    "(XLS, ODS, Numbers). Save it as XLSX or CSV, or copy the cells and paste them."
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    ExpatError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    LookupError,
 )
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE))
+    return content.startswith((archive.SIGNATURE, OLD_OFFICE_SIGNATURE))
 
 
-def read_sheet(content: bytes, wanted: str | None) -> tuple[Iterator[list[str]], Reading]:
+def is_xlsx(content: bytes) -> bool:
+    try:
+        return (
+            content.startswith(archive.SIGNATURE) and xlsx.WORKBOOK in zipfile.ZipFile(io.BytesIO(content)).namelist()
+        )
+    except DAMAGE:
+        return False
+
+
+def workbook_text(content: bytes, wanted: str | None, for_numbers: bool) -> str:
     import python_calamine as calamine  # Only workbooks need it.
 
     try:
-        check_size(content)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        markups = survey(content)
+        try:
+            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        except calamine.CalamineError:
+            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(archive.repacked(content)))
         names = tuple(
             sheet.name
             for sheet in book.sheets_metadata
@@ -47,77 +65,77 @@ def read_sheet(content: bytes, wanted: str | None) -> tuple[Iterator[list[str]],
         if wanted and wanted not in names:
             message = Text("There is no sheet “@name”. There are: @names.")
             raise Refusal(message(name=quote(wanted), names=first_few(names)), field="sheet")
-        passed = set()
-        # Homework often opens on a sheet with the wording of the task.
-        for name in [wanted] if wanted else [*names, *names[:1]]:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            is_last_resort = name in passed
-            passed.add(name)
-            if wanted or is_last_resort or sum(map(has_number, sheet.to_python(nrows=SAMPLE_ROWS))) > 1:
-                rows = sheet.to_python(skip_empty_area=False)
-                return (list(map(as_text, row)) for row in rows), Reading(sheets=names, sheet=name)
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
-        raise Refusal(NOT_XLSX) from None
-    raise Refusal(NOT_XLSX)
+        sheet = first_with_numbers(book, [wanted] if wanted else names, with_merges=not markups)
+        markup = markups.get(sheet.name, Markup())
+        if not markups:
+            markup.merges = sheet.merged_cell_ranges
+        rows = sheet.to_python(skip_empty_area=False)
+    except (calamine.CalamineError, *DAMAGE):
+        raise Unreadable from None
+    for row, column in markup.uncalculated:
+        if 0 <= row < len(rows) and column < len(rows[row]):
+            rows[row][column] = ""
+    merged = list(fill_merges(rows, markup.merges))
+    origin = Origin(
+        kind="sheet",
+        sheet=sheet.name,
+        sheets=names if len(names) > 1 else (),
+        hidden=tuple(row for row in markup.hidden if row <= len(rows))[:MOST_PLACES],
+        uncalculated=tuple(map(address, markup.uncalculated[:MOST_PLACES])),
+        merged=tuple(map(address, merged[:MOST_PLACES])),
+    )
+    return sheet_text(rows, origin, for_numbers)
+
+
+def survey(content: bytes) -> dict[str, Markup]:
+    """Each sheet's markup. XLS and XLSB have none that we can look through, but calamine reports their merges."""
+    if content.startswith(archive.SIGNATURE):
+        with zipfile.ZipFile(io.BytesIO(content)) as members:
+            archive.unpacked_size(members)
+            if xlsx.WORKBOOK in members.namelist():
+                return xlsx.survey(members)
+            if ods.CONTENT in members.namelist():
+                return ods.survey(members)
+    return {}
+
+
+def first_with_numbers(book: "CalamineWorkbook", names: Sequence[str], with_merges: bool) -> "CalamineSheet":
+    """Homework often opens on a sheet with the wording of the task. If no sheet has numbers, the first is taken."""
+    first = None
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=with_merges)
+        last_row, last_column = sheet.end or (0, 0)
+        limits.check_extent(last_row + 1, last_column + 1)
+        if sum(map(has_number, sheet.to_python(nrows=SAMPLE_ROWS))) > 1:
+            return sheet
+        first = first or sheet
+    if first is None:
+        raise Unreadable
+    return first
 
 
 def has_number(row: Sequence[object]) -> bool:
-    return any(spelling(as_text(cell)) for cell in row)
+    return any(spelling(written(cell)) for cell in row)
 
 
-def as_text(cell: object) -> str:
-    if isinstance(cell, float):
-        written = repr(cell).removesuffix(".0")
-        return f"{written}0" if written[-4:-3] == "." and "e" not in written else written  # 1.234 could be thousands
-    if isinstance(cell, datetime) and cell.time() == time():
-        return str(cell.date())
-    return str(cell)
+def fill_merges(rows: list[list[Any]], merges: list[tuple[Place, Place]]) -> Iterator[Place]:
+    """Copies each merged cell over its area, and gives those that it copied.
 
-
-def check_size(content: bytes) -> None:
-    """Calamine lays a sheet out as a full rectangle and copies shared strings, so both are measured first."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise Refusal(NOT_XLSX)
-        size = sum(member.file_size for member in archive.infolist())
-        limits.UNPACKED_MEGABYTES.check(size / limits.MEGABYTE)
-        strings = [name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml")]
-        lengths = dict(enumerate(map(len, STRING_START.split(archive.read(strings[0]))[1:]))) if strings else {}
-        for member in archive.infolist():
-            extent = Extent()
-            for xml in pieces(archive, member):
-                extent.include(xml)
-                size += sum(lengths.get(int(index), 0) for index in STRING_USE.findall(xml))
-                limits.UNPACKED_MEGABYTES.check(size / limits.MEGABYTE)
-
-
-def pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """A member's bytes, cut between rows. Reading to the end also proves that its declared size is true."""
-    with archive.open(member) as stream:
-        rest = b""
-        while chunk := stream.read(CHUNK):
-            whole, end, rest = (rest + chunk).rpartition(b"row>")
-            yield whole + end
-        yield rest
-
-
-class Extent:
-    """The rectangle that a sheet's filled cells span."""
-
-    def __init__(self) -> None:
-        self.rows = self.columns = self.rows_seen = 0
-
-    def include(self, xml: bytes) -> None:
-        addresses = CELL_ADDRESS.findall(xml)
-        self.rows = max([self.rows, *(int(row) for row in {row for _, row in addresses})])
-        self.columns = max([self.columns, *map(column_number, {letters for letters, _ in addresses})])
-        if UNADDRESSED_CELL.search(xml):
-            rows = ROW_START.split(xml)
-            self.rows_seen += len(rows) - 1
-            self.rows = max([self.rows, self.rows_seen, *map(int, ROW_NUMBER.findall(xml))])
-            self.columns = max([self.columns, *(len(UNADDRESSED_CELL.findall(row)) for row in rows)])
-        limits.check_extent(self.rows, self.columns)
-
-
-def column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters.upper())))
+    A title or a group of columns is not copied sideways: only a cell beside others and under a full row is.
+    """
+    room = limits.CELLS.most
+    for (top, left), (bottom, right) in sorted(merges):
+        if top >= len(rows) or left >= len(rows[top]) or rows[top][left] == "":
+            continue
+        row, above = rows[top], rows[top - 1] if top else [""] * len(rows[0])
+        right = min(right, len(row) - 1)
+        if "" in above[left : right + 1] or row.count("") == len(row) - 1:
+            right = left
+        lines, columns = range(top, min(bottom + 1, len(rows))), range(left, right + 1)
+        room -= len(lines) * len(columns)
+        if room < 0:  # Only merges that overlap can cover this much.
+            raise Unreadable
+        for line, column in product(lines, columns):
+            rows[line][column] = row[left]
+        if len(lines) * len(columns) > 1:
+            yield top, left

@@ -7,6 +7,8 @@ import pytest
 from app.problems import Problem
 from app.tables.expression import parse
 from app.tables.numbers import parse_number
+from app.tables.reader import read_table
+from app.tables.sample import Sample
 
 VALUES = {"x": 3.0, "y": 2.0, "M.F": 5.0, "Цена, руб": 7.0, "Цена": 11.0, "a-b": 13.0, "2": 17.0, "log": 19.0}
 
@@ -83,3 +85,32 @@ def test_typed_numbers(text, number):
 def test_typed_text_that_is_no_number(text):
     with pytest.raises(ValueError, match="not a number"):
         parse_number(text)
+
+
+YEARS = read_table("Firm;SALES;Цена, руб;a;A;2020\nx;1;2;3;4;5\ny;6;7;8;9;10")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("sales", [1, 6]), ("2*Sales - цена, РУБ", [0, 5]), ("A - a", [1, 1]), ("`2020` - 2020.0", [-2015, -2010])],
+)
+def test_a_name_is_found_in_any_letter_case_and_an_exact_one_wins(text, expected):
+    assert Sample(YEARS, numbers=[text]).vector(text).tolist() == expected
+
+
+def test_a_parameter_is_not_a_column_of_another_case():
+    assert parse("b*X + B", ["B", "X"], allow_unknown=True).names == ("b", "X", "B")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("2014", "no column “2014”"), ("2024-02-01", "no column"), ("log(2020)", "also a column"), ("2020/a", "`2020`")],
+)
+def test_what_looks_like_a_name_is_not_arithmetic(text, cause):
+    with pytest.raises(Problem, match=cause):
+        Sample(YEARS, numbers=[text])
+
+
+def test_the_longest_sum_is_computed():
+    text = "a" + "+1" * 249
+    assert Sample(YEARS, numbers=[text]).vector(text).tolist() == [252, 257]

@@ -7,13 +7,7 @@ from numpy.testing import assert_array_equal
 from app.problems import OverLimit, Problem
 from app.tables import bulk
 from app.tables.reader import ReadOptions, read_rows, read_table
-from app.text import say
-
-
-def read(source, **options):
-    """The table as plain lists, with None for a gap."""
-    table = read_table(source, ReadOptions(**options))
-    return {name: [table[name].cell(row) for row in range(len(table))] for name in table.names}
+from tests.tables.files import notes, read
 
 
 def refusal(source, **options):
@@ -21,10 +15,6 @@ def refusal(source, **options):
         read(source, **options)
     assert raised.value.message.say("ru")
     return raised.value
-
-
-def notes(source):
-    return " ".join(say(note, "en") for note in read_table(source).notes)
 
 
 PRICES = {"Цена": [1.5, 2.25, 3], "Доход": [10, 20, 45]}
@@ -42,6 +32,12 @@ PRICES = {"Цена": [1.5, 2.25, 3], "Доход": [10, 20, 45]}
         "sep=;\nЦена;Доход\n1,5;10\n2,25;20\n3;45",
         "```\n| Цена | Доход |\n|---|--:|\n| 1,5 | 10 |\n| 2,25 | 20 |\n| 3 | 45 |\n```",
         "\ufeffЦена;Доход;;\r\r\n1,5;10;;\r\r\n2,25;20;;\r\r\n3;45;;\r\r\n;;;\r\r\n",
+        "Цена;Доход\r\r\nруб.;тыс. руб.\r\r\n1,5;10\r\r\n2,25;20\r\r\n3;45\r\r\n",
+        "Цена;Доход\nЦена за штуку;Доход за месяц\n1,5;10\n2,25;20\n3;45",
+        "Цена за штуку;Доход за месяц\nЦена;Доход\n1,5;10\n2,25;20\n3;45",
+        "Цена;Доход\n1,5;10\n2,25;20\n3;45\nИсточник:;Росстат",
+        "Цена;Доход\n1,5;10\n2,25;20\n3;45\n\nОбновлено;2024-06-28\n;по данным опроса",
+        "Цена;Доход\n1,5;10\n2,25;20\n3;45\nОб опросе;\nего вели;весной",
         "\n\n;;\n;Цена;;Доход\n;1,5;;10\n;;;\n;2,25;;20\n;3;;45",
         "Таблица 1. Цены, доходы\nЦена;Доход\n1,5;10\n2,25;20\n3;45",
         "Таблица 1\t\nВариант 7\t\n\t\nЦена\tДоход\n1,5\t10\n2,25\t20\n3\t45",
@@ -73,6 +69,16 @@ def test_encodings(encoding):
 def test_cyrillic_far_into_a_file_is_read():
     source = "id,city\n" + "1,Tver\n" * 40_000 + "2,Нижний Новгород\n"
     assert read_table(source.encode())["city"].keys == ("Tver", "Нижний Новгород")
+
+
+@pytest.mark.parametrize("before", [0, 500, 60_000])
+@pytest.mark.parametrize(
+    ("city", "encoding"),
+    [("Нижний Новгород", "cp1251"), ("Казань", "cp1251"), ("Köln", "cp1252"), ("São Paulo", "cp1252")],
+)
+def test_one_foreign_word_tells_the_code_page_wherever_it_stands(before, city, encoding):
+    source = "id,city\n" + "1,London\n" * before + f"2,{city}\n" + "3,London\n" * 500
+    assert city in read_table(source.encode(encoding))["city"].keys
 
 
 def test_a_chosen_encoding_is_obeyed_or_refused():
@@ -199,6 +205,11 @@ def test_what_is_left_out_is_reported():
         ("y\n2 млн\n800\n900", "“2 млн” is not a number"),
         ("", "no rows"),
         ("y;x\n", "no rows"),
+        ("t,y\n1,2,5\n2,3,5\n3,4,1", "Line 2 has 3 cells"),
+        ("city,y\nTver,2,5\nOmsk,3,5\nUfa,4,1", "Line 2 has 3 cells"),
+        ("name;y\nA;1\nB;2\nC;3\nD;many", "“many” is not a number"),
+        ("y\n1:30\n2:15\n2.5.\n3:00", "“2.5.” is not a number"),
+        (b"<html><table><tr><td>1</td></tr></table></html>", "web page"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256)), "not a table"),
     ],
 )
@@ -238,7 +249,7 @@ def test_the_order_of_day_and_month_is_asked_about():
 
 @pytest.mark.parametrize(
     ("source", "limit"),
-    [("1\n" * 200_001, 200_000), ("1;2\n" + ";1" * 501, 500), (";" * 3_000_001 + "1", 3_000_000)],
+    [("1\n" * 200_001, 200_000), ("1;2\n" + ";1" * 501, 500), (";" * 3_100_000 + "1", 3_000_000)],
     ids=["rows", "columns", "cells"],
 )
 def test_limits_are_named(source, limit):
@@ -306,7 +317,106 @@ def test_rows_of_bare_separators_below_the_data_do_not_count_against_the_limit()
 
 
 def test_a_category_typed_in_another_case_is_the_same_category():
-    source = "y;город\n1;омск\n2;Омск\n3;Уфа\n4;Омск\n5;ОМСК"
+    source = "y;город\n1;омск\n2;Омск\n3;Уфа\n4;Омск\n5;ОМСК\n6;Уфа."
 
-    assert read(source)["город"] == ["Омск", "Омск", "Уфа", "Омск", "Омск"]
+    assert read(source)["город"] == ["Омск", "Омск", "Уфа", "Омск", "Омск", "Уфа"]
     assert "омск → Омск" in notes(source)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(6000, 500), (200_000, 15)])
+def test_the_header_does_not_count_against_the_limit_on_cells(rows, columns):
+    header = ",".join(f"v{at}" for at in range(columns))
+    row = "\n" + ",".join("7" * columns)
+    assert len(read_table(header + row * rows)) == rows
+
+
+def test_a_row_more_is_over_the_limit_on_cells():
+    problem = refusal(("7," * 499 + "7\n") * 6001)
+    assert (problem.parameters["found"], problem.parameters["limit"]) == (3_000_500, 3_000_000)
+
+
+def test_a_comma_among_a_columns_decimal_points_may_be_a_slip():
+    assert refusal("y\tx\n955.3\t1\n968,125\t2").field == "decimal"
+    assert read("y\tx\n1,955.3\t1\n968,125\t2")["y"] == [1955.3, 968125]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "pay,age\n1,90,25\n2,140,31\n3,120,28",
+        '"pay" "age"\n"4" 90 25\n"9" 140 31\n"12" 120 28',
+        "pay\tage\nAnn\t90\t25\nBob\t140\t31\nEve\t120\t28",
+        "pay,age\nAnn,90.0,25\nBob,140.0,31\nEve,120.0,28",
+    ],
+)
+def test_row_names_with_no_name_above_them(source):
+    table = read(source)
+    assert (table["pay"], table["age"]) == ([90, 140, 120], [25, 31, 28])
+    assert "one name short" in notes(source)
+
+
+@pytest.mark.parametrize(
+    ("corner", "names"),
+    [
+        ("shop", ["2024-01-01", "2024-02-01"]),
+        ("shop", ["2023Q4", "2024Q1"]),
+        ("shop", ["2010", "2015"]),
+        ("shop", ["2021", "2022 1)"]),
+        ("shop", ["2021 [YR2021]", "2022 (est.)"]),
+        ("", ["5", "10"]),
+    ],
+)
+def test_dates_and_numbers_as_names(corner, names):
+    table = read(";".join([corner, *names]) + "\nA;1;2\nB;8;5\nC;4;19")
+    assert [table[name] for name in names] == [[1, 8, 4], [2, 5, 19]]
+
+
+@pytest.mark.parametrize("source", ["plot,5,25\nA,4.5,21.5\nB,6.1,30.2\nC,5.2,24.4", "50,250\n4,7\n6,9\n5,8"])
+def test_numbers_that_may_be_names_are_asked_about(source):
+    assert refusal(source, separator="comma").field == "header"
+    assert len(read_table(source, ReadOptions(separator="comma", header=True))) == 3
+    assert len(read_table(source, ReadOptions(separator="comma", header=False))) == 4
+
+
+def test_a_first_row_that_only_looks_like_years_is_data():
+    assert read("a;b\n1950;2010\n1700;2300\n2200;2500")["a"] == [1950, 1700, 2200]
+
+
+def test_last_rows_with_gaps_are_not_notes():
+    assert read("name;y;city\nA;1;Ufa\nB;2;Ufa\nC;4;Omsk\nD;;Omsk")["y"] == [1, 2, 4, None]
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "expected"),
+    [
+        ("g;y\nEMEA;1\nNA;2\nUS;4", {}, ["EMEA", "NA", "US"]),
+        ("g;y\nEurope;1\nNA;2\nAsia;4", {"as_text": ["G"]}, ["Europe", "NA", "Asia"]),
+        ("g;y\nK;1\nNa;2\nCa;4", {}, ["K", "Na", "Ca"]),
+        ("g;y\nmale;1\nNA;2\nfemale;4", {}, ["male", None, "female"]),
+        ("g;y\nTX;1\nNA;2\nNY;NA", {}, ["TX", None, "NY"]),
+        ("g;y\n7;1\nNA;2\n8;4", {"as_text": ["g"]}, ["7", None, "8"]),
+    ],
+)
+def test_na_as_a_category_or_a_gap(source, options, expected):
+    assert read(source, **options)["g"] == expected
+
+
+def test_an_unsettled_na_is_remarked_on():
+    assert "NA is read as a category" in notes("g;y\nEMEA;1\nNA;2\nUS;4")
+    assert "NA is read as a gap" in notes("g;y\nEurope;1\nNA;2\nAsia;4")
+
+
+def test_clock_times_are_hours():
+    source = "t;y\n1:30;1\n26:15:00;2\n;3\n12:45 AM;4\n3:00 PM;5"
+    assert read(source)["t"] == [1.5, 26.25, None, 0.75, 15]
+    assert "read as hours" in notes(source)
+
+
+def test_serial_numbers_are_dates_only_under_a_dates_name():
+    source = "Дата продажи;sales to date;date\n45292;45292;1\n45323;45323;2\n45352;45352;4"
+    assert read(source) == {
+        "Дата продажи": ["2024-01-01", "2024-02-01", "2024-03-01"],
+        "sales to date": [45292, 45323, 45352],
+        "date": [1, 2, 4],
+    }
+    assert "Excel's dates" in notes(source)

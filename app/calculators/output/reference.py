@@ -75,7 +75,7 @@ def _operation(kind: type[Calculator[Any]]) -> dict[str, Any]:
         properties = {"data": data} | schema["properties"] | ReadOptions.model_json_schema()["properties"]
         # A generator brings parameters of its own.
         schema = schema | {"properties": properties, "additionalProperties": True}
-        file = {"type": "string", "format": "binary", "description": "A CSV, TSV or XLSX file."}
+        file = {"type": "string", "format": "binary", "description": "A CSV, Excel, ODS, Stata or SPSS file."}
         upload = schema | {"properties": properties | {"data": file}}
     return {
         "operationId": kind.name,

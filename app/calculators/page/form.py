@@ -77,7 +77,7 @@ def _terms(control: Control, text: str, table: Table) -> list[str]:
 
 
 def suits(column: Column, accepts: Accepts) -> bool:
-    return accepts != "number" or column.kind == "number"
+    return accepts != "number" or column.kind == "number" or bool(column.numbers)
 
 
 def first_guess(name: str, control: Control, table: Table, taken: set[str]) -> str | None:

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 from app.calculators.framework.inputs import LONGEST_LIST, LONGEST_WORDS, Control
 from app.locale import Language, decimal_mark
 from app.problems import OverLimit, Problem, Refusal
-from app.tables.expression import parse
+from app.tables.expression import parse_term
+from app.tables.names import matching_name
 from app.tables.numbers import parse_number
 from app.text import Text
 from app.validation import NOT_A_NUMBER, input_refusal
@@ -28,7 +29,8 @@ def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -
     filled = [item for item in items if item != ""]
     match control.kind:
         case "columns":
-            return list(dict.fromkeys(term for item in filled for term in split_terms(str(item), column_names)))
+            terms = [term for item in filled for term in split_terms(str(item), column_names)]
+            return list(dict.fromkeys(matching_name(term, column_names) or term for term in terms))
         case "choices":
             return [_option(control, word) for item in filled for word in str(item).split(",")]
         case "numbers":
@@ -45,12 +47,14 @@ def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -
         return {"true": True, "false": False}.get(str(filled[-1]).lower(), filled[-1])
     if control.kind == "choice":
         return _option(control, filled[-1])
-    return str(filled[-1]) if control.kind == "column" else filled[-1]
+    if control.kind == "column":
+        return matching_name(str(filled[-1]), column_names) or str(filled[-1])
+    return filled[-1]
 
 
 def is_term(text: str, column_names: Sequence[str]) -> bool:
     try:
-        parse(text, column_names)
+        parse_term(text, column_names)
     except Problem:
         return False
     return True

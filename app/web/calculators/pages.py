@@ -17,7 +17,7 @@ from app.course.course import Chapter
 from app.services.calculations.slots import Busy, slot
 from app.services.content.lessons import lesson_bench
 from app.tables.limits import MOST_BYTES
-from app.tables.reader import read_rows
+from app.tables.reader import read_for_grid
 from app.web.calculators.fields import raw_fields, view_of
 from app.web.calculators.view import View, writer
 from app.web.core.context import course
@@ -86,14 +86,14 @@ def download(name: str, file: str) -> Response:
 
 
 @bp.post("/calc/table/cells")
-def cells() -> dict[str, list[list[str]] | None]:
+def cells() -> dict[str, object]:
     """A table's cells as written, for the editable grid; None if they would not fit in it."""
     most_rows, most_columns = View.grid_size
     options = parse_read_options(raw_fields(request.form)).value
-    rows, _ = read_rows(request.form.get("table", ""), options)
+    preamble, rows = read_for_grid(request.form.get("table", ""), options)
     first = list(islice(rows, most_rows + 1))
     fits = len(first) <= most_rows and all(len(row) <= most_columns for row in first)
-    return {"rows": first if fits else None}
+    return {"rows": first if fits else None, "preamble": preamble}
 
 
 @bp.app_template_global()

@@ -15,6 +15,7 @@ from app.problems import Problem
 from app.services.calculations.slots import Busy
 from app.services.errors import NotFound, NotInstructor, Throttled
 from app.settings import Settings
+from app.tables import limits
 from app.text import Text
 from app.validation import request_refusal
 from app.web.core.context import wants_json
@@ -82,7 +83,9 @@ def install(app: Flask, settings: Settings) -> None:
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> ResponseReturnValue:
         status = error.code or 500
-        return failure(MESSAGES.get(status, UNREADABLE)(limit=(request.max_content_length or 0) / 1e6), status)
+        # A request with a table may be larger than the table, which leaves room for its encoding.
+        megabytes = min((request.max_content_length or 0) / 1e6, limits.MEGABYTES.most)
+        return failure(MESSAGES.get(status, UNREADABLE)(limit=megabytes), status)
 
     @app.errorhandler(OperationalError)
     @app.errorhandler(TimeoutError)

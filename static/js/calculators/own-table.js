@@ -228,10 +228,10 @@ export class OwnTable {
     if (this.isLarge) return this.#say(this.panel.dataset.notForGrid);
     const reply = await post(this.panel.dataset.cells, new FormData(this.form));
     if (reply?.status !== 200) return this.#say(reply ? reasonOf(reply) : this.form.dataset.offline);
-    const { rows } = JSON.parse(reply.text);
+    const { rows, preamble } = JSON.parse(reply.text);
     if (!rows) return this.#say(this.panel.dataset.notForGrid);
     openGrid(this.cells, rows, this.panel.dataset.cellLabel, (text) => {
-      this.box.value = text;
+      this.box.value = text && preamble + text;
       this.form.elements.separator.value = text.includes("\t") ? "" : "none";
       this.#edited();
     });

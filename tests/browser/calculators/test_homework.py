@@ -108,6 +108,18 @@ def test_typing_in_the_grid_and_answering_a_doubt(page):
     expect(page.locator("[name=table]")).to_have_value("y\n1,250\n3,750")
 
 
+def test_a_decimal_comma_typed_over_an_uploaded_number_is_asked_about(page):
+    book = write_xlsx({"a": [["y", "x"], [955, 0.5], [968.1, 1.5]]}, "en")
+    open_panel(page, "describe")
+    page.set_input_files("[name=file]", {"name": "book.xlsx", "mimeType": "application/zip", "buffer": book})
+    expect(page.locator("select[name=y]")).to_have_value("y")
+    page.click("[data-grid]")
+    page.get_by_label("Row 3, column 1").fill("968,125")
+
+    page.get_by_role("button", name="A fraction").click()
+    expect(page.locator(".results .values dd").get_by_text("961.6", exact=True).first).to_be_visible()
+
+
 def test_another_sheet_of_an_upload_and_a_download(page):
     book = write_xlsx({"First": [["a"], [1], [2]], "Second": [["b"], [10], [20], [60]]}, "en")
     open_panel(page, "describe")

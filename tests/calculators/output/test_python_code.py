@@ -40,8 +40,8 @@ def frame():
 def run(frame, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def both(name, table=frame, **inputs):
-        data = table.to_csv(sep=";", decimal=",", index=False)
+    def both(name, table=frame, data=None, **inputs):
+        data = data or table.to_csv(sep=";", decimal=",", index=False)
         calculation = calculation_of(name, {"data": data, **inputs})
         (tmp_path / "data.csv").write_bytes(python_code.data_file(calculation.table))
         script = {}
@@ -74,6 +74,13 @@ def test_regression(run, inputs):
     assert_allclose(values["p_values"], script["result"].pvalues, rtol=1e-5)
     if "drop" in inputs:
         assert values["nested"]["statistic"] == pytest.approx(script["joint_test"].fvalue)
+
+
+def test_labelled_codes_as_numbers_and_as_categories(run, frame, tmp_path):
+    labels = {"dose": {1: "trace", 2: "low", 3: "high", 4: "all"}}
+    frame[["x", "z", "dose"]].to_stata(tmp_path / "trial.dta", value_labels=labels)
+    values, script = run("ols", data=(tmp_path / "trial.dta").read_bytes(), y="x", x=["dose", "z*log(dose)"])
+    assert_same(values, script["result"].params, script["result"].bse)
 
 
 def test_a_series_that_comes_newest_first(run, frame):

@@ -40,13 +40,39 @@ def test_a_paste_replaces_the_example_and_columns_are_picked(client):
 def test_an_upload_becomes_editable_text_and_offers_its_sheets(client):
     book = write_xlsx({"Задание": [["a"], [1], [2]], "Данные": [["Цена", "Спрос"], [1, 3.25], [2, 5]]}, "ru")
     page = client.post("/calc/describe", data={"file": (io.BytesIO(book), "дз.xlsx"), "sheet": "Данные"})
-    assert box(page) == "Цена\tСпрос\n1\t3.25\n2\t5\n"
+    assert box(page).partition("\n")[2] == "Цена\tСпрос\n1\t3.25\n2\t5\n"
     assert '<option value="Задание">' in page.text
+
+
+def test_page_and_api_ask_alike_about_numbers_typed_as_text(client):
+    book = write_xlsx({"a": [["y", "x"], ["1,105", 0.5], ["1,234", 1.5]]}, "en")
+    page = client.post("/calc/describe", data={"file": (io.BytesIO(book), "a.xlsx"), "y": "y"})
+    reply = client.post("/api/v1/calculators/describe", data={"data": (io.BytesIO(book), "a.xlsx"), "y": "y"})
+
+    assert 'name="decimal" value="comma"' in page.text
+    assert reply.json["error"]["field"] == "decimal"
+
+
+def test_columns_are_named_in_any_case(client):
+    table = "FIRM;Year;Y;X\na;1;1;1\na;2;3;2\na;3;6;4\nb;1;2;1\nb;2;5;3\nb;3;7;7"
+    typed = {"entity": "FIRM", "time": "Year", "y": "Y", "x": "X"}
+    replies = [
+        client.post("/api/v1/calculators/panel", json={"data": table} | inputs)
+        for inputs in (typed, {key: name.lower() for key, name in typed.items()})
+    ]
+    assert replies[1].status_code == 200
+    assert replies[1].json == replies[0].json
+
+
+def test_an_oversized_request_names_the_limit_on_a_table(client):
+    length = {"CONTENT_LENGTH": str(2**30)}
+    reply = client.post("/api/v1/calculators/describe", json={}, environ_overrides=length)
+    assert (reply.status_code, reply.json["error"]["message"]) == (413, "Too much data: the limit is 50 MB.")
 
 
 def test_a_bad_upload_or_cell_loses_nothing(client):
     page = client.post("/calc/ols", data=MODEL | {"file": (io.BytesIO(b"PK\x03\x04"), "a.xlsx")})
-    assert "not a readable XLSX" in page.text
+    assert "This file cannot be read" in page.text
     assert box(page) == TABLE
 
     spoiled = TABLE.replace("7,5", "7о</textarea><b>")

@@ -65,6 +65,12 @@ class Script:
         self.used[name] = None
         return f"data[{literal(name)}]"
 
+    def numbers(self, name: str) -> str:
+        """The data file holds a labelled variable's labels, which stand for its codes."""
+        column = self.table[name]
+        codes = [f"{literal(key)}: {number!r}" for key, number in zip(column.keys, column.numbers, strict=False)]
+        return f"{self.column(name)}.map({{{', '.join(codes)}}})" if codes else self.column(name)
+
     def value(self, text: str) -> str:
         return self.expression(parse(text, self.table.names))
 
@@ -72,7 +78,7 @@ class Script:
         """Bracketed, unless it binds tighter than its neighbour."""
         operation, rank = part.operation, PRECEDENCE.get(part.operation, ATOM)
         if operation == "name":
-            return self.column(part.name)
+            return self.numbers(part.name)
         if operation == "number":
             return repr(part.number).removesuffix(".0")
         first = part.operands[0]

@@ -1,0 +1,34 @@
+"""Bytes as text."""
+
+import io
+import re
+from typing import get_args
+
+from app.problems import Refusal
+from app.tables.options import Encoding
+from app.text import Text
+
+DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252")
+# chardet weighs only the first 16 kB, so it is shown the letters in question without the ASCII between them.
+ASCII_RUN = re.compile(rb"([\x01-\x7f]{2})[\x01-\x7f]+([\x01-\x7f]{2})")
+MOST_RUNS = 2000
+NOT_A_TABLE = Text("This file is not a table. Upload CSV, Excel, ODS, Stata or SPSS.")
+
+
+def encoding_of(content: bytes) -> str:
+    import chardet  # Slow to import, and pasted tables never need it.
+
+    sample = content if content.isascii() else ASCII_RUN.sub(rb"\1\2", content, MOST_RUNS)
+    name = chardet.detect(sample, include_encodings=DETECTED)["encoding"]
+    if name is None:
+        raise Refusal(NOT_A_TABLE)
+    return name
+
+
+def decode(content: bytes, encoding: str) -> str:
+    """Every kind of line ending becomes a newline."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), encoding).read()
+    except UnicodeError:
+        message = Text("The file is not in the @name encoding. Choose another: @known.")
+        raise Refusal(message(name=encoding, known=get_args(Encoding)), field="encoding") from None

@@ -1,0 +1,190 @@
+"""Rows that sum other rows, though no word such as “total” marks them."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.tables.problems import first_few, quote
+from app.tables.table import Column, Floats, Rows, Table
+from app.text import Text
+
+Flags = NDArray[np.bool_]
+TOTALS_LEFT_OUT = Text("Left out as totals rather than observations: line @lines of the source.")
+FEWEST_SUMMED = 3
+# Tables with subtotals are made to be read, so they are short.
+LONGEST_REPORT = 3000
+MOST_COMPARED = 12
+DEEPEST_NESTING = 3
+# Sums count as found when chance would give them in one table of 10 to this power.
+SURE = 3.5
+# From the top down. Averages and rates of these areas are no sums, so only their names give them away.
+TERRITORIES = (
+    re.compile(r"(?:российская федерация|россия|рф|russian federation)\b", re.IGNORECASE),
+    re.compile(r".*\b(?:федеральный округ|federal district|\w{0,2}фо$)", re.IGNORECASE),
+    re.compile(r".*\b(?:область|обл\.|край|oblast|krai)", re.IGNORECASE),
+)
+WIDER_TERRITORY = re.compile("едера|ЕДЕРА|оссия|ОССИЯ|РФ|ФО|edera")  # A quick first look.
+
+
+def without_totals(table: Table) -> Table:
+    return without_subtotals(without_last_sums(table))
+
+
+def without_last_sums(table: Table) -> Table:
+    """One column can end in its own sum by chance, so that earns a warning; several cannot."""
+    lines = np.arange(len(table)) if table.lines is None else table.lines
+    set_apart = len(table) > 2 and lines[-1] - lines[-2] > np.diff(lines).min()
+    below = 0
+    if summed_columns(table, -1) > 1 or (set_apart and ends_in_means(table, 1)):
+        below = 1
+    elif summed_columns(table, -2) > 1 and ends_in_means(table, 2):
+        below = 2
+    if below:
+        note = TOTALS_LEFT_OUT(lines=lines[-below:].tolist())
+        return replace(table.head(len(table) - below), notes=(*table.notes, note))
+    if summed_columns(table, -1):
+        warning = Text("The last row equals the sum of those above. If it is a total, delete it.")
+        return replace(table, notes=(*table.notes, warning))
+    return table
+
+
+def filled_at(table: Table, row: int) -> list[Floats]:
+    numeric = (column.values for column in table.columns.values() if column.kind == "number")
+    return [values for values in numeric if len(values) + row >= FEWEST_SUMMED and np.isfinite(values[row])]
+
+
+def summed_columns(table: Table, row: int) -> int:
+    """Students leave unlabelled sums under their data. Gives how many columns have one there, if all of them do."""
+    count = 0
+    for values in filled_at(table, row):
+        above = np.nan_to_num(values[:row])
+        if not np.isclose(above.sum(), values[row], rtol=1e-6, atol=0):
+            return 0
+        count += int(np.count_nonzero(above) >= FEWEST_SUMMED)
+    return count
+
+
+def ends_in_means(table: Table, below: int) -> bool:
+    """Whether the last row holds, as rounded for display, the means of all rows but the last `below`."""
+    filled = filled_at(table, -1)
+    for values in filled:
+        above = values[:-below][np.isfinite(values[:-below])]
+        if not above.size or abs(above.mean() - values[-1]) > above.std() / 50:
+            return False
+    return len(filled) > 1
+
+
+def without_subtotals(table: Table) -> Table:
+    """A country and its districts among regions, or a group above or below its members."""
+    captions = [column for column in table.columns.values() if column.kind == "text"][:2]
+    for names in captions:
+        is_total = wider_territories(names)
+        if not is_total.any() and 0.8 * len(table) <= len(names.keys) <= LONGEST_REPORT:
+            is_total = summing_rows(table)
+        if is_total.any():
+            listed = dict.fromkeys(quote(str(names.cell(row) or "")) for row in np.flatnonzero(is_total).tolist())
+            note = Text("Left out as totals of other rows: @names.")(names=first_few(listed))
+            kept = table.take(np.flatnonzero(~is_total))
+            columns = {name: with_used_categories(column) for name, column in kept.columns.items()}
+            return replace(kept, columns=columns, notes=(*table.notes, note))
+    return table
+
+
+def with_used_categories(column: Column) -> Column:
+    if column.kind != "text":
+        return column
+    return Column.of_categories(column.name, [str(cell or "") for cell in column.cells()])
+
+
+def wider_territories(names: Column) -> Flags:
+    """The rows of areas that contain the smallest kind of area listed."""
+    keys = names.keys if len(names.keys) <= LONGEST_REPORT and WIDER_TERRITORY.search("\n".join(names.keys)) else ()
+    levels = [[code for code, key in enumerate(keys) if pattern.match(key)] for pattern in TERRITORIES]
+    lowest = max((at for at, codes in enumerate(levels) if len(codes) > 1), default=0)
+    return np.isin(names.values, [code for codes in levels[:lowest] for code in codes])
+
+
+def summing_rows(table: Table) -> Flags:
+    """The rows that are the sums of the rows right after them, or else right before them."""
+    columns = [column.values for column in table.columns.values() if column.kind == "number"]
+    columns = [np.nan_to_num(values) for values in columns[-MOST_COMPARED:] if (values > 0).any()]
+    is_total = np.zeros(len(table), bool)
+    if columns and len(table) > FEWEST_SUMMED:
+        is_total[Sums(np.column_stack(columns)).nested_totals()] = True
+    return is_total
+
+
+class Sums:
+    """Small whole numbers add up by chance all the time, so a match is weighed by the digits that agree."""
+
+    def __init__(self, numbers: Floats) -> None:
+        self.numbers = numbers
+        self.steps, self.rounding = np.array([precision(values) for values in numbers.T]).T
+        self.needed = SURE + math.log10(len(numbers))
+        # A running sum can be searched only if it never falls.
+        rising = np.flatnonzero((numbers >= 0).all(axis=0))
+        self.searched = rising[np.argsort(-numbers.mean(axis=0)[rising] / self.steps[rising])][:2].tolist()
+
+    def nested_totals(self) -> list[int]:
+        """Totals of totals show once the inner ones are taken out."""
+        totals: dict[int, float] = {}
+        rows = np.arange(len(self.numbers))
+        tiled = False
+        for _ in range(DEEPEST_NESTING):
+            above, below = list(self.blocks(rows)), list(self.blocks(rows[::-1]))
+            found = max(above, below, key=lambda blocks: sum(digits for *_, digits in blocks))
+            # Blocks that follow one another to the end of the table vouch for each other.
+            covered = sum(size + 1 for _, size, _ in found)
+            is_tiling = covered >= len(rows) - 1 and (tiled or len(found) > 1)
+            tiled = is_tiling and sum(totals.values()) + sum(digits + 1 for *_, digits in found) >= SURE
+            level = {row: digits for row, _, digits in found if tiled or digits >= self.needed}
+            if not level:
+                break
+            totals |= level
+            rows = rows[~np.isin(rows, list(level))]
+        return list(totals)
+
+    def blocks(self, rows: Rows) -> Iterator[tuple[int, int, float]]:
+        """From the end, each total's row, the number of its members and the digits that agree."""
+        numbers = self.numbers[rows]
+        running = numbers.cumsum(axis=0)
+        matches: list[tuple[int, float, int]] = []
+        for column in self.searched:
+            wanted = running[:, column] + numbers[:, column]
+            after = np.searchsorted(running[:, column], wanted + self.steps[column] / 2)
+            for ends in (after - 1, np.minimum(after, len(rows) - 1)):
+                starts = np.flatnonzero(ends - np.arange(len(rows)) > 1)
+                sizes = ends[starts] - starts
+                digits = self.agreement(numbers[starts], running[ends[starts]] - running[starts], sizes)
+                agree = digits > 0
+                matches += zip(starts[agree].tolist(), digits[agree].tolist(), sizes[agree].tolist(), strict=True)
+        taken = len(rows)
+        for start, agreed, size in sorted(matches, reverse=True):
+            if start + size < taken:
+                taken = start
+                yield int(rows[start]), size, agreed
+
+    def agreement(self, totals: Floats, sums: Floats, sizes: Rows) -> Floats:
+        """Most columns must agree. Each that does not, as a rate or a rank would not, costs a digit."""
+        misses = np.abs(totals - sums)
+        members = sizes[:, None]
+        fits = (misses <= self.rounding * np.sqrt(members) + 1e-9 * np.abs(totals)) & (totals != 0)
+        odds = np.abs(totals) / members / (self.steps + 2 * misses)
+        digits = np.where(fits, np.log10(np.maximum(odds, 1)), np.where(totals == 0, 0, -1))
+        return np.where(2 * fits.sum(axis=1) >= fits.shape[1], digits.sum(axis=1), 0)
+
+
+def precision(values: Floats) -> tuple[float, float]:
+    """The step that all the numbers are multiples of, and how far rounding may have moved one of them."""
+    largest = np.abs(values).max()
+    for decimals in range(7):
+        whole = np.rint(values * 10**decimals)
+        if largest * 10**decimals < 1e15 and np.abs(whole / 10**decimals - values).max() <= 1e-14 * largest:
+            step = np.gcd.reduce(whole.astype(np.int64)) / 10**decimals
+            are_counts = not decimals and largest < 1000
+            return step, 0 if are_counts else 10.0**-decimals
+    return largest * 1e-9, 0
