@@ -7,6 +7,7 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from app.charts.paint import Paint, attributes
 from app.locale import Language
 from app.text import Text
 
@@ -17,6 +18,12 @@ WIDTH = 360
 LETTER = 6.3
 """The width of an average letter at the largest font size that the style sheet gives to charts."""
 FAR = 5000
+SMALL = ' font-size="10.3"'
+START, END = ' text-anchor="start"', ' text-anchor="end"'
+RECTANGLE = "M%.1f %.1fH%.1fV%.1fH%.1fz"
+SPECK = "h.1"
+"""With no length at all, WebKit scales a dot with the picture, unlike the lines."""
+HALO = Paint("halo", "paper", stroke=1, width=3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +46,8 @@ class Canvas:
     x: Scale
     y: Scale
     language: Language
+    is_file: bool
+    """A file is opened by programs that know less of SVG than a browser does, and has no style sheet or script."""
     thinned: list[tuple[int, int]] = field(default_factory=list)
     """Shown and total counts of each point set that was too large to draw whole."""
 
@@ -52,16 +61,37 @@ class Canvas:
         self.thinned.append((len(kept), len(rows)))
         return rows[kept]
 
+    def dots(self, paint: Paint, rows: Floats) -> str:
+        """On a page a dot is a very short line with round ends, which is short to write. A file has true circles."""
+        if not self.is_file:
+            return path(paint, "M%.1f %.1f" + SPECK, rows)
+        circles = join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{paint.width / 2}"/>' for x, y in rows.tolist())
+        return group(Paint("discs", paint.color, fill=paint.stroke), circles)
+
+    def captions(self, paint: Paint, texts: str) -> str:
+        """Words that stay readable over lines. LibreOffice ignores `paint-order`, so a file has them twice."""
+        return (group(HALO, texts) if self.is_file else "") + group(paint, texts)
+
 
 def finite_rows(*columns: ArrayLike) -> Floats:
     rows = np.column_stack([column.ravel() for column in np.broadcast_arrays(*columns)])
     return rows[np.isfinite(rows).all(axis=1)]
 
 
-def path(classes: str, pattern: str, rows: Floats) -> str:
+def path(paint: Paint, pattern: str, rows: Floats) -> str:
     """One path element: `pattern` is repeated with each row's numbers."""
     commands = (pattern * len(rows)) % tuple(rows.ravel().tolist())
-    return f'<path class="{classes}" d="{commands}"/>' if len(rows) else ""
+    return f'<path {attributes(paint)} d="{commands}"/>' if len(rows) else ""
+
+
+def rectangles(paint: Paint, corners: Floats) -> str:
+    # One winding for all, or overlapping rectangles would cut holes in each other.
+    x, y = np.sort(corners[:, [0, 2]]), np.sort(corners[:, [1, 3]])
+    return path(paint, RECTANGLE, np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1], x[:, 0]]))
+
+
+def group(paint: Paint, elements: str) -> str:
+    return f"<g {attributes(paint)}>{elements}</g>" if elements else ""
 
 
 def shorten(caption: str, room: float) -> str:
@@ -69,8 +99,8 @@ def shorten(caption: str, room: float) -> str:
     return caption if len(caption) <= letters else caption[: letters - 1].rstrip() + "…"
 
 
-def text(x: float, y: float, caption: str, classes: str = "", more: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" class="{classes}"{more}>{escape(caption)}</text>'
+def text(x: float, y: float, caption: str, more: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}"{more}>{escape(caption)}</text>'
 
 
 def join(parts: Iterable[str]) -> str:

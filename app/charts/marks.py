@@ -8,20 +8,14 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.charts.canvas import LETTER, Canvas, Caption, Floats, finite_rows, join, path, shorten, text
+from app.charts.canvas import LETTER, SPECK, Canvas, Caption, Floats, finite_rows, group, join, path, rectangles, text
+from app.charts.paint import Color, Emphasis, Paint, attributes, paint_of
 from app.text import Text, say
 
-Color = int | Literal["ink", "muted", "bad", "good"]
 Extent = tuple[list[ArrayLike], list[ArrayLike]]
 
-PALETTE_SIZE = 7
 MOST_POINTS = 1500
 MOST_DRAGGABLE = 60
-RECTANGLE = "M%.1f %.1fH%.1fV%.1fH%.1fz"
-
-
-def color_class(color: Color) -> str:
-    return color if isinstance(color, str) else f"c{color % PALETTE_SIZE}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +30,9 @@ class Mark:
     bold: bool = False
     shape: ClassVar[str] = "line"
 
-    @property
-    def classes(self) -> str:
-        styles = [name for name in ("faint", "dashed", "bold") if getattr(self, name)]
-        return " ".join([self.shape, color_class(self.color), *styles])
+    def paint(self, many: bool = False) -> Paint:
+        asked: dict[Emphasis, bool] = {"many": many, "faint": self.faint, "bold": self.bold}
+        return paint_of(self.shape, self.color, *(name for name in asked if asked[name]), dashed=self.dashed)
 
     def extent(self) -> Extent:
         raise NotImplementedError
@@ -69,17 +62,17 @@ class Points(Mark):
 
     def draw(self, canvas: Canvas) -> str:
         x, y = canvas.x(self.x), canvas.y(self.y)
-        if self.drag and x.size <= MOST_DRAGGABLE:
+        if self.drag and x.size <= MOST_DRAGGABLE and not canvas.is_file:
             return self._handles(self.drag, finite_rows(x, y, self.drag.rows), canvas)
         rows = canvas.thin(finite_rows(x, y), MOST_POINTS)
-        return path(self.classes + (" many" if len(rows) > 120 else ""), "M%.1f %.1fh0", rows)
+        return canvas.dots(self.paint(many=len(rows) > 120), rows)
 
     def _handles(self, drag: Drag, rows: Floats, canvas: Canvas) -> str:
         name = Text("Point @n: move it with the arrow keys")
         handles = join(
             f'<g class="handle" data-row="{row:.0f}" transform="translate({x:.1f} {y:.1f})" tabindex="0" role="button"'
             f' aria-label="{name(n=int(row) + 1).say(canvas.language)}"><circle r="13"/>'
-            f'<path class="{self.classes}" d="M0 0h0"/></g>'
+            f'<path d="M0 0{SPECK}"/></g>'
             for x, y, row in rows.tolist()
         )
         axes = join(
@@ -88,7 +81,7 @@ class Points(Mark):
             if column and not scale.log
         )
         frame = f"{canvas.x.low} {canvas.x.high} {canvas.y.low} {canvas.y.high}"
-        return f'<g class="draggable" data-frame="{frame}"{axes}>{handles}</g>'
+        return group(self.paint(), f'<g class="draggable" data-frame="{frame}"{axes}>{handles}</g>')
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +106,7 @@ class Line(Mark):
             follows = np.concatenate([[False], present[:-1]])[present]
             pattern = join(onward if joined else "M%.1f %.1f" for joined in follows.tolist())
             commands.append(pattern % tuple(rows[present].ravel().tolist()))
-        return f'<path class="{self.classes}" d="{join(commands)}"/>'
+        return f'<path {attributes(self.paint())} d="{join(commands)}"/>'
 
 
 def _outline(y: Floats, buckets: int = 400) -> Any:
@@ -142,7 +135,7 @@ class Band(Mark):
         rows = finite_rows(canvas.x(self.x), canvas.y(self.low), canvas.y(self.high))
         rows = rows[:: 1 + len(rows) // MOST_POINTS]
         outline = np.vstack([rows[:, [0, 2]], rows[::-1, [0, 1]]])
-        return path(self.classes, "L%.1f %.1f", outline).replace('d="L', 'd="M')
+        return path(self.paint(), "L%.1f %.1f", outline).replace('d="L', 'd="M')
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +154,7 @@ class Segments(Mark):
         return canvas.thin(rows, MOST_POINTS)
 
     def draw(self, canvas: Canvas) -> str:
-        return path(self.classes, "M%.1f %.1fL%.1f %.1f", self.corners(canvas))
+        return path(self.paint(), "M%.1f %.1fL%.1f %.1f", self.corners(canvas))
 
 
 class Boxes(Segments):
@@ -170,13 +163,7 @@ class Boxes(Segments):
     shape = "box"
 
     def draw(self, canvas: Canvas) -> str:
-        return _rectangles(self.classes, self.corners(canvas))
-
-
-def _rectangles(classes: str, corners: Floats) -> str:
-    # One winding for all, or overlapping rectangles would cut holes in each other.
-    x, y = np.sort(corners[:, [0, 2]]), np.sort(corners[:, [1, 3]])
-    return path(classes, RECTANGLE, np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1], x[:, 0]]))
+        return rectangles(self.paint(), self.corners(canvas))
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,7 +188,7 @@ class Bars(Mark):
         return self._boxes().extent()
 
     def draw(self, canvas: Canvas) -> str:
-        return _rectangles(self.classes, self._boxes().corners(canvas))
+        return rectangles(self.paint(), self._boxes().corners(canvas))
 
 
 def histogram(values: ArrayLike, bins: ArrayLike | None = None, density: bool = False, **style: Any) -> Bars:
@@ -230,8 +217,8 @@ class Squares(Mark):
     def draw(self, canvas: Canvas) -> str:
         x, y0, y1 = canvas.thin(finite_rows(canvas.x(self.x), canvas.y(self.y0), canvas.y(self.y1)), 200).T
         side = abs(y1 - y0)
-        return _rectangles(
-            self.classes, np.column_stack([x, y0, np.where(x + side > canvas.x.end, x - side, x + side), y1])
+        return rectangles(
+            self.paint(), np.column_stack([x, y0, np.where(x + side > canvas.x.end, x - side, x + side), y1])
         )
 
 
@@ -252,7 +239,7 @@ class Rule(Mark):
     def draw(self, canvas: Canvas) -> str:
         upright = finite_rows(canvas.x(self.x), canvas.y.start, canvas.y.end)
         level = finite_rows(canvas.x.start, canvas.y(self.y), canvas.x.end)
-        return path(self.classes, "M%.1f %.1fV%.1f", upright) + path(self.classes, "M%.1f %.1fH%.1f", level)
+        return path(self.paint(), "M%.1f %.1fV%.1f", upright) + path(self.paint(), "M%.1f %.1fH%.1f", level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -283,102 +270,4 @@ class Labels(Mark):
             y = min(max(y, top + 9), bottom - 2)
             if all(abs(x - other[0]) > half + other[2] or abs(y - other[1]) > 11 for other in drawn):
                 drawn.append((x, y, half, caption))
-        return join(text(x, y, caption, self.classes) for x, y, _, caption in drawn)
-
-
-@dataclass(frozen=True, eq=False)
-class Cells(Mark):
-    """A heat map of `values[row, column]`, centred on 0, 1, 2... unless edges are given. NaN stays blank.
-
-    `shades` go from pale to full over `span`, `signed` has a second colour below zero, `classes` are palette numbers.
-    """
-
-    values: ArrayLike
-    scheme: Literal["shades", "signed", "classes"] = "shades"
-    captions: Sequence[Sequence[object]] | None = None
-    x_edges: ArrayLike | None = None
-    y_edges: ArrayLike | None = None
-    span: tuple[float, float] | None = None
-    shape = "cell"
-
-    def _edges(self) -> tuple[Floats, Floats]:
-        rows, columns = np.shape(self.values)
-        return (
-            np.arange(columns + 1) - 0.5 if self.x_edges is None else np.asarray(self.x_edges, float),
-            np.arange(rows + 1) - 0.5 if self.y_edges is None else np.asarray(self.y_edges, float),
-        )
-
-    def extent(self) -> Extent:
-        x, y = self._edges()
-        return [x], [y]
-
-    def _levels(self, values: Floats) -> Floats:
-        if self.scheme == "classes" or not np.isfinite(values).any():
-            return values
-        low, high = self.span or (np.nanmin(values), np.nanmax(values))
-        if self.scheme == "signed":
-            return np.clip(np.round(values / (max(abs(low), abs(high)) or 1) * 7), -7, 7)
-        return np.clip(np.round((values - low) / (high - low or 1) * 7), 0, 7)
-
-    def _classes_at(self, level: int) -> str:
-        if self.scheme == "classes":
-            return f"cell {color_class(level)} {'s2' if self.faint else 's7'}"
-        return f"cell {color_class(1 if level < 0 else self.color)} s{abs(level)}"
-
-    def draw(self, canvas: Canvas) -> str:
-        x_edges, y_edges = self._edges()
-        x, y = canvas.x(x_edges), canvas.y(y_edges)
-        levels = self._levels(np.asarray(self.values, float))
-        gap = 0.5 if min(abs(x[1] - x[0]), abs(y[1] - y[0])) > 7 and self.x_edges is None else 0
-        parts = []
-        for level in np.unique(levels[np.isfinite(levels)]):
-            row, column = np.nonzero(levels == level)
-            corners = finite_rows(x[column] + gap, y[row] + gap, x[column + 1] - gap, y[row + 1] - gap)
-            parts.append(_rectangles(self._classes_at(int(level)), corners))
-        for i, captions in enumerate(() if self.captions is None else self.captions):
-            for j, value in enumerate(captions):
-                caption = say(value, canvas.language)
-                if len(caption) * LETTER <= x[j + 1] - x[j] + 2 and abs(y[i + 1] - y[i]) > 12:
-                    parts.append(text((x[j] + x[j + 1]) / 2, (y[i] + y[i + 1]) / 2 + 4, caption, "plain"))
-        return join(parts)
-
-
-@dataclass(frozen=True, eq=False)
-class Nodes(Mark):
-    """A tree diagram: boxes of a few short lines, each joined to its parent (-1 for none)."""
-
-    x: ArrayLike
-    y: ArrayLike
-    lines: Sequence[Sequence[object]]
-    parents: Sequence[int]
-    colors: Sequence[Color] | None = None
-    edge_captions: Sequence[object] | None = None
-    shape = "node"
-
-    def extent(self) -> Extent:
-        x, y = np.asarray(self.x, float), np.asarray(self.y, float)
-        return [x - 0.45, x + 0.45], [y - 0.35, y + 0.35]
-
-    def draw(self, canvas: Canvas) -> str:
-        x, y = canvas.x(self.x), canvas.y(self.y)
-        edges = [self._edge(node, x, y, canvas) for node, parent in enumerate(self.parents) if parent >= 0]
-        return join(edges + [self._box(node, x, y, canvas) for node in range(len(self.parents))])
-
-    def _edge(self, node: int, x: Floats, y: Floats, canvas: Canvas) -> str:
-        parent = self.parents[node]
-        line = path("stroke muted", "M%.1f %.1fL%.1f %.1f", finite_rows(x[parent], y[parent], x[node], y[node]))
-        if not self.edge_captions:
-            return line
-        aside = x[node] if abs(x[node] - x[parent]) > 45 else x[node] + np.sign(x[node] - x[parent]) * 3
-        caption = say(self.edge_captions[node], canvas.language)
-        return line + text(aside, (y[parent] + y[node]) / 2 + 1, caption, "caption muted small")
-
-    def _box(self, node: int, x: Floats, y: Floats, canvas: Canvas) -> str:
-        beside = abs(x - x[node])[(abs(y - y[node]) < 1) & (x != x[node])]
-        room = min(beside.min(initial=200), 2 * (x[node] - canvas.x.start), 2 * (canvas.x.end - x[node])) - 3
-        lines = [shorten(say(line, canvas.language), room / 0.86) for line in self.lines[node] if room > 26]
-        width, height = min(max(map(len, lines), default=0) * LETTER + 8, room + 2), 11 * len(lines) + 7
-        top, color = y[node] - height / 2, color_class(self.colors[node] if self.colors else self.color)
-        size = f'width="{max(width, 3):.1f}" height="{height}"'
-        box = f'<rect class="node {color}" x="{x[node] - width / 2:.1f}" y="{top:.1f}" {size} rx="3"/>'
-        return box + join(text(x[node], top + 12 + 11 * row, line, "plain small") for row, line in enumerate(lines))
+        return canvas.captions(self.paint(), join(text(x, y, caption) for x, y, _, caption in drawn))

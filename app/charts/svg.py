@@ -1,6 +1,7 @@
 """Draws a chart as SVG: for a page, with its legend in HTML where it can wrap, or as a file of its own."""
 
 import math
+import re
 import textwrap
 from dataclasses import dataclass
 from html import escape
@@ -8,36 +9,60 @@ from html import escape
 import numpy as np
 
 from app.charts.axes import Ruler, measure
-from app.charts.canvas import LETTER, WIDTH, Canvas, Scale, finite_rows, join, path, shorten, text
+from app.charts.canvas import (
+    END,
+    LETTER,
+    SMALL,
+    START,
+    WIDTH,
+    Canvas,
+    Scale,
+    finite_rows,
+    group,
+    join,
+    path,
+    shorten,
+    text,
+)
 from app.charts.chart import Axis, Chart
-from app.charts.marks import Cells, Mark, Nodes
+from app.charts.heat_map import Cells
+from app.charts.marks import Mark
+from app.charts.paint import INK, NEUTRALS, Paint, attributes
+from app.charts.tree_diagram import Nodes
 from app.locale import Language
 from app.text import Text, say
 
 THINNED = Text("@shown of @total points are drawn; the numbers use all.")
 AXIS_RANGE = Text("@title from @low to @high")
-SWATCHES = {"dots": "M9 6h0", "line": "M1 6h16", "stroke": "M1 6h16"}
+AXIS_WORDS = Paint("words", fill=1)
+AXIS_LINE = Paint("axis", stroke=1)
+GRID_LINE = Paint("ruling", stroke=0.18)
+INHERITED = 'fill="none" text-anchor="middle"'
+FILE_FONTS = "Arial, Helvetica, Liberation Sans, Noto Sans, DejaVu Sans, sans-serif"
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
     body: str
+    legend: list[tuple[str, str]]
+    """Each entry's swatch and label."""
     description: str
     footnote: str
 
 
 def figure(chart: Chart, language: Language) -> str:
     """An HTML figure with an inline `<svg class="chart">`."""
-    drawing = _draw(chart, language)
+    drawing = _draw(chart, language, is_file=False)
     legend = join(
-        f'<li><svg viewBox="0 0 18 12" aria-hidden="true">{_swatch(mark)}</svg>{escape(label)}</li>'
-        for mark, label in _legend(chart, language)
+        f'<li><svg viewBox="0 0 18 12" fill="none" aria-hidden="true">{swatch}</svg>{escape(label)}</li>'
+        for swatch, label in drawing.legend
     )
     # An image role would hide the draggable points from a screen reader.
     role = "group" if 'class="draggable"' in drawing.body else "img"
     return (
         f'<figure class="plot"><figcaption>{escape(say(chart.title, language))}</figcaption>'
-        f'<svg class="chart" viewBox="0 0 {WIDTH} {chart.height}" role="{role}"'
+        f'<svg class="chart" viewBox="0 0 {WIDTH} {chart.height}" {INHERITED} role="{role}"'
         f' aria-label="{escape(drawing.description)}">{drawing.body}</svg>'
         + (f'<ul class="legend">{legend}</ul>' if legend else "")
         + (f'<p class="footnote">{drawing.footnote}</p>' if drawing.footnote else "")
@@ -45,35 +70,57 @@ def figure(chart: Chart, language: Language) -> str:
     )
 
 
-def document(chart: Chart, language: Language, style_sheet: str) -> str:
-    """A standalone SVG file, with title, legend and styles inside it."""
-    drawing = _draw(chart, language)
-    title = textwrap.wrap(say(chart.title, language), 52)
+def document(chart: Chart, language: Language) -> str:
+    """A standalone file with its title and legend, in plain SVG 1.1 with no style sheet."""
+    drawing = _draw(chart, language, is_file=True)
+    title = textwrap.wrap(say(chart.title, language), 48)
     top = 14 * len(title) + 8
-    parts = [text(WIDTH / 2, 14 * line + 15, words, "plain heading") for line, words in enumerate(title)]
-    parts.append(f'<g transform="translate(0 {top})">{drawing.body}</g>')
+    words = [text(WIDTH / 2, 14 * row + 15, line, ' font-weight="bold"') for row, line in enumerate(title)]
+    parts = [f'<g transform="translate(0 {top})">{drawing.body}</g>']
     y = top + chart.height + 2
-    for mark, label in _legend(chart, language):
-        parts.append(f'<g transform="translate(12 {y})">{_swatch(mark)}{text(24, 10, label, "plain start")}</g>')
-        y += 15
-    parts.append(text(12, y + 8, drawing.footnote, "start small"))
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart standalone" viewBox="0 0 {WIDTH} {y + 14}" width="720">'
-        f"<title>{escape(drawing.description)}</title><style>{escape(style_sheet)}</style>"
-        f'<rect width="100%" height="100%" fill="#fff"/>{join(parts)}</svg>'
+    for swatch, label in drawing.legend:
+        parts.append(f'<g transform="translate(12 {y})">{swatch}</g>')
+        for line in textwrap.wrap(label, 50):
+            words.append(text(36, y + 10, line, START))
+            y += 15
+    for line in textwrap.wrap(drawing.footnote, 58):
+        parts.append(group(AXIS_WORDS, text(12, y + 10, line, START + SMALL)))
+        y += 13
+    height = y + 6
+    # The margin is for axis titles and ticks, which touch the edge of the picture.
+    box = f'x="-6" y="0" width="{WIDTH + 12}" height="{height}"'
+    return NOT_IN_XML.sub(
+        " ",
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-6 0 {WIDTH + 12} {height}" width="{2 * (WIDTH + 12)}"'
+        f' height="{2 * height}"><title>{escape(drawing.description)}</title><rect {box} fill="{NEUTRALS["paper"]}"/>'
+        f'<g {INHERITED} font-family="{FILE_FONTS}" font-size="11.5">{join(parts)}{group(INK, join(words))}</g></svg>',
     )
 
 
-def _legend(chart: Chart, language: Language) -> list[tuple[Mark, str]]:
-    labelled = {say(mark.label, language): mark for mark in chart.marks if mark.label is not None}
-    return [(mark, label) for label, mark in labelled.items()]
+def _legend(chart: Chart, canvas: Canvas) -> list[tuple[str, str]]:
+    labelled = {say(mark.label, canvas.language): mark for mark in chart.marks if mark.label is not None}
+    return [(_swatch(mark, canvas), label) for label, mark in labelled.items()]
 
 
-def _swatch(mark: Mark) -> str:
-    return f'<path class="{mark.classes}" d="{SWATCHES.get(mark.shape, "M2 1h14v10h-14z")}"/>'
+def _swatch(mark: Mark, canvas: Canvas) -> str:
+    if mark.shape == "dots":
+        return canvas.dots(mark.paint(), np.array([[9.0, 6.0]]))
+    outline = "M1 6h16" if mark.shape in ("line", "stroke") else "M2 1h14v10h-14z"
+    return f'<path {attributes(mark.paint())} d="{outline}"/>'
 
 
-def _draw(chart: Chart, language: Language) -> Drawing:
+def _framed(marks: str, canvas: Canvas) -> str:
+    """Cuts off what lies outside the axes."""
+    top, bottom = sorted((canvas.y.start, canvas.y.end))
+    x, y, width, height = canvas.x.start - 3, top - 3, canvas.x.end - canvas.x.start + 6, bottom - top + 6
+    box = f'x="{x}" y="{y}" width="{width}" height="{height}"'
+    if canvas.is_file:
+        return f'<defs><clipPath id="frame"><rect {box}/></clipPath></defs><g clip-path="url(#frame)">{marks}</g>'
+    # A nested svg needs no id, which the charts of one page would have to keep apart.
+    return f'<svg {box} viewBox="{x} {y} {width} {height}">{marks}</svg>'
+
+
+def _draw(chart: Chart, language: Language, is_file: bool) -> Drawing:
     extents = [mark.extent() for mark in chart.marks]
     padding = 0.05
     if any(isinstance(mark, Cells | Nodes) for mark in chart.marks):
@@ -83,21 +130,19 @@ def _draw(chart: Chart, language: Language) -> Drawing:
     with np.errstate(all="ignore"):
         across = measure(chart.x, [values for x, _ in extents for values in x], padding, language)
         upward = measure(chart.y, [values for _, y in extents for values in y], padding, language)
-        canvas = _canvas(chart, across, upward, language)
+        canvas = Canvas(*_scales(chart, across, upward), language, is_file)
         marks = join(mark.draw(canvas) for mark in chart.marks)
         axes = _horizontal(chart, across, canvas) + _vertical(chart.y, upward, canvas)
-    top, bottom = sorted((canvas.y.start, canvas.y.end))
-    # A nested svg cuts off what lies outside the frame, and needs no id as a clip path would.
-    x, y, width, height = canvas.x.start - 3, top - 3, canvas.x.end - canvas.x.start + 6, bottom - top + 6
-    frame = f'<svg x="{x}" y="{y}" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">{marks}</svg>'
+    legend = _legend(chart, canvas)
     ranges = [
         AXIS_RANGE(title=axis.title, low=ruler.ticks[0][1], high=ruler.ticks[-1][1])
         for axis, ruler in ((chart.x, across), (chart.y, upward))
         if ruler.ticks and not axis.hidden
     ]
-    described = [chart.title, *ranges, *(label for _, label in _legend(chart, language))]
+    described = [chart.title, *ranges, *(label for _, label in legend)]
     footnote = THINNED(shown=canvas.thinned[0][0], total=canvas.thinned[0][1]).say(language) if canvas.thinned else ""
-    return Drawing(axes + frame, ". ".join(say(part, language) for part in described), footnote)
+    description = ". ".join(say(part, language) for part in described)
+    return Drawing(axes + _framed(marks, canvas), legend, description, footnote)
 
 
 def _longest(ruler: Ruler) -> float:
@@ -109,7 +154,7 @@ def _slanted(axis: Axis, ruler: Ruler, width: float) -> bool:
     return axis.categories is not None and len(ruler.ticks) <= 12 and _longest(ruler) * len(ruler.ticks) > width
 
 
-def _canvas(chart: Chart, across: Ruler, upward: Ruler, language: Language) -> Canvas:
+def _scales(chart: Chart, across: Ruler, upward: Ruler) -> tuple[Scale, Scale]:
     widen = 1 if chart.y.categories is None else 1.18  # Cyrillic letters and capitals are wider than digits
     left = 4 if chart.y.hidden else math.ceil(min(_longest(upward), 126) * widen) + 9
     right = WIDTH - (4 if chart.x.hidden else 10)
@@ -117,10 +162,9 @@ def _canvas(chart: Chart, across: Ruler, upward: Ruler, language: Language) -> C
     captions = min(_longest(across), 90) * 0.55 + 16 if _slanted(chart.x, across, right - left) else 19
     bottom = chart.height - (4 if chart.x.hidden else round(captions)) - (16 if chart.x.title else 0)
     start, end = (bottom, top) if chart.y.categories is None else (top, bottom)
-    return Canvas(
+    return (
         Scale(across.low, across.high, left, right, chart.x.log),
         Scale(upward.low, upward.high, start, end, chart.y.log),
-        language,
     )
 
 
@@ -130,7 +174,7 @@ def _horizontal(chart: Chart, ruler: Ruler, canvas: Canvas) -> str:
     middle = min((scale.start + scale.end) / 2, WIDTH - len(title) * LETTER / 2)
     parts = [text(middle, chart.height - 4, title)] if title else []
     if chart.x.hidden:
-        return join(parts)
+        return group(AXIS_WORDS, join(parts))
     slanted = _slanted(chart.x, ruler, scale.end - scale.start)
     positions = scale([at for at, _ in ruler.ticks])
     spacing = np.diff(positions).min(initial=WIDTH)
@@ -138,22 +182,24 @@ def _horizontal(chart: Chart, ruler: Ruler, canvas: Canvas) -> str:
     for x, (_, caption) in zip(positions[::every].tolist(), ruler.ticks[::every], strict=True):
         if slanted:
             turn = f' transform="rotate(-32 {x:.1f} {bottom + 12})"'
-            parts.append(text(x + 4, bottom + 14, shorten(caption, min(90, x / 0.85)), "end", turn))
+            parts.append(text(x + 4, bottom + 14, shorten(caption, min(90, x / 0.85)), END + turn))
         else:
             half = len(caption) * LETTER / 2
             parts.append(text(min(max(x, half), WIDTH - half), bottom + 15, caption))
-    parts.append(path("axis", "M%.1f %.1fv4", finite_rows(positions[::every], bottom)))
-    return join(parts) + f'<path class="axis" d="M{scale.start} {bottom}H{scale.end}"/>'
+    ticks = join(f"M{x:.1f} {bottom}v4" for x in positions[::every].tolist() if math.isfinite(x))
+    line = f'<path {attributes(AXIS_LINE)} d="M{scale.start} {bottom}H{scale.end}{ticks}"/>'
+    return group(AXIS_WORDS, join(parts)) + line
 
 
 def _vertical(axis: Axis, ruler: Ruler, canvas: Canvas) -> str:
-    parts = [text(1, 11, shorten(say(axis.title, canvas.language), WIDTH), "start")] if axis.title else []
+    parts = [text(1, 11, shorten(say(axis.title, canvas.language), WIDTH), START)] if axis.title else []
     if axis.hidden:
-        return join(parts)
+        return group(AXIS_WORDS, join(parts))
     positions = canvas.y([at for at, _ in ruler.ticks])
     every = max(1, math.ceil(11 / abs(np.diff(positions)).min(initial=WIDTH)))
     for y, (_, caption) in zip(positions[::every].tolist(), ruler.ticks[::every], strict=True):
-        parts.append(text(canvas.x.start - 6, y + 4, shorten(caption, 127), "end"))
-    if axis.categories is None:
-        parts.append(path("grid", "M%.1f %.1fH%.1f", finite_rows(canvas.x.start, positions[::every], canvas.x.end)))
-    return join(parts)
+        parts.append(text(canvas.x.start - 6, y + 4, shorten(caption, 127), END))
+    words = group(AXIS_WORDS, join(parts))
+    if axis.categories is not None:
+        return words
+    return words + path(GRID_LINE, "M%.1f %.1fH%.1f", finite_rows(canvas.x.start, positions[::every], canvas.x.end))

@@ -49,7 +49,7 @@ def test_a_gap_breaks_a_line():
 def test_users_names_stay_text_in_a_page_and_in_a_file():
     name = '"><script>alert(1)</script>'
     chart = Chart(name, name, name, Points([1], [1], Drag(name, name, [0]), label=name), Labels([1], [1], [name]))
-    for markup in (svg.figure(chart, "en"), svg.document(chart, "en", "a > b {}")):
+    for markup in (svg.figure(chart, "en"), svg.document(chart, "en")):
         assert not [element for element in ElementTree.fromstring(markup).iter() if "script" in element.tag]
 
 

@@ -32,8 +32,7 @@ from app.calculators.framework import (
     section,
     slider,
 )
-from app.charts import Axis, Band, Bars, Cells, Chart, Line, Points, Rule
-from app.charts.marks import Color
+from app.charts import Axis, Band, Bars, Cells, Chart, Color, Line, Points, Rule
 from app.stats.arrays import Matrix, Vector
 from app.stats.tuning import Trials, fit_polynomial_ridge, grid_trials, random_trials, validation_errors
 from app.stats.validation import Split, k_fold

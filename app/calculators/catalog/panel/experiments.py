@@ -5,8 +5,7 @@ import numpy as np
 from app.calculators.catalog.panel.model import MOST_LOST, PanelBase
 from app.calculators.common.estimate_display import limit_cells, slope_title, truth_rule
 from app.calculators.framework import Blocks, Conclusion, Data, Note, Value, Values, section
-from app.charts import Axis, Band, Chart, Line, Mark, Points, Rule, Segments
-from app.charts.marks import PALETTE_SIZE
+from app.charts import PALETTE_SIZE, Axis, Band, Chart, Line, Mark, Points, Rule, Segments
 from app.problems import Problem
 from app.stats.estimates import Estimates
 from app.stats.ols import fit_ols

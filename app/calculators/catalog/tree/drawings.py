@@ -3,8 +3,7 @@
 import numpy as np
 
 from app.calculators.common.learning import Examples, brief
-from app.charts import Axis, Boxes, Chart, Labels, Line, Mark, Nodes, Points, Segments
-from app.charts.marks import PALETTE_SIZE, Color
+from app.charts import PALETTE_SIZE, Axis, Boxes, Chart, Color, Labels, Line, Mark, Nodes, Points, Segments
 from app.stats.trees.nodes import LEAF, Trees
 from app.tables.table import Label, short_name
 from app.text import Text, verbatim
