@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from numbers import Integral, Real
 
 from app.locale import Language, decimal_mark, list_separator
@@ -14,6 +15,10 @@ Cells = Iterable[Sequence[object]]
 FORMULA_START = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
 LONGEST_SHEET_NAME = 31
 WIDEST_COLUMN = 50
+
+
+class Share(float):
+    """A fraction of one, which a workbook shows in per cent."""
 
 
 def write_csv(rows: Cells, language: Language) -> bytes:
@@ -38,15 +43,18 @@ def write_xlsx(sheets: Mapping[str, Cells], language: Language) -> bytes:
 
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
+        bold, percent = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
+        day = book.add_format({"num_format": "yyyy-mm-dd"})
         for title, rows in sheets.items():
             sheet = book.add_worksheet(sheet_name(title, [each.name for each in book.worksheets()]))
             widths: dict[int, int] = {}
             for line, row in enumerate(rows):
                 for at, cell in enumerate(row):
                     value = plain_value(cell, language)
-                    if not isinstance(value, str):
-                        sheet.write_number(line, at, value)
+                    if isinstance(cell, date):
+                        sheet.write_datetime(line, at, cell, day)
+                    elif not isinstance(value, str):
+                        sheet.write_number(line, at, value, percent if isinstance(cell, Share) else None)
                     elif value:
                         sheet.write_string(line, at, value, None if line else bold)
                         widths[at] = max(widths.get(at, 12), len(value) + 2)

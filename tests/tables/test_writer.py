@@ -1,10 +1,11 @@
 import csv
 import io
+from datetime import date, datetime
 
 import numpy as np
 import openpyxl
 
-from app.tables.writer import write_csv, write_xlsx
+from app.tables.writer import Share, write_csv, write_xlsx
 from app.text import authored
 
 FORMULAS = ["=1+1", "+7", "-x", "@A1", " =A1", "{=A1}"]
@@ -35,3 +36,11 @@ def test_xlsx_holds_text_as_text_and_numbers_as_numbers():
     assert [(cell.value, cell.data_type) for cell in sheet["A"][1:-1]] == [(text, "s") for text in FORMULAS]
     assert (sheet["B2"].value, sheet["B8"].value) == (-1.5, None)
     assert len(book.worksheets) == 2
+
+
+def test_xlsx_holds_a_share_and_a_date_as_values_with_a_format():
+    book = openpyxl.load_workbook(io.BytesIO(write_xlsx({"a": [["x", "y"], [Share(0.125), date(2030, 3, 4)]]}, "ru")))
+    share, day = book["a"][2]
+
+    assert (share.value, share.number_format) == (0.125, "0.0%")
+    assert day.value == datetime(2030, 3, 4)

@@ -25,6 +25,7 @@ from app.calculators.framework import (
     column,
     once,
     section,
+    shown_as,
     slider,
     terms,
 )
@@ -192,11 +193,12 @@ class Describe(Calculator[DescribeInputs]):
         widths = np.arange(1, 4)
         shares = np.array([share_within(y, each) for each in widths.tolist()])
         yield Data(shares_within_sigmas=shares)
+        by_chebyshev = [100 - 100 / c**2 for c in widths]
         yield Grid(
             Col(Text("Band"), [Tex(rf"\pm{each}\sigma") for each in widths]),
             Col(Text("Data"), 100 * shares, digits=3),
             Col(Text("Normal"), 100 - 100 * NORMAL.p_value(widths), digits=3),
-            Col(Text("Any"), [Tex(r"\ge@share")(share=100 - 100 / c**2) for c in widths], digits=3),
+            Col(Text("Any"), [shown_as(least, Tex(r"\ge@share")(share=least)) for least in by_chebyshev], digits=3),
             title=Text("The three-sigma rule: % of values in the band"),
         )
 

@@ -17,6 +17,7 @@ from app.calculators.framework import (
     Values,
     choice,
     density_chart,
+    interval,
     null_symbol,
     once,
     section,
@@ -133,11 +134,12 @@ class Distributions(Calculator[DistributionInputs]):
             if bound is not None:
                 yield Step(None, f"P({SYMBOLS[law.family]}{relation}@bound)", *area, bound=bound)
         levels = sorted({*TABLE_LEVELS, alpha}, reverse=True)
+        two_sided = [interval(law.lower_quantile(level / 2), law.upper_quantile(level / 2)) for level in levels]
         yield Grid(
             Col(Tex(r"\alpha"), levels, key="table.alpha"),
             Col(Text("Left tail"), [law.lower_quantile(level) for level in levels], key="table.less"),
             Col(Text("Right tail"), [law.upper_quantile(level) for level in levels], key="table.greater"),
-            Col(TWO_SIDED, [law.critical(level) for level in levels], key="table.two_sided"),
+            Col(TWO_SIDED, two_sided, key="table.two_sided"),
             highlight=[levels.index(alpha)],
         )
 

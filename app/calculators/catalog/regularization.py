@@ -22,6 +22,7 @@ from app.calculators.framework import (
     Values,
     choice,
     once,
+    out_of,
     section,
     seed,
     slider,
@@ -138,7 +139,7 @@ class Regularization(LinearModel[RegularizationInputs]):
         return self.chosen.standardised[0]
 
     def zeros_tile(self) -> Value:
-        count = Text("@zeros of @all")(zeros=int((self.slopes == 0).sum()), all=self.slopes.size)
+        count = out_of(int((self.slopes == 0).sum()), self.slopes.size)
         return Value(None, Text("Zeros"), count)
 
     @property

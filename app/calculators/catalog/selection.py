@@ -23,6 +23,7 @@ from app.calculators.framework import (
     Values,
     choice,
     once,
+    out_of,
     section,
 )
 from app.charts import Axis, Chart, Line, Points, Rule
@@ -113,7 +114,7 @@ class Selection(LinearModel[SelectionInputs]):
             Points(scores[:taken], range(taken)),
         )
         kept = [self.inputs.x[term] for term in sorted(steps[-1].terms)]
-        count = Text("@kept of @all")(kept=len(kept), all=len(self.inputs.x))
+        count = out_of(len(kept), len(self.inputs.x))
         yield Values(
             Value(None, Text("Kept"), count),
             Value(None, Text("@name before")(name=name), scores[0]),

@@ -23,6 +23,7 @@ from app.calculators.framework import (
     Grid,
     Limits,
     Note,
+    Numbers,
     Step,
     Tex,
     Value,
@@ -30,6 +31,7 @@ from app.calculators.framework import (
     choice,
     column,
     flag,
+    interval,
     once,
     section,
     terms,
@@ -40,6 +42,7 @@ from app.stats.arrays import Indices, Mask, Vector
 from app.stats.trees.growing import Grower, Rules
 from app.stats.validation import Split
 from app.tables.sample import Sample
+from app.tables.writer import Share
 from app.text import Text
 
 Scheme = Literal["hold-out", "k-fold", "stratified", "time-ordered", "grouped"]
@@ -200,8 +203,8 @@ class Validation(Learner[ValidationInputs]):
         name = self.examples.classes[rare] if self.classifies else Text("top quartile")
         spans = []
         for folds in splits.values():
-            shares = [100 * np.mean(self.strata[split.test] == rare) for split in folds]
-            spans.append(_span(round(min(shares)), round(max(shares))))
+            shares = [np.mean(self.strata[split.test] == rare) for split in folds]
+            spans.append(_span(min(shares), max(shares)))
         yield Grid(
             Col(Text("Scheme"), [SCHEMES[scheme] for scheme in COMPARED]),
             Col(Text("Held out: “@name”")(name=name), spans),
@@ -248,8 +251,10 @@ class Validation(Learner[ValidationInputs]):
             yield Note(note(shown=shown.size, n=n))
 
 
-def _span(low: int, high: int) -> Text:
-    return (Text("@low%") if low == high else Text("@low–@high%"))(low=low, high=high)
+def _span(least: float, most: float) -> Numbers:
+    low, high = round(100 * least), round(100 * most)
+    shown = Text("@low%") if low == high else Text("@low–@high%")
+    return interval(Share(least), Share(most), shown(low=low, high=high))
 
 
 def _solid(left: Vector, bottom: Vector, right: Vector, top: Vector, color: int, label: Text) -> Bars:

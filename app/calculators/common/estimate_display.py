@@ -4,7 +4,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from app.calculators.framework import Blocks, Calculator, Col, Data, Grid, Note, Tex, number
+from app.calculators.framework import (
+    Blocks,
+    Calculator,
+    Col,
+    Data,
+    Grid,
+    Note,
+    Numbers,
+    Tex,
+    number,
+    short_p_value,
+    with_error,
+)
 from app.charts import Axis, Chart, Labels, Points, Rule, Segments
 from app.stats.arrays import Vector
 from app.stats.estimates import Estimates
@@ -12,11 +24,10 @@ from app.stats.least_squares import Name
 from app.stats.ols import Regression
 from app.stats.sandwich import NoRobustError
 from app.tables.sample import Sample
-from app.text import Text, rounded, say, verbatim
+from app.text import Text, say
 
 MOST_CELLS = 2_000_000
 TERM = Text("Term")
-TINY_P = Text("<0.001")
 TRUTH = Text("true value")
 
 
@@ -66,7 +77,7 @@ def coefficient_grid(
         Col(Tex(r"\widehat\beta"), coefficients),
         Col(Tex(r"\se"), errors, digits=3),
         Col(Tex(symbol), statistics, digits=3),
-        Col(Tex("p"), [TINY_P if p < 0.001 else p for p in p_values], digits=2),
+        Col(Tex("p"), [short_p_value(p) for p in p_values], digits=2),
         most_rows=len(names),
     )
 
@@ -94,12 +105,11 @@ def regression_table(fit: Regression, prefix: str = "") -> Blocks:
 def side_by_side(models: Mapping[Text, Estimates], names: Sequence[Name]) -> Grid:
     """The longer side runs down the page. A term that a model cannot estimate stays empty."""
 
-    def cell(estimates: Estimates, name: Name) -> Text | None:
+    def cell(estimates: Estimates, name: Name) -> Numbers | None:
         if name not in estimates.names:
             return None
         at = estimates.names.index(name)
-        value, error = estimates.coefficients[at], estimates.standard_errors[at]
-        return verbatim("@value (@error)")(value=rounded(value), error=rounded(error, 2))
+        return with_error(estimates.coefficients[at], estimates.standard_errors[at])
 
     if len(names) < len(models):
         first = Col(Text("Model"), list(models))

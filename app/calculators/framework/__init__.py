@@ -2,6 +2,7 @@
 
 from app.calculators.framework.blocks import Block, Blocks, Col, Conclusion, Data, Grid, Note, Step, Value, Values
 from app.calculators.framework.calculator import Calculator, Limits, Topic, once, section
+from app.calculators.framework.cells import interval, out_of, percentage, short_p_value, shown_as, with_error
 from app.calculators.framework.generator import Generator
 from app.calculators.framework.hypothesis_report import density_chart, null_symbol, test_report, test_values
 from app.calculators.framework.inputs import (
@@ -21,7 +22,7 @@ from app.calculators.framework.inputs import (
     tails,
     words,
 )
-from app.calculators.framework.notation import Tex, terms
+from app.calculators.framework.notation import Numbers, Tex, terms
 
 __all__ = [
     "Block",
@@ -35,6 +36,7 @@ __all__ = [
     "Inputs",
     "Limits",
     "Note",
+    "Numbers",
     "Step",
     "TableInputs",
     "Tex",
@@ -47,18 +49,24 @@ __all__ = [
     "columns",
     "density_chart",
     "flag",
+    "interval",
     "mapping",
     "null_symbol",
     "number",
     "numbers",
     "once",
+    "out_of",
+    "percentage",
     "section",
     "seed",
+    "short_p_value",
+    "shown_as",
     "significance",
     "slider",
     "tails",
     "terms",
     "test_report",
     "test_values",
+    "with_error",
     "words",
 ]

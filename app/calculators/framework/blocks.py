@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.calculators.framework.notation import Tex, to_tex
+from app.calculators.framework.cells import percentage
+from app.calculators.framework.notation import Numbers, Tex, to_tex
 from app.charts import Chart
 from app.locale import Language
 from app.text import DIGITS, Text
@@ -30,9 +31,7 @@ class Value:
 
     @property
     def shown(self) -> object:
-        if self.percent and isinstance(self.value, Real) and math.isfinite(self.value):
-            return Text("@share%")(share=100 * float(self.value))
-        return self.value
+        return percentage(float(self.value)) if self.percent and isinstance(self.value, Real) else self.value
 
 
 class Values:
@@ -175,6 +174,9 @@ def _json_ready(value: object) -> Any:
         return {str(_json_ready(key)): _json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range | np.ndarray):
         return [_json_ready(item) for item in value]
+    if isinstance(value, Numbers):
+        numbers = _json_ready(list(value.parts.values()))
+        return numbers if len(numbers) > 1 else numbers[0]
     if isinstance(value, Tex):
         return value.write("en")
     return value.say("en") if isinstance(value, Text) else value

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from app.calculators.framework.blocks import Block, Blocks, Conclusion, Data, Note, Value, Values
+from app.calculators.framework.cells import interval, shown_as
 from app.calculators.framework.notation import Tex
 from app.charts import Axis, Band, Chart, Labels, Line, Mark, Rule
 from app.stats.hypothesis import Alternative, Distribution, HypothesisTest
@@ -75,7 +76,7 @@ def test_report(
     yield Values(
         Value(None, Text("Statistic @symbol")(symbol=Tex(symbol)), test.statistic),
         Value(None, critical_title, _bounds_shown(bounds)) if bounds != (None, None) else None,
-        Value(None, P_VALUE, test.p_value if test.p_value > 0 else Tex("<10^{-300}")),
+        Value(None, P_VALUE, test.p_value if test.p_value > 0 else shown_as(0, Tex("<10^{-300}"))),
     )
     if not chart_first:
         yield from picture
@@ -93,7 +94,7 @@ def _bounds_shown(bounds: Bounds) -> object:
     lower, upper = bounds
     if lower is None or upper is None:
         return upper if lower is None else lower
-    return verbatim("±@bound")(bound=upper) if math.isclose(-lower, upper) else [lower, upper]
+    return interval(lower, upper, verbatim("±@bound")(bound=upper) if math.isclose(-lower, upper) else None)
 
 
 def density_chart(

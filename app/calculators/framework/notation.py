@@ -36,6 +36,14 @@ class Tex:
         return _fill(self.source, self.slots, language, digits)
 
 
+@dataclass(frozen=True, slots=True)
+class Numbers:
+    """Exact numbers beside the phrase that shows them. Each is named, but for the main one, whose name is None."""
+
+    shown: Text | Tex
+    parts: Mapping[Text | None, float]
+
+
 def terms(pattern: str, between: str = "+", **arrays: ArrayLike) -> Tex:
     """A sum written term by term, with dots in the middle of a long one: `terms("(@x-@m)^2", x=x, m=x.mean())`."""
     values = dict(zip(arrays, np.broadcast_arrays(*map(np.atleast_1d, arrays.values())), strict=True))
@@ -94,7 +102,9 @@ def _matrix(values: np.ndarray, language: Language, digits: int) -> str:
 
 def pieces(value: object, language: Language, digits: int = DIGITS) -> Iterator[tuple[bool, str]]:
     """Prose as (is it TeX, content) pairs. Only a `Text`'s own `$...$` is math, never what fills its slots."""
-    if isinstance(value, Tex):
+    if isinstance(value, Numbers):
+        yield from pieces(value.shown, language, digits)
+    elif isinstance(value, Tex):
         yield True, value.write(language, digits)
     elif isinstance(value, Text):
         for index, part in enumerate(value.template(language).split("$")):

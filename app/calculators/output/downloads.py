@@ -1,11 +1,12 @@
 """The tables and charts on a calculator's page, as files."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Real
 
-from app import paths
-from app.calculators.framework import Grid, Values
+from app.calculators.framework import Col, Grid, Numbers, Values
+from app.calculators.framework.blocks import Label
 from app.calculators.framework.calculator import Outcome
 from app.calculators.output import python_code
 from app.calculators.output.formula_text import as_plain_line
@@ -14,11 +15,13 @@ from app.charts import Chart, svg
 from app.problems import OverLimit, Refusal
 from app.tables.table import Table
 from app.tables.writer import write_csv, write_xlsx
-from app.text import Text
+from app.text import Text, verbatim
 
 MOST_WORKBOOK_CELLS = 300_000
 DATA = Text("Data")
 FIGURES = Text("Main figures")
+# Such as a year. With a leading zero or many digits it is a code, which a number would not keep.
+WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,11}")
 MEDIA_TYPES = {
     "csv": "text/csv",
     "svg": "image/svg+xml",
@@ -59,7 +62,7 @@ class Downloads:
             return self.workbook()
         block = next((item.block for item in items(self.shown) if item.name == name), None)
         if isinstance(block, Chart):
-            return svg.document(block, language, (paths.STATIC / "css/chart.css").read_text("utf-8")).encode()
+            return svg.document(block, language).encode()
         if isinstance(block, Grid):
             return write_csv(self.grid_rows(block), language)
         message = Text("With these settings there is no such table or chart. Calculate again, then download.")
@@ -83,13 +86,15 @@ class Downloads:
         yield Text("Section"), Text("Quantity"), Text("Value")
         for outcome in self.shown:
             for value in (item for block in outcome.blocks if isinstance(block, Values) for item in block.items):
-                yield [self.cell(each) for each in (outcome.section.title, value.title, value.value)]
+                for name, part in _parts(value.shown).items():
+                    yield [self.cell(each) for each in (outcome.section.title, _titled(value.title, name), part)]
 
     def grid_rows(self, grid: Grid) -> Iterator[Sequence[object]]:
-        yield [self.cell(column.title) for column in grid.columns]
-        yield from zip(*(map(self.cell, column.values) for column in grid.columns), strict=False)
+        columns = [each for column in grid.columns for each in _unpacked(column)]
+        yield [self.cell(column.title) for column in columns]
+        yield from zip(*(map(self.cell, column.values) for column in columns), strict=False)
         if grid.has_totals:
-            yield [self.cell(column.total) for column in grid.columns]
+            yield [self.cell(column.total) for column in columns]
 
     def data_rows(self) -> Iterator[Sequence[object]]:
         yield self.table.names
@@ -101,3 +106,24 @@ class Downloads:
 
     def words(self, value: object) -> str:
         return value if isinstance(value, str) else as_plain_line(self.write.prose(value))
+
+
+def _parts(cell: object) -> Mapping[Text | None, object]:
+    return cell.parts if isinstance(cell, Numbers) else {None: cell}
+
+
+def _titled(title: Label, part: Text | None) -> Label:
+    return title if part is None else verbatim("@title, @part")(title=title, part=part)
+
+
+def _unpacked(column: Col) -> list[Col]:
+    """A column for each of the numbers that its cells show together."""
+    if all(isinstance(cell, str) and WHOLE_NUMBER.fullmatch(cell) for cell in column.values):
+        return [replace(column, values=[int(cell) for cell in column.values])]
+    if not any(isinstance(cell, Numbers) for cell in column.values):
+        return [column]
+    cells, total = [_parts(cell) for cell in column.values], _parts(column.total)
+    names = dict.fromkeys(name for cell in cells for name, part in cell.items() if part is not None)
+    return [
+        Col(_titled(column.title, name), [cell.get(name) for cell in cells], total=total.get(name)) for name in names
+    ]

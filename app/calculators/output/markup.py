@@ -8,7 +8,7 @@ from numbers import Real
 
 from markupsafe import Markup
 
-from app.calculators.framework import Grid, Step
+from app.calculators.framework import Grid, Numbers, Step
 from app.calculators.framework.notation import pieces
 from app.charts import Chart, svg
 from app.course.mathml import Typesetter
@@ -38,7 +38,7 @@ class Writer:
 
     def grid(self, grid: Grid) -> Markup:
         shown = grid.shown_rows()
-        numeric = [any(isinstance(column.values[row], Real) for row in shown[:5]) for column in grid.columns]
+        numeric = [any(isinstance(column.values[row], Real | Numbers) for row in shown[:5]) for column in grid.columns]
 
         def cells(tag: str, contents: list[object]) -> str:
             return "".join(

@@ -83,6 +83,7 @@ def test_a_students_name_stays_text_on_the_page_and_in_the_spreadsheet(enrol, in
     book = openpyxl.load_workbook(BytesIO(instructor.get(f"{address}/report.xlsx").data))
 
     assert (book["Students"]["A2"].value, book["Students"]["A2"].data_type) == (name, "s")
+    assert [cell.data_type for cell in book["Students"][2]][2:] == ["d", *"nnnnn"]
     assert [cell.value for cell in book["Cards"][2]][2:] == [1, 1, 1, 100, "2-orbits/kepler.md"]
     assert "<script>" not in instructor.get(address).text
 

@@ -5,7 +5,7 @@ import numpy as np
 from app.calculators.catalog.collinearity.model import CollinearityModel
 from app.calculators.common.estimate_display import TERM, regression_table
 from app.calculators.common.regressor_display import chart_by_name
-from app.calculators.framework import Blocks, Col, Conclusion, Grid, Note, Step, Tex, Value, Values, section
+from app.calculators.framework import Blocks, Col, Conclusion, Grid, Note, Step, Tex, Value, Values, out_of, section
 from app.charts import Axis, Bars, Chart, Line, Mark, Points, Rule, Segments
 from app.stats.arrays import Vector
 from app.stats.hypothesis import student
@@ -36,7 +36,7 @@ class PrecisionSections(CollinearityModel):
             Bars(places[~significant], t[~significant], horizontal=True, color=1, label=Text("insignificant")),
             Rule(x=[-critical, critical], label=Text("critical values")),
         )
-        count = Text("@some of @all")(some=int(significant.sum()), all=len(t))
+        count = out_of(int(significant.sum()), len(t))
         yield Values(
             Value("r_squared", Tex("R^2"), fit.r_squared),
             Value("f_statistic", Tex("F"), fit.f_test.statistic),

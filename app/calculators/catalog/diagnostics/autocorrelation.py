@@ -13,6 +13,7 @@ from app.calculators.framework import (
     Tex,
     Value,
     Values,
+    interval,
     section,
     terms,
     test_report,
@@ -70,7 +71,7 @@ class AutocorrelationSections(DiagnosticsModel):
         yield Values(
             Value("durbin_watson.statistic", Tex("DW"), test.statistic, digits=3),
             Value("durbin_watson.rho", Tex(r"\widehat\rho_1"), e[1:] @ e[:-1] / fit.rss, digits=2),
-            Value(None, Tex(r"d_L;\ d_U"), [round(bounds.lower, 2), round(bounds.upper, 2)]) if bounds else None,
+            Value(None, Tex(r"d_L;\ d_U"), interval(bounds.lower, bounds.upper), digits=3) if bounds else None,
         )
         if bounds:
             verdict = bounds.verdict(test.statistic)

@@ -19,6 +19,7 @@ from app.calculators.framework import (
     Topic,
     Value,
     Values,
+    interval,
     section,
     terms,
 )
@@ -75,9 +76,10 @@ class Forecasting(Working):
             Points(ahead, actual, label=Text("held out")) if actual.size else None,
             height=200,
         )
+        ends = low[-1], high[-1]
         yield Values(
             Value(None, Tex(r"\widehat y_{T+@h\mid T}")(h=horizon), values[-1]),
-            Value(None, Text("Interval"), Tex(r"[@ends]")(ends=[low[-1], high[-1]]), digits=3),
+            Value(None, Text("Interval"), interval(*ends, shown=Tex("[@ends]")(ends=ends)), digits=3),
             Value(None, "RMSE", accuracy(actual, values).rmse, digits=3)
             if actual.size
             else Value(None, Text("Width"), high[-1] - low[-1], digits=3),

@@ -5,7 +5,19 @@ import numpy as np
 from app.calculators.catalog.sampling.experiment import DENSITY, SLOPE_ESTIMATE, Simulated
 from app.calculators.catalog.sampling.inputs import MECHANISMS, VIOLATIONS
 from app.calculators.common.estimate_display import TRUTH
-from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Value, Values, section
+from app.calculators.framework import (
+    Blocks,
+    Col,
+    Conclusion,
+    Data,
+    Grid,
+    Note,
+    Step,
+    Value,
+    Values,
+    percentage,
+    section,
+)
 from app.charts import Axis, Bars, Chart, Labels, Line, Rule, Segments
 from app.stats.hypothesis import NORMAL
 from app.stats.sampling import Intervals
@@ -13,11 +25,10 @@ from app.text import Text, verbatim
 
 SHOWN_INTERVALS = 100
 PROMISED = Text("Promised")
-PERCENT = Text("@share%")
 
 
 def percent(share: float) -> Text:
-    return PERCENT(share=round(100 * share, 1))
+    return Text("@share%")(share=round(100 * share, 1))
 
 
 class Inference(Simulated):
@@ -170,7 +181,7 @@ class Inference(Simulated):
             Col(Text("Broken"), list(VIOLATIONS.values())),
             Col(Text("Bias", context="short"), biases, "assumptions.bias", digits=2),
             Col(Text("Sd"), spreads, "assumptions.sd", digits=2),
-            Col(Text("Coverage"), [PERCENT(share=round(100 * share)) for share in shares]),
+            Col(Text("Coverage"), [percentage(share) for share in shares], digits=2),
             highlight=[list(VIOLATIONS).index(self.inputs.violation)],
         )
         words = Text(
