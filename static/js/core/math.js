@@ -62,7 +62,7 @@ function fit(formulas) {
 
 // What scrolls sideways must be reachable by keyboard.
 function markWide(formulas) {
-  const wide = formulas.filter((formula) => formula.lastChild.getBoundingClientRect().width > formula.clientWidth + 1);
+  const wide = formulas.filter((formula) => formula.lastChild.getBoundingClientRect().width > formula.clientWidth + SPARE_WIDTH);
   for (const formula of wide) {
     formula.tabIndex = 0;
     formula.classList.toggle("too-wide", !formula.classList.contains("display"));

@@ -40,12 +40,14 @@ export function flush() {
 }
 
 function call({ method, path, body }) {
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), TIMEOUT_MS);
   return fetch(`${config.root}api/v1/${path}`, {
     method,
     body: body && JSON.stringify(body),
     headers: { "Content-Type": "application/json", "X-CSRFToken": token },
     keepalive: true,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: patience.signal,
   });
 }
 

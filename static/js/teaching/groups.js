@@ -16,11 +16,11 @@ for (const button of document.querySelectorAll("[data-sort]")) {
   button.addEventListener("click", () => {
     const heading = button.parentElement;
     const body = heading.closest("table").tBodies[0];
-    const sign = heading.ariaSort === "ascending" ? -1 : 1;
+    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     const value = (row) => row.cells[heading.cellIndex].dataset.value;
     const compare = button.dataset.sort === "number" ? (a, b) => a - b : new Intl.Collator(document.documentElement.lang).compare;
     body.append(...[...body.rows].sort((a, b) => sign * compare(value(a), value(b))));
-    for (const other of heading.parentElement.cells) other.ariaSort = null;
-    heading.ariaSort = sign > 0 ? "ascending" : "descending";
+    for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   });
 }
