@@ -77,7 +77,9 @@ class Quiet(WSGIRequestHandler):
 def everything(db):
     """Every row of every table, to compare two moments or two databases."""
     with db.snapshot() as connection:
-        return {name: sorted(map(repr, connection.execute(select(table)))) for name, table in metadata.tables.items()}
+        found = {name: connection.execute(select(table)) for name, table in metadata.tables.items()}
+        # As tuples: a row's own text leaves out the middle of a long value.
+        return {name: sorted(repr(tuple(row)) for row in rows) for name, rows in found.items()}
 
 
 def skip_unless(available, what):

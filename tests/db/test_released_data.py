@@ -1,0 +1,97 @@
+"""Whatever migrations are added, the first release's database and backup open whole."""
+
+import re
+from contextlib import closing
+
+import pytest
+from sqlalchemy import MetaData, select
+
+from app.db import schema
+from app.services.accounts import users
+from app.services.operations import backup
+from app.services.operations.installation import connect, open_database
+from tests.fixtures import PASSWORD
+from tests.released import BACKUP, DELETED_ACCOUNT_ID, STUDENT, install_released_database
+
+# Each "table.column" that a migration rewrites or drops on purpose. A test below must then show what became of it.
+REWRITTEN: set[str] = set()
+
+
+def rows_of(db):
+    with db.snapshot() as connection:
+        found = MetaData()
+        found.reflect(connection)
+        tables = [table for table in found.sorted_tables if table.name != "alembic_version"]
+        return {table.name: connection.execute(select(table)).mappings().all() for table in tables}
+
+
+@pytest.fixture(params=["database", "backup"])
+def released_rows(request, settings, tmp_path, clock):
+    """Puts the released data into the test's installation, by an upgrade or by a restore."""
+    beside = settings.model_copy(update={"data_dir": tmp_path / "original", "database_url": None})
+    original = settings if request.param == "database" else beside
+    install_released_database(original)
+    with closing(connect(original)) as db:
+        rows = rows_of(db)
+    if request.param == "backup":
+        with closing(connect(settings)) as db:
+            backup.restore(db, BACKUP, tmp_path, clock())
+    return rows
+
+
+@pytest.fixture
+def db(released_rows, settings, clock):
+    """Not synced: the course too must come from what was stored."""
+    with closing(open_database(settings, clock())) as database:
+        yield database
+
+
+@pytest.fixture
+def sign_in(app):
+    def run(username):
+        client = app.test_client()
+        assert client.submit("/login", username=username, password=PASSWORD).status_code == 303
+        return client
+
+    return run
+
+
+def test_every_row_of_every_table_is_kept(db, released_rows):
+    now = rows_of(db)
+
+    with db.snapshot() as connection:
+        assert schema.version_of(connection) == schema.versions()[-1]
+    assert len(released_rows) == 15 and all(released_rows.values())
+    for table, rows in released_rows.items():
+        if kept := [name for name in rows[0] if f"{table}.{name}" not in REWRITTEN]:
+            before, after = (sorted(repr([row[name] for name in kept]) for row in each) for each in (rows, now[table]))
+            assert after == before, table
+
+
+def test_the_student_finds_their_work_and_carries_on(sign_in):
+    student = sign_in(STUDENT)
+    history = [("kepler", 1), ("kepler", 3), ("tides", 4), ("kepler", 4), ("moon-phases", 2)]
+
+    assert [(review["card"], review["rating"]) for review in student.reviews()] == history
+    assert "of the axis 🪐" in student.get("/cards/kepler").text
+    plan = student.get("/exam/plan").text
+    assert 'value="2030-05-20"' in plan and len(re.findall(r'<input[^>]*name="chapter"[^>]*checked', plan)) == 1
+    saved = student.get(re.search(r"/saved/[\w-]{22}", student.get("/saved").text)[0]).text
+    assert "Домашняя работа" in saved and "доход" in saved
+    assert student.get("/study").status_code == student.get("/exam").status_code == 200
+    assert student.grade("kepler").status_code == 200
+    assert len(student.reviews()) == len(history) + 1
+
+
+def test_the_instructor_finds_the_group_and_the_report(sign_in):
+    instructor = sign_in("instructor")
+    group = instructor.get("/teach/groups/1").text
+
+    assert "Первый в списке" in group and 'value="2030-06-15"' in group
+    assert len(re.findall(r'<input[^>]*name="chapter"[^>]*checked', group)) == 1
+    assert "Опечатка в ответе" in instructor.get("/teach").text
+
+
+@pytest.mark.parametrize("released_rows", ["database"], indirect=True)
+def test_a_deleted_accounts_id_is_not_given_again(db, clock):
+    assert users.create(db, "newcomer", None, clock()).id > DELETED_ACCOUNT_ID
