@@ -17,6 +17,7 @@ _PAIRS = Text("names with their values are needed.")
 _UUID = Text("a UUID is needed.")
 _MOMENT = Text("a time with its zone is needed, such as 2030-06-15T09:30:00Z.")
 # By pydantic's type of error. A slot is a key of that error's context, or `typed`.
+UNKNOWN_FIELD = Text("unknown field `@key`; known: @known")
 _REASONS = {
     "missing": Text("a value is needed."),
     "extra_forbidden": Text("there is no such field."),
@@ -87,9 +88,12 @@ def file_fault(error: ValidationError, model: type[BaseModel], declared: object)
     if not (key := _key(fault, declared)):
         return _reason(fault)
     if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
-        known = [field.alias or name for name, field in model.model_fields.items()]
-        return Text("unknown field `@key`; known: @known")(key=key, known=known or "—")
+        return UNKNOWN_FIELD(key=key, known=field_names(model) or "—")
     return _REASONS_IN_FILES.get(fault["type"], verbatim("`@key`: @reason"))(key=key, reason=_reason(fault))
+
+
+def field_names(model: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def _field(fault: ErrorDetails) -> str | None:

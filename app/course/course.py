@@ -166,7 +166,7 @@ def build_course(files: Files) -> Course:
         title=authored(fields.title),
         summary=authored(fields.summary),
         languages=fields.languages,
-        macros=fields.macros,
+        macros=renderer.typesetter.macros,
         renderer=renderer,
         chapters=chapters,
         cards={card.id: card for chapter in chapters.values() for card in chapter.cards},

@@ -1,19 +1,35 @@
-"""Faults between files: links, figures, numbers, translations. They are reported, and the files still served."""
+"""Faults that are reported while the files are still served: links, figures, numbers, fields, translations."""
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 
-from app.course.course import Chapter, Course, Files, Translated
+from app.course.course import Card, Chapter, Course, Files, Translated
 from app.course.document import CACHED_DOCUMENTS, Document
 from app.course.faults import Fault, line_at
 from app.course.file_kinds import original_of
 from app.course.formulas import find_formulas, prose_only, skeleton
+from app.course.front_matter import CardFields, LessonFields
+from app.course.garbling import check_garbling
 from app.course.lessons import find_embeds
-from app.course.render import figure_path
+from app.course.plain_text import as_read
+from app.course.render import URL_SCHEMES, figure_path
 from app.text import Text
+from app.validation import UNKNOWN_FIELD, field_names
 
-_LINK = re.compile(r"(?P<image>!?)\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(\s*(?:<(?P<spaced>[^>]*)>|(?P<address>[^\s)]+))")
+_TARGET = r"\s*+(?:<(?P<spaced>[^<>]*)>|(?P<address>[^\s)]+))"
+_INLINE_LINK = re.compile(r"(?P<image>!?)(?<!\\)\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\(" + _TARGET)
+_HTML_LINK = re.compile(
+    r"""<(?:(?P<image>img)|a)\s[^<>]*?\b(?:src|href)=(?:["'](?P<spaced>[^"'<>]*)|(?P<address>[^\s<>]+))"""
+)
+# Markdown takes a line such as `[1]: Greene` for the definition of a link or an image, and does not show it.
+_DEFINED_LINK = re.compile(r"^ {0,3}(?P<image>)\[(?!\^)[^\[\]\n]++\]:" + _TARGET + r"""(?: ["'(].*)?$""", re.MULTILINE)
+# What Obsidian, Jekyll, Hugo, Quarto and Pandoc put in front matter.
+_EDITORS_FIELDS = re.compile(
+    "tags?|alias(es)?|cssclass(es)?|title|subtitle|authors?|date|created|modified|updated|description|keywords"
+    "|categories|lang|layout|permalink|publish|format|output|editor"
+)
 _NO_CARD = Text("no card has the id `@name`")
 
 
@@ -21,7 +37,11 @@ def check_course(course: Course, files: Files) -> Iterator[Fault]:
     yield from _check_repeats(course)
     yield from _check_unused_translations(course, files)
     for document, text in course.documents.values():
+        katex_only = bool(text.original.front_matter.values.get("katex_only"))
+        yield from check_garbling(document, course.renderer.typesetter, katex_only)
         yield from _check_links(document, course)
+        if isinstance(text, Card | Chapter):
+            yield from _check_fields(document, field_names(CardFields if isinstance(text, Card) else LessonFields))
         if isinstance(text, Chapter):
             yield from _check_embeds(document, text, course)
         if document is not text.original:
@@ -36,9 +56,18 @@ def _check_repeats(course: Course) -> Iterator[Fault]:
         if card.number is not None and (other := numbers.setdefault(card.number, document.path)) != document.path:
             reason = Text("@other has the same number")(other=other)
             yield Fault(document.path, document.front_matter.lines.get("number", 1), reason)
-        if (other := questions.setdefault(document.title.casefold(), document.path)) != document.path:
+        if (other := questions.setdefault(as_read(document.title), document.path)) != document.path:
             reason = Text("@other asks the same question")(other=other)
             yield Fault(document.path, line_at(document.source, document.source.index("#")), reason, warning=True)
+
+
+def _check_fields(document: Document, known: list[str]) -> Iterator[Fault]:
+    """A field that resembles one of ours is a slip of the pen; any other may belong to the author's tools."""
+    for key in map(str, document.front_matter.values):
+        if key not in known and not _EDITORS_FIELDS.fullmatch(key):
+            line = document.front_matter.lines.get(key, 1)
+            is_slip = bool(get_close_matches(key.lower()[:100], known, cutoff=0.75))
+            yield Fault(document.path, line, UNKNOWN_FIELD(key=key, known=known), warning=not is_slip)
 
 
 def _check_unused_translations(course: Course, files: Files) -> Iterator[Fault]:
@@ -53,22 +82,29 @@ def _check_unused_translations(course: Course, files: Files) -> Iterator[Fault]:
 
 @lru_cache(CACHED_DOCUMENTS)
 def _links(source: str) -> list[re.Match[str]]:
-    return list(_LINK.finditer(prose_only(source)))
+    prose = prose_only(source)
+    return [link for form in (_INLINE_LINK, _HTML_LINK, _DEFINED_LINK) for link in form.finditer(prose)]
 
 
 def _check_links(document: Document, course: Course) -> Iterator[Fault]:
     for link in _links(document.source):
         address = link["spaced"] or link["address"] or ""
         path = figure_path(address, document.folder)
-        if link["image"] and path not in course.figures:
-            reason = Text("no image `@name` in the course folder")(name=address)
+        if path in course.figures and (link["image"] or link.re is _DEFINED_LINK):
+            continue
+        if link["image"]:
+            reason = Text("no image `@name` in the course folder")(name=address[:100])
         elif address.startswith("card:") and address.removeprefix("card:") not in course.cards:
             reason = _NO_CARD(name=address.removeprefix("card:"))
-        elif not link["image"] and path and not address.startswith("#"):
-            reason = Text("the link `@name` leads nowhere: write `card:id` or a full address")(name=address)
+        elif not _leads_somewhere(address):
+            reason = Text("the link `@name` leads nowhere: write `card:id` or a full address")(name=address[:100])
         else:
             continue
         yield Fault(document.path, line_at(document.source, link.start()), reason)
+
+
+def _leads_somewhere(address: str) -> bool:
+    return address.startswith(("#", "//")) or address.partition(":")[0].lower() in URL_SCHEMES
 
 
 def _check_embeds(document: Document, chapter: Chapter, course: Course) -> Iterator[Fault]:

@@ -1,6 +1,9 @@
 """What is wrong with a content file, and where."""
 
+import re
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 
 from app.locale import Language
 from app.text import Text
@@ -27,4 +30,9 @@ class BrokenFile(Exception):
 
 
 def line_at(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
+    return bisect_left(_line_ends(text), position) + 1
+
+
+@lru_cache(4)
+def _line_ends(text: str) -> list[int]:
+    return [end.start() for end in re.finditer("\n", text)]

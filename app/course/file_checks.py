@@ -10,10 +10,11 @@ from app.course.course import course_fields, renderer_for
 from app.course.document import CACHED_DOCUMENTS, Document, parse_document
 from app.course.faults import BrokenFile, Fault, line_at
 from app.course.file_kinds import COURSE_FILE, Kind, kind_of, original_of
-from app.course.formulas import find_formulas, stray_dollars
+from app.course.formulas import Formula, find_formulas, stray_dollars
 from app.course.front_matter import CardFields, LessonFields
 from app.course.mathml import Typesetter
 from app.text import Text
+from app.validation import field_names
 
 _PLACEHOLDER = re.compile(r"\{\{ [^{}]+ \}\}")  # an exercise puts a number there
 _STRAY_DOLLAR = Text(
@@ -47,7 +48,7 @@ def _check_structure(document: Document) -> Iterator[Fault]:
     if kind is Kind.CARD and not document.body:
         yield Fault(path, document.source.count("\n"), Text("the card has no answer"))
     if original_of(path)[1]:
-        if front_matter.values:
+        if front_matter.values.keys() & field_names(CardFields):
             yield Fault(path, 1, Text("a translation has no front matter"))
     elif kind is Kind.LESSON:
         front_matter.read(LessonFields)
@@ -63,7 +64,12 @@ def _check_formulas(document: Document, typesetter: Typesetter, katex_only: bool
     for position in stray_dollars(document.source):
         yield Fault(document.path, line_at(document.source, position), _STRAY_DOLLAR)
     for formula in () if katex_only else find_formulas(document.source):
-        if error := typesetter.error(_PLACEHOLDER.sub("0", formula.tex), formula.display):
-            reason = Text("bad TeX in `@tex`: @detail")
-            excerpt = " ".join(formula.tex.split())[:60]
-            yield Fault(document.path, line_at(document.source, formula.position), reason(tex=excerpt, detail=error))
+        # Other delimiters may be Markdown's escapes or a quoted piece of LaTeX, so those do not withhold the file.
+        if formula.in_dollars and (reason := tex_fault(formula, typesetter)):
+            yield Fault(document.path, line_at(document.source, formula.position), reason)
+
+
+def tex_fault(formula: Formula, typesetter: Typesetter) -> Text | None:
+    error = typesetter.error(_PLACEHOLDER.sub("0", formula.tex), formula.display)
+    excerpt = " ".join(formula.tex.split())[:60]
+    return Text("bad TeX in `@tex`: @detail")(tex=excerpt, detail=error) if error else None

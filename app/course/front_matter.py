@@ -7,6 +7,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, field_validator
 
 from app.course.faults import BrokenFile
+from app.course.yaml_limits import line_over_limits
 from app.locale import LANGUAGES, Language
 from app.text import Text
 from app.validation import file_fault
@@ -40,7 +41,13 @@ class CourseFields(Fields):
         return {name.removeprefix("\\"): tex for name, tex in macros.items()}
 
 
-class CardFields(Fields):
+class DocumentFields(Fields):
+    """Editors keep fields of their own in a Markdown file, so unknown ones are only reported."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class CardFields(DocumentFields):
     id: str = Field(pattern=CARD_ID, max_length=MAX_ID_LENGTH)
     number: Count | None = None
     preset: Preset | None = Field(default=None, alias="try")
@@ -49,7 +56,7 @@ class CardFields(Fields):
     katex_only: bool = False
 
 
-class LessonFields(Fields):
+class LessonFields(DocumentFields):
     presets: dict[str, Preset] = Field(default={}, alias="try")
     katex_only: bool = False
 
@@ -74,6 +81,8 @@ class FrontMatter:
 def parse_front_matter(path: str, text: str, first_line: int) -> FrontMatter:
     loader = yaml.CSafeLoader(text)
     try:
+        if (line := line_over_limits(text)) is not None:
+            raise BrokenFile(path, first_line + line, Text("the YAML is nested too deeply or holds too many values"))
         node = loader.get_single_node()
         lines = _key_lines(path, node, first_line)
         values = loader.construct_document(node) if node else {}

@@ -21,7 +21,7 @@ def select_files(current: Files, previous: Files, known: Sequence[Fault] = ()) -
         if reasons := list(reasons):
             faults.extend(reasons)
             chosen.pop(path, None)
-            if path in previous:
+            if path in previous and _is_readable(path, previous[path]):
                 chosen[path] = previous[path]
 
     missing = Fault(COURSE_FILE, 1, Text("the file is missing"))
@@ -44,6 +44,18 @@ def select_files(current: Files, previous: Files, known: Sequence[Fault] = ()) -
 
 def is_card(path: str) -> bool:
     return kind_of(path) is Kind.CARD and not original_of(path)[1]
+
+
+def _is_readable(path: str, content: bytes) -> bool:
+    """A version that an earlier release stored may be over today's limits."""
+    try:
+        if path == COURSE_FILE:
+            course_fields(content)
+        elif kind_of(path) in DOCUMENTS:
+            parse_document(path, content)
+    except BrokenFile:
+        return False
+    return True
 
 
 def _is_katex_only(original: str, files: Files) -> bool:

@@ -9,7 +9,7 @@ from app.locale import Language
 from app.text import DIGITS, format_number
 
 _EMBED = re.compile(r"^::(\w*) *(.*)$", re.MULTILINE)
-_NUMBER = re.compile(r"\{\{ *([^{}|\n]*?) *(?:\| *([1-9]) *)?\}\}")
+_NUMBER = re.compile(r"\{\{ *+((?: *+[^{}|\n ])*+) *+(?:\| *+([1-9]) *+)?\}\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,9 @@ def find_numbers(source: str) -> Iterator[re.Match[str]]:
 
 def fill_numbers(source: str, number_at: Callable[[str], float | None], language: Language) -> str:
     """`{{ path }}` is written as the calculator writes it, and `{{ path | 2 }}` to two significant digits."""
-    for place in reversed(list(find_numbers(source))):
+    pieces, start = [], 0
+    for place in find_numbers(source):
         written = format_number(number_at(place[1]), language, int(place[2] or DIGITS))
-        source = source[: place.start()] + written + source[place.end() :]
-    return source
+        pieces += [source[start : place.start()], written]
+        start = place.end()
+    return "".join(pieces) + source[start:]

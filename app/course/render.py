@@ -2,16 +2,19 @@
 
 import posixpath
 import re
+import secrets
 import threading
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from html import escape, unescape
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import nh3
 from markdown import Markdown
 
 from app.course.formulas import Formula, replace_formulas
+from app.course.inline_html import replace_less_than_signs
+from app.course.limits import PARAGRAPH, paragraph_excess
 from app.course.list_indents import even_lists
 from app.course.mathml import Typesetter
 from app.locale import Language
@@ -20,9 +23,11 @@ from app.text import Text
 MISTAKE = Text("A common mistake")
 DETAILS = Text("More")
 CACHED_TEXTS = 20_000
+URL_SCHEMES = {"http", "https", "mailto", "card"}
 
-# Private-use characters mean nothing to Markdown or to the sanitiser.
-_OPEN, _CLOSE = "\ue000", "\ue001"
+# Private-use characters mean nothing to Markdown or to the sanitiser, and no text can hold the random part.
+_OPEN, _CLOSE = f"\ue000{secrets.token_hex(8)}", "\ue001"
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f]")  # one of them parts the fields of an Anki note
 _TOKEN = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _TAG_OR_TOKEN = re.compile(rf'<(?:[^">]|"[^"]*")*>|([(«]?){_TOKEN.pattern}(-[^\W\d]+|[.,;:?!)»]*)')
 _OWN_ADDRESS = re.compile(r'(<(?:a|img) (?:[a-z]+="[^"]*" )*?(?:href|src)=")(card|figure):([^"]*)')
@@ -40,7 +45,7 @@ def figure_path(address: str, folder: str) -> str | None:
     """An image's path in the course, or None if it lives elsewhere."""
     if re.match(r"[a-zA-Z][\w+.-]*:|//", address):
         return None
-    return posixpath.normpath(posixpath.join(folder, unquote(urlsplit(address).path)))
+    return posixpath.normpath(posixpath.join(folder, unquote(re.split("[?#]", address)[0])))
 
 
 def relink(html: str, card_url: Callable[[str], str], figure_url: Callable[[str], str]) -> str:
@@ -53,14 +58,7 @@ class Renderer:
         self.typesetter = Typesetter(macros)
         self.html = lru_cache(CACHED_TEXTS)(self._html)
         self._lock = threading.Lock()  # a Markdown object keeps state while it converts
-        self._markdown = Markdown(
-            extensions=["tables", "sane_lists", "fenced_code", "pymdownx.blocks.details", "pymdownx.blocks.admonition"],
-            extension_configs={
-                "tables": {"use_align_attribute": True},
-                "pymdownx.blocks.admonition": {"types": ["mistake"]},
-            },
-        )
-        self._markdown.ESCAPED_CHARS.append("$")
+        self._markdown = _new_markdown()
 
     def line(self, source: str, language: Language, folder: str = "") -> str:
         """A heading or a caption: no paragraph around it, and `1.` at its start is not a list."""
@@ -68,39 +66,66 @@ class Renderer:
         return html.removeprefix("<h1>").removesuffix("</h1>")
 
     def _html(self, source: str, language: Language, folder: str = "") -> str:
-        formulas: list[Formula] = []
+        hidden: list[Formula | str] = []  # what Markdown must not see: formulas, and text to be shown as typed
 
-        def set_aside(formula: Formula) -> str:
-            formulas.append(formula)
-            return f"{_OPEN}{len(formulas) - 1}{_CLOSE}"
+        def hide(piece: Formula | str) -> str:
+            hidden.append(piece)
+            return f"{_OPEN}{len(hidden) - 1}{_CLOSE}"
+
+        def as_text(token: re.Match[str]) -> str:
+            piece = hidden[int(token[1])]
+            return escape(piece if isinstance(piece, str) else piece.tex)
 
         def restore(found: re.Match[str]) -> str:
-            if found[2] is None:
-                return _TOKEN.sub(lambda token: escape(formulas[int(token[1])].tex), found[0])
-            formula = formulas[int(found[2])]
-            html = found[1] + self.typesetter.mathml(formula.tex, formula.display) + found[3]
-            return f'<span class="nowrap">{html}</span>' if (found[1] or found[3]) and not formula.display else html
+            piece = hidden[int(found[2])] if found[2] else None
+            if not isinstance(piece, Formula):
+                return _TOKEN.sub(as_text, found[0])
+            html = found[1] + self.typesetter.mathml(piece.tex, piece.display) + found[3]
+            return f'<span class="nowrap">{html}</span>' if (found[1] or found[3]) and not piece.display else html
 
-        text = replace_formulas(source.replace(_OPEN, ""), set_aside)
+        brackets = source.count("[")
+        text = PARAGRAPH.sub(lambda found: hide(found[0]) if paragraph_excess(found[0], brackets) else found[0], source)
+        text = replace_less_than_signs(replace_formulas(text, hide), hide("<"))
+        html = _sanitise(self._converted(text, language), folder)
+        html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+        return _CONTROL_CHARACTER.sub("", _TAG_OR_TOKEN.sub(restore, html))
+
+    def _converted(self, text: str, language: Language) -> str:
         for name, title in (("mistake", MISTAKE), ("details", DETAILS)):
             text = re.sub(rf"(?m)^([ \t]*/{{3,}} *{name}) *$", rf"\1 | {title.say(language)}", text)
         with self._lock:
-            html = self._markdown.reset().convert(even_lists(text))
-        html = _sanitise(html, folder)
-        html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
-        return _TAG_OR_TOKEN.sub(restore, html)
+            try:
+                return self._markdown.reset().convert(even_lists(text))
+            except (RecursionError, ValueError):  # the latter for a character's number of thousands of digits
+                self._markdown = _new_markdown()  # the old one stopped halfway, and keeps that state
+                return f"<pre>{escape(text)}</pre>"
+
+
+def _new_markdown() -> Markdown:
+    markdown = Markdown(
+        extensions=["tables", "sane_lists", "fenced_code", "pymdownx.blocks.details", "pymdownx.blocks.admonition"],
+        extension_configs={
+            "tables": {"use_align_attribute": True},
+            "pymdownx.blocks.admonition": {"types": ["mistake"]},
+        },
+    )
+    markdown.ESCAPED_CHARS.append("$")
+    return markdown
 
 
 def _sanitise(html: str, folder: str) -> str:
-    def locate_figure(tag: str, attribute: str, value: str) -> str:
+    def checked(tag: str, attribute: str, value: str) -> str | None:
+        scheme = value.partition("//")[0]
+        if attribute == "href" and (_OPEN in scheme or _CONTROL_CHARACTER.search(scheme)):
+            return None  # the address is not final, and could yet become a script's
         path = figure_path(value, folder) if (tag, attribute) == ("img", "src") else None
         return f"figure:{path}" if path else value
 
     return nh3.clean(
         html,
         attributes=_ATTRIBUTES,
-        attribute_filter=locate_figure,
+        attribute_filter=checked,
         allowed_classes={"div": {"admonition", "mistake"}, "p": {"admonition-title"}},
-        url_schemes={"http", "https", "mailto", "card"},
+        url_schemes=URL_SCHEMES,
         link_rel=None,
     )

@@ -48,6 +48,25 @@ def test_a_sound_course_has_no_faults(content):
         (HEAD + "A\n/// detials\nb\n///", 7, "unknown block"),
         (HEAD + "A\n///", 7, "closes no block"),
         ((HEAD + "Ответ").encode("cp1251"), 6, "not UTF-8"),
+        (HEAD + "A\n> [!tip] B", 7, "`[!tip]`"),
+        (HEAD + ":::note\nB", 6, "`:::note`"),
+        (HEAD + "![[plot.png]]", 6, "an image is"),
+        (HEAD + "See [[Skewness]].", 6, "a link is"),
+        (HEAD + "A ==key== word", 6, "<mark>"),
+        (HEAD + "A %%for me%%", 6, "shown to students"),
+        (HEAD + "A[^1]", 6, "no footnotes"),
+        (HEAD + "A\n\\emph{b}", 7, "`\\emph` is TeX outside"),
+        (HEAD + "A {{c1::b}}", 6, "only in Anki"),
+        (HEAD + "2*x + 3*z", 6, "italics"),
+        (HEAD + "fit$coef, fit$df", 6, "would become a formula"),
+        (HEAD + "$p=5%$", 6, "per cent"),
+        (HEAD + "$\\eqref{a}$", 6, "refer to another"),
+        (HEAD + "A\n\\(\\frac{1}\\)", 7, "bad TeX"),
+        (HEAD + '<iframe src="https://example.org"></iframe>', 6, "`<iframe>` is not shown"),
+        (HEAD + '<img src="lost.png">', 6, "no image `lost.png`"),
+        (HEAD + "A\n\n[1]: Greene", 8, "`Greene` leads nowhere"),
+        (HEAD + "[b](ftp://example.org)", 6, "leads nowhere"),
+        (HEAD + "| a | b |\n|---|---|\n| $|x|$ | 1 |\n| E(y|x) | 2 |", 9, "more cells"),
         (HEAD + "x" * 300_000, 1, "over 300 kB"),
     ],
     ids=lambda value: str(value)[-25:],
@@ -62,6 +81,54 @@ def test_a_fault_names_its_file_line_and_cause(content, text, line, cause):
 
 def test_every_bad_formula_of_a_file_is_reported(content):
     assert [fault.line for fault in faults_with(content, "1-sky/new.md", HEAD + "$\\a$\n\n$\\b{$")] == [6, 8]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "`x[[1]]`, fit[[2]], [[1, 2], [3, 4]] and a == b == c",
+        "Run:\n\n    cat('a\\nb'); x <- 2*a*b\n\n```\n\\alpha ![[b]]\n```",
+        "C:\\Users\\me, *n*th, **H**$_0$, CO$_2$e, <!-- \\todo -->",
+        "$$\na % a remark\n+ b = 5\\%\n$$",
+    ],
+)
+def test_what_only_resembles_a_fault_is_none(content, answer):
+    assert faults_with(content, "1-sky/new.md", HEAD + answer) == []
+
+
+@pytest.mark.parametrize("answer", ["> [!tip] B", r"\(a & b\)", r"\[\nothing\]", "a$b, c$d", r"$\def\a{x}\a$"])
+def test_a_card_that_is_only_garbled_is_still_served(content, answer):
+    (content / "1-sky/new.md").write_text(HEAD + answer)
+
+    cards, faults = check_folder(content)
+
+    assert (cards, [fault.line for fault in faults]) == (4, [6])
+
+
+def test_an_editors_own_fields_do_not_stop_a_card_or_its_translation(content):
+    (content / "1-sky/new.md").write_text(
+        HEAD.replace("id: new", "id: new\ntags: [a]\ndate: 2030-01-02\nmood: calm") + "A"
+    )
+    (content / "1-sky/new.ru.md").write_text("---\naliases: [b]\n---\n# Вопрос?\nО")
+
+    cards, faults = check_folder(content)
+
+    assert (cards, [(fault.line, fault.warning) for fault in faults]) == (4, [(5, True)])
+
+
+def test_questions_that_differ_in_letter_case_are_not_repeats(content):
+    (content / "1-sky/other.md").write_text("---\nid: other\n---\n# What is T?\nTime.")
+
+    assert faults_with(content, "1-sky/new.md", "---\nid: new\n---\n# What is t?\nA ratio.") == []
+
+
+def test_a_chapter_that_becomes_a_link_is_named_and_its_cards_stay(content, tmp_path, client, resync):
+    (content / "1-sky").rename(tmp_path / "elsewhere")
+    (content / "1-sky").symlink_to(tmp_path / "elsewhere")
+    resync()
+
+    assert "1-sky:1: symbolic links are not followed" in [fault.say("en") for fault in check_folder(content)[1]]
+    assert client.get("/cards/seasons").status_code == 200
 
 
 def test_an_author_can_leave_tex_to_katex(content):

@@ -40,6 +40,11 @@ def outline(source):
         ),
         ("| a |\n|---|\n| $|x|$ |", [(False, "|x|")]),
         ("$a +\nb$", [(False, "a +\nb")]),
+        (r"So \( a_1*b \) and \[c^2\].", [(False, "a_1*b"), (True, "c^2.")]),
+        ("\\[\nx\n\\]", [(True, "x")]),
+        (r"\begin{equation}a_1\end{equation}", [(True, r"\begin{equation}a_1\end{equation}")]),
+        ("> > Thus\n> > $$a\n> > > b\n> > $$", [(True, "a\n > b")]),
+        (r"$$a\\b$$", [(True, "\\begin{gathered}a\\\\b\n\\end{gathered}")]),
     ],
 )
 def test_formulas_reach_the_page_as_typed(source, expected):
@@ -52,6 +57,7 @@ def test_formulas_reach_the_page_as_typed(source, expected):
     [
         ("from $5-$10", "<p>from $5-$10</p>"),
         (r"\$x\$", "<p>$x$</p>"),
+        (r"see \[12\] and \[0, 1\]", "<p>see [12] and [0, 1]</p>"),
         ("`$x$`", "<p><code>$x$</code></p>"),
         ("```\n$x$\n- y\n```", "<pre><code>$x$\n- y\n</code></pre>"),
     ],
@@ -85,6 +91,42 @@ def test_lists_and_folds_keep_the_shape_they_were_typed_in(source, expected):
     assert outline(source) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        (r"$$u=v \tag{7}$$", "<mtext>(7)</mtext>"),
+        ("\\begin{align}\nu&=1\\\\\nv&=2\n\\end{align}", "<mtext>(2)</mtext>"),
+        (r"$t_\mbox{obs}$", "<mtext>obs</mtext>"),
+    ],
+)
+def test_latex_as_people_write_it_is_typeset(source, shown):
+    assert shown in html(source)
+
+
+@pytest.mark.parametrize(
+    "text", ["F<limit and z>two", "k<a or a>m", "x<b>y", "n<p>1", "<unknown>", "u<v w=1>0", "<?x", "<![if x]>"]
+)
+def test_a_less_than_sign_that_opens_no_tag_stays_text(text):
+    assert html(f"If {text}, stop.") == f"<p>If {text.replace('<', '&lt;').replace('>', '&gt;')}, stop.</p>"
+
+
+def test_tags_that_are_meant_still_work():
+    source = "H<sub>0</sub><br><!-- draft --><https://example.org> k<a or a>m"
+
+    assert html(source) == (
+        '<p>H<sub>0</sub><br><a href="https://example.org">https://example.org</a> k&lt;a or a&gt;m</p>'
+    )
+
+
+def test_no_text_can_pass_for_a_formulas_placeholder():
+    assert html("$x$ &#xe000;0&#xe001; &#xe000;9&#xe001;").endswith(" \ue0000\ue001 \ue0009\ue001</p>")
+
+
+@pytest.mark.parametrize("tex", [r"\left(a\\b\right)", r"\color{red}a\\b", r"a\over b\\c"])
+def test_a_line_break_never_makes_a_formula_invalid(tex):
+    assert RENDERER.typesetter.error(tex, display=True) is None
+
+
 def test_a_mistake_block_is_titled_in_the_texts_language():
     assert "Частая ошибка" in RENDERER.html("/// mistake\nx\n///", "ru")
 
@@ -101,6 +143,8 @@ def test_a_title_takes_macros_and_is_never_a_list():
         "<script>alert(1)</script>",
         "<img src=x onerror=alert(1)>",
         "[a](javascript:alert(1))",
+        "[a]($javascript:alert(1)$)",
+        '<a href="java&#1;script:alert(1)">a</a>',
         '<p style="alert">a</p>',
         '![$" onload="alert$](a.svg)',
         r"$\text{</math><script>alert(1)</script>}$",
@@ -122,4 +166,6 @@ def test_links_and_figures_are_pointed_at_the_site():
     st.lists(st.sampled_from([*"$\\`*-|\n <>[]()x", "$$", "1. ", "    ", "///", "/// details", "\ue000", "0\ue001"]))
 )
 def test_any_text_renders_with_no_placeholder_left(pieces):
-    assert "\ue000" not in html("".join(pieces))
+    source = "".join(pieces)
+
+    assert html(source).count("\ue000") <= source.count("\ue000")

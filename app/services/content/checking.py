@@ -1,6 +1,8 @@
 """Every fault of a course's folder."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 
 from app.course.course import Course, Files, build_course
@@ -12,6 +14,7 @@ from app.services.content.calculation_checks import check_calculations
 from app.services.content.course_folder import read_folder
 from app.text import Text
 
+MOST_FAULTS_PER_FILE = 100
 NO_CARDS = Fault(COURSE_FILE, 1, Text("the course folder is missing or has no cards"))
 
 
@@ -33,4 +36,11 @@ def check_folder(folder: Path, only: tuple[str, ...] = ("",)) -> tuple[int, list
 
 
 def in_reading_order(faults: Iterable[Fault]) -> list[Fault]:
-    return sorted(faults, key=lambda fault: (reading_order(fault.path), fault.line))
+    by_file: dict[str, list[Fault]] = defaultdict(list)
+    for fault in faults:
+        by_file[fault.path].append(fault)
+    ordered = []
+    for path in sorted(by_file, key=reading_order):
+        gravest = sorted(by_file[path], key=attrgetter("warning", "line"))[:MOST_FAULTS_PER_FILE]
+        ordered += sorted(gravest, key=attrgetter("line"))
+    return ordered

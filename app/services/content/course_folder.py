@@ -20,6 +20,9 @@ def read_folder(folder: Path) -> tuple[dict[str, bytes], list[Fault]]:
     for file in map(Path, _walk(folder)):
         path = file.relative_to(folder).as_posix()
         try:
+            if file.is_symlink() and (kind_of(path) or not file.is_file()):
+                # Whoever can edit the course must not be able to publish any file that the server can read.
+                raise BrokenFile(_printable(path), 1, Text("symbolic links are not followed"))
             if kind := kind_of(path):
                 files[path] = _read(file, path, kind)
         except BrokenFile as broken:
@@ -42,17 +45,19 @@ def fingerprint(folder: Path) -> int:
 def _walk(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_hidden(name)]
-        yield from (f"{parent}{os.sep}{name}" for name in names if not is_hidden(name))
+        linked = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (f"{parent}{os.sep}{name}" for name in names + linked if not is_hidden(name))
+
+
+def _printable(path: str) -> str:
+    return path.encode(errors="replace").decode()
 
 
 def _read(file: Path, path: str, kind: Kind) -> bytes:
     is_text = kind not in (Kind.FIGURE, Kind.DATA)
     limit = MAX_TEXT_BYTES if is_text else MAX_FILE_BYTES
-    if (shown := path.encode(errors="replace").decode()) != path:
-        raise BrokenFile(shown, 1, Text("the name is not UTF-8: rename the file"))
-    if file.is_symlink():
-        # Whoever can edit the course must not be able to publish any file that the server can read.
-        raise BrokenFile(path, 1, Text("symbolic links are not followed"))
+    if _printable(path) != path:
+        raise BrokenFile(_printable(path), 1, Text("the name is not UTF-8: rename the file"))
     if file.stat().st_size > limit:
         raise BrokenFile(path, 1, Text("the file is over @limit kB")(limit=limit // 1000))
     return decode(path, file.read_bytes()).encode() if is_text else file.read_bytes()

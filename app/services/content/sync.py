@@ -67,7 +67,8 @@ def _choose(folder: Path, previous: Files) -> tuple[Files, Course, list[Fault]]:
     if not any(map(is_card, current)):
         # An unmounted disk or a half-done checkout must not retire the course.
         return previous, build_course(previous), [*unreadable, NO_CARDS]
-    current |= {fault.path: previous[fault.path] for fault in unreadable if fault.path in previous}
+    lost = tuple(f"{fault.path}/" for fault in unreadable)  # files, and folders with all that they held
+    current |= {path: content for path, content in previous.items() if f"{path}/".startswith(lost)}
 
     chosen, refusals = select_files(current, previous)
     course = build_course(chosen)

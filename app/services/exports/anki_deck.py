@@ -37,7 +37,8 @@ def anki_deck(course: Course, language: Language, site: str, now: datetime) -> b
 
     def figure_name(path: str) -> str:
         name = "statcards-" + re.sub(r"[^\w.]", "-", path)
-        media[name] = course.figures.get(path, b"")
+        if path in course.figures:
+            media[name] = course.figures[path]
         return name
 
     def field(html: str) -> str:

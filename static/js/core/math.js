@@ -25,19 +25,23 @@ async function loadKatex() {
 }
 
 function drawing(formula) {
-  const tex = (formula.classList.contains("display") ? "\\displaystyle " : "") + formula.dataset.tex;
-  if (!drawings.has(tex)) {
+  const { tex } = formula.dataset;
+  const displayMode = formula.classList.contains("display");
+  const key = `${displayMode} ${tex}`;
+  if (!drawings.has(key)) {
     const drawn = Object.assign(document.createElement("span"), { className: "drawn" });
     drawn.setAttribute("aria-hidden", "true");
     try {
-      katex.render(tex, drawn, { macros: { ...macros }, output: "html", strict: false });
+      katex.render(tex, drawn, { displayMode, macros: { ...macros }, output: "html", strict: false });
     } catch {
       return null; // the MathML stays
     }
+    // The formula's own box centres it, so KaTeX's page-wide wrapper goes.
+    drawn.replaceChildren(drawn.querySelector(".katex"));
     if (drawings.size >= MOST_DRAWINGS) drawings.clear();
-    drawings.set(tex, drawn);
+    drawings.set(key, drawn);
   }
-  return drawings.get(tex).cloneNode(true);
+  return drawings.get(key).cloneNode(true);
 }
 
 function draw(formulas) {

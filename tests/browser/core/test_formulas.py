@@ -85,3 +85,17 @@ def test_the_bar_over_a_mean_is_printed_with_backgrounds_off(open_page):
     page.emulate_media(media="print")
 
     expect(page.locator("mover:has(> .overline)").first).to_have_css("print-color-adjust", "exact")
+
+
+def test_katex_draws_numbered_equations_in_the_room_of_their_mathml(phone, content, resync, node_modules):
+    formulas = [r"$$u=v \tag{7}$$", r"\begin{align}u&=1\\v&=2\end{align}", r"\[u=1\\v=\mbox{two}\]"]
+    (content / "latex.md").write_text("# LaTeX\n\n" + "\n\n".join(formulas))
+    resync()
+
+    phone.goto("pages/latex")
+
+    expect(phone.locator(".katex")).to_have_count(3)
+    for formula in phone.locator(".math").all():
+        drawn, room = formula.locator(".katex").bounding_box(), formula.locator("math").bounding_box()
+        assert drawn["width"] == pytest.approx(room["width"], rel=0.3)
+        assert drawn["height"] == pytest.approx(room["height"], rel=0.4)
