@@ -14,5 +14,4 @@ def command(chapter: Path, question: str, number: int | None) -> None:
     """
     from app.services.content import authoring
 
-    authoring.require_course(chapter.resolve().parent)
-    click.echo(authoring.add_card(chapter, question, "", number))
+    click.echo(authoring.start_card(chapter, question, number))

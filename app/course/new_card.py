@@ -6,7 +6,6 @@ import unicodedata
 SLUG_LENGTH = 36
 _LATIN = "a b v g d e zh z i y k l m n o p r s t u f h ts ch sh sch _ y _ e yu ya e"
 _FROM_CYRILLIC = str.maketrans(dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюяё", _LATIN.split(), strict=True)))
-_BRACKETED_TEX = re.compile(r"\\\((.+?)\\\)|(?<!\\)\\\[(.+?)\\\]", re.DOTALL)
 
 
 def slug(text: str) -> str:
@@ -19,12 +18,3 @@ def slug(text: str) -> str:
 def card_file(card_id: str, question: str, answer: str, number: int | None = None) -> str:
     numbered = "" if number is None else f"number: {number}\n"
     return f"---\nid: {card_id}\n{numbered}---\n# {' '.join(question.split())}\n\n{answer.strip()}\n"
-
-
-def cell_to_markdown(cell: str) -> str:
-    r"""Anki's `\(x\)` becomes `$x$`, and a line break, which Markdown would ignore, starts a paragraph."""
-    text = "\n".join(line.rstrip() for line in cell.strip().splitlines())
-    text = _BRACKETED_TEX.sub(lambda tex: f"${tex[1].strip()}$" if tex[1] else f"$${tex[2].strip()}$$", text)
-    if "$$" in text or "```" in text or "\n|" in text:
-        return text  # written as Markdown already
-    return re.sub(r"\n+", "\n\n", text)

@@ -14,3 +14,9 @@ def statcards(settings, database_url):
         return CliRunner().invoke(main, list(map(str, arguments)), env=variables, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def blank(statcards, tmp_path):
+    statcards("init", tmp_path / "blank", "--blank", "Химия: курс", "--lang", "ru")
+    return tmp_path / "blank"

@@ -1,26 +1,11 @@
 import subprocess
 import sys
 
-import openpyxl
 import pytest
 
 from app import paths
-from app.course.course import build_course
 from app.services.content.course_folder import read_folder
-
-
-def cards_in(folder):
-    course = build_course(read_folder(folder)[0])
-    return [
-        (course.chapters[card.chapter].original.title, card.number, card.original.title, card.original.body)
-        for card in course.cards.values()
-    ]
-
-
-@pytest.fixture
-def blank(statcards, tmp_path):
-    statcards("init", tmp_path / "blank", "--blank", "Химия: курс", "--lang", "ru")
-    return tmp_path / "blank"
+from tests.cli.authored import cards_in
 
 
 def test_help_loads_neither_numpy_nor_flask():
@@ -61,57 +46,9 @@ def test_new_cards_get_fresh_ids_and_wait_for_an_answer(statcards, blank):
     assert "not a course" in statcards("new", blank, "Q?").output
 
 
-def test_import_reads_a_russian_excel_csv_and_a_second_run_adds_nothing(statcards, blank, tmp_path):
-    table = tmp_path / "list.csv"
-    rows = '№;Тема;Вопрос;Ответ\r\n1;Атомы;Что такое ион?;"Заряд: \\(q\\);\r\nне ноль, всегда"\r\n'
-    rows += "2;;Что такое изотоп?;Другая масса\r\n3;;Без ответа?;\r\n"
-    table.write_bytes(("Вопросы к экзамену;;;\r\n" + rows).encode("cp1251"))
+@pytest.mark.parametrize("slip", ["1-skye", "01-sky", "sky", "2-planets"])
+def test_new_does_not_make_a_chapter_of_a_slip(statcards, content, slip):
+    result = statcards("new", content / slip, "Q?")
 
-    first, second = statcards("import", table, blank), statcards("import", table, blank)
-
-    assert cards_in(blank) == [
-        ("Атомы", 1, "Что такое ион?", "Заряд: $q$;\n\nне ноль, всегда"),
-        ("Атомы", 2, "Что такое изотоп?", "Другая масса"),
-    ]
-    assert (first.exit_code, "row 5: no question or no answer" in first.output) == (0, True)
-    assert "Cards written: 0" in second.output
-
-
-def test_import_adds_two_bare_columns_of_a_workbook_to_an_existing_chapter(statcards, content, tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["How many planets?", 8])
-    book.active.append(["What is a comet?", "Ice and dust"])
-    book.save(tmp_path / "more.xlsx")
-
-    statcards("import", tmp_path / "more.xlsx", content, "--chapter", "The sky")
-
-    assert cards_in(content)[2:4] == [
-        ("The sky", None, "How many planets?", "8"),
-        ("The sky", None, "What is a comet?", "Ice and dust"),
-    ]
-
-
-def test_import_reads_ankis_text_export(statcards, blank, tmp_path):
-    (tmp_path / "deck.txt").write_text(
-        "#separator:tab\n#html:true\n#tags column:3\nEnergy, at rest?\t\\[E=mc^2\\]\tphysics\n"
-    )
-
-    statcards("import", tmp_path / "deck.txt", blank)
-
-    assert cards_in(blank) == [("deck", None, "Energy, at rest?", "$$E=mc^2$$")]
-
-
-@pytest.mark.parametrize(
-    ("table", "cause"),
-    [
-        ("Question,Answer\na,\n", "No row has both"),
-        ("a,b,c\nd,e,f\n", "head them Question and Answer"),
-        ("Number,Question,Answer\n1,a,b\n2a,c,d\n", "Row 3: “2a”"),
-    ],
-)
-def test_an_unclear_table_writes_nothing(statcards, blank, tmp_path, table, cause):
-    (tmp_path / "t.csv").write_text(table)
-
-    result = statcards("import", tmp_path / "t.csv", blank)
-
-    assert (result.exit_code, cause in result.output, cards_in(blank)) == (1, True, [])
+    assert (result.exit_code, "Did you mean" in result.output, (content / slip).exists()) == (1, True, False)
+    assert statcards("new", content / "3-galaxies", "Q?").exit_code == 0

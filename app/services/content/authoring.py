@@ -5,6 +5,8 @@ import secrets
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 import yaml
@@ -12,13 +14,32 @@ import yaml
 from app import paths
 from app.course.document import parse_document
 from app.course.faults import BrokenFile
-from app.course.file_kinds import COURSE_FILE, DATA_FOLDER, LESSON_FILE, Kind, is_hidden, kind_of, without_order
+from app.course.file_kinds import (
+    COURSE_FILE,
+    DATA_FOLDER,
+    FIGURE_TYPES,
+    LESSON_FILE,
+    Kind,
+    is_hidden,
+    kind_of,
+    without_order,
+)
 from app.course.new_card import card_file, slug
+from app.course.plain_text import as_read, text_to_markdown
 from app.locale import Language
 from app.problems import Refusal
 from app.services.content.course_folder import read_folder
 from app.services.content.question_table import Entry
 from app.text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class ImportPlan:
+    chapters: dict[str, Path]
+    """The folders that exist, by title and by name."""
+    new_chapters: list[str] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    skipped: list[Text] = field(default_factory=list)
 
 
 def copy_bundled_course(folder: Path) -> None:
@@ -43,33 +64,71 @@ def require_course(folder: Path) -> None:
         raise Refusal(reason(folder=folder))
 
 
-def add_card(chapter: Path, question: str, answer: str, number: int | None = None) -> Path:
-    """The id ends in random letters, so that it cannot inherit the history of a card that was deleted."""
+def start_card(chapter: Path, question: str, number: int | None) -> Path:
+    """A folder that does not exist is made, unless its name looks like a slip for another chapter's."""
+    course = chapter.resolve().parent
+    require_course(course)
+    if chapter.name == DATA_FOLDER:
+        raise Refusal(Text("@folder holds data sets, not cards.")(folder=chapter))
+    if not chapter.exists() and (similar := _similar_chapter(course, chapter.name)):
+        reason = Text("There is no chapter @name. Did you mean @similar? To start a chapter, make its folder first.")
+        raise Refusal(reason(name=chapter.name, similar=similar))
     chapter.mkdir(exist_ok=True)
-    card_id = f"{slug(question) or 'card'}-{''.join(secrets.choice('bcdfghjkmnpqrstvwxz') for _ in range(4))}"
-    path = chapter / f"{_next_order(chapter) if number is None else number:03}-{card_id}.md"
-    _create(path, card_file(card_id, question, answer, number))
-    return path
+    return _add_card(chapter, _next_order(chapter) if number is None else number, question, "", number)
 
 
-def import_cards(course: Path, entries: Iterable[Entry], default_chapter: str) -> tuple[list[Path], list[Text]]:
-    """The files written, and why each other row was left out. Importing the same table again adds nothing."""
+def plan_import(course: Path, entries: Iterable[Entry], default_chapter: str) -> ImportPlan:
+    """Importing the same table again adds nothing."""
     require_course(course)
     questions, chapters = _titles(course)
-    written, skipped, title = [], [], default_chapter
+    plan, title = ImportPlan(chapters), default_chapter
+    known_chapters = set(chapters)
     for entry in entries:
         # A chapter's name is often written once, or in a merged cell, for the rows below it.
         title = entry.chapter or title
         if not entry.question or not entry.answer:
-            skipped.append(Text("row @row: no question or no answer")(row=entry.row))
-        elif _key(entry.question) in questions:
-            skipped.append(Text("row @row: the course has this question")(row=entry.row))
+            plan.skipped.append(Text("row @row: no question or no answer")(row=entry.row))
+        elif as_read(entry.question) in questions:
+            plan.skipped.append(Text("row @row: the course has this question")(row=entry.row))
         else:
-            questions.add(_key(entry.question))
-            if _key(title) not in chapters:
-                chapters[_key(title)] = _add_chapter(course, title)
-            written.append(add_card(chapters[_key(title)], entry.question, entry.answer, entry.number))
-    return written, skipped
+            questions.add(as_read(entry.question))
+            plan.entries.append(replace(entry, chapter=title))
+            if _chapter_key(title) not in known_chapters:
+                known_chapters.add(_chapter_key(title))
+                plan.new_chapters.append(title)
+    return plan
+
+
+def write_cards(course: Path, plan: ImportPlan) -> list[Path]:
+    chapters = plan.chapters | {_chapter_key(title): _add_chapter(course, title) for title in plan.new_chapters}
+    next_orders = {chapter: _next_order(chapter) for chapter in set(chapters.values())}
+    written = []
+    for entry in plan.entries:
+        chapter = chapters[_chapter_key(entry.chapter)]
+        order = next_orders[chapter] if entry.number is None else entry.number
+        next_orders[chapter] = max(next_orders[chapter], order + 1)
+        for name, content in entry.pictures.items():
+            with suppress(FileExistsError), (chapter / name).open("xb") as picture:
+                picture.write(content)
+        written.append(_add_card(chapter, order, entry.question, entry.answer, entry.number))
+    return written
+
+
+def _add_card(chapter: Path, order: int, question: str, answer: str, number: int | None) -> Path:
+    """The id ends in random letters, so that it cannot inherit the history of a card that was deleted."""
+    ending = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(4))
+    card_id = f"{slug(question) or 'card'}-{ending}"
+    path = chapter / f"{order:03}-{card_id}.md"
+    _create(path, card_file(card_id, question, answer, number))
+    return path
+
+
+def _similar_chapter(course: Path, name: str) -> str | None:
+    folders = [path.name for path in course.iterdir() if path.is_dir() and not is_hidden(path.name)]
+    by_name = {without_order(folder).casefold(): folder for folder in folders if folder != DATA_FOLDER}
+    alike = [by_name[match] for match in get_close_matches(without_order(name).casefold(), by_name, cutoff=0.8)]
+    same_order = [folder for folder in folders if _order(name) and _order(folder) == _order(name)]
+    return next(iter(alike + same_order), None)
 
 
 def _titles(course: Path) -> tuple[set[str], dict[str, Path]]:
@@ -79,13 +138,13 @@ def _titles(course: Path) -> tuple[set[str], dict[str, Path]]:
     for path, content in read_folder(course)[0].items():
         folder = path.partition("/")[0]
         if (kind := kind_of(path)) in (Kind.CARD, Kind.LESSON):
-            chapters |= dict.fromkeys((_key(folder), _key(without_order(folder))), course / folder)
+            chapters |= dict.fromkeys((_chapter_key(folder), _chapter_key(without_order(folder))), course / folder)
             with suppress(BrokenFile):
-                title = _key(parse_document(path, content).title)
+                title = parse_document(path, content).title
                 if kind is Kind.CARD:
-                    questions.add(title)
+                    questions.add(as_read(title))
                 else:
-                    chapters[title] = course / folder
+                    chapters[_chapter_key(title)] = course / folder
     return questions, chapters
 
 
@@ -94,16 +153,23 @@ def _add_chapter(course: Path, title: str) -> Path:
     taken = {without_order(path.name) for path in course.iterdir()} | {DATA_FOLDER}
     folder = course / (f"{order:02}-{name}-{order}" if name in taken else f"{order:02}-{name}")
     folder.mkdir()
-    _create(folder / LESSON_FILE, f"# {title}\n")
+    _create(folder / LESSON_FILE, f"# {text_to_markdown(title)}\n")
     return folder
 
 
 def _next_order(folder: Path) -> int:
-    return 1 + max((int(order[0]) for path in folder.iterdir() if (order := re.match(r"[0-9]+", path.name))), default=0)
+    # A picture's name may start with a date.
+    ordered = (path.name for path in folder.iterdir() if path.suffix.lower() not in FIGURE_TYPES)
+    return 1 + max(map(_order, ordered), default=0)
 
 
-def _key(title: str) -> str:
-    return " ".join(title.split()).casefold()
+def _order(name: str) -> int:
+    digits = re.match("[0-9]+", name)
+    return int(digits[0]) if digits else 0
+
+
+def _chapter_key(title: str) -> str:
+    return as_read(title).casefold()
 
 
 def _require_empty(folder: Path) -> None:

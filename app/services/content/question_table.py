@@ -1,81 +1,165 @@
-"""Questions and answers in a spreadsheet."""
+"""A table of questions and answers as cards, with all that was decided or left out on the way."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
-from app.course.new_card import cell_to_markdown
-from app.problems import OverLimit, Refusal
+from app.course.anki_html import html_to_markdown
+from app.course.cloze import cloze_cards
+from app.course.plain_text import text_to_markdown
+from app.problems import Refusal
+from app.services.content.question_columns import Columns, choose_sheet, find_columns
+from app.services.content.question_pictures import Pictures
+from app.services.content.question_rows import card_rows
+from app.services.content.question_sheets import SIGNS, Row, Sheet, check_length, read_sheets
 from app.tables.options import ReadOptions
-from app.tables.reader import read_rows
 from app.text import Text
 
-MAX_CARDS = 5000
-HEADER_WITHIN = 20  # rows; a title may stand above the header
-HEADINGS = {
-    "question": r"questions?|front|вопросы?",
-    "answer": r"answers?|back|ответы?",
-    "chapter": r"chapter|topic|глава|тема|раздел",
-    "number": r"number|no\.?|#|№( п/п)?|номер",
-}
-_ANKI_HEADER = re.compile(rb"^#([a-z ]+):(\w+)", re.MULTILINE)
-_ANKI_SEPARATORS = {b"tab": "tab", b"semicolon": "semicolon", b"comma": "comma", b"pipe": "bar"}
-UNCLEAR = Text(
-    "Cannot tell which columns hold the questions and the answers: head them Question and Answer. "
-    "If the file was misread, give --separator or --encoding. Its first row reads: @row"
-)
+Markup = Literal["text", "html", "markdown"]
+_SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
+_ANKI_HTML = re.compile(r"<br ?/?>|</(?:div|b|i|span)>|<img src=|&nbsp;")
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the author may say about a table. Whatever is left out is worked out from the table, or asked."""
+
+    question: str | None = None
+    answers: tuple[str, ...] = ()
+    markup: Markup | None = None
+    media: Path | None = None
+    decks_are_chapters: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A card's texts, in Markdown. Its question or answer may be missing."""
+
     row: int
     question: str
     answer: str
     chapter: str
     number: int | None
+    pictures: dict[str, bytes] = field(default_factory=dict)
 
 
-def read_questions(source: bytes, options: ReadOptions) -> list[Entry]:
-    """One entry for each row under the header that is not blank; its question or answer may be missing."""
-    anki = dict(_ANKI_HEADER.findall(source[:1000])) if source.startswith(b"#separator:") else {}
-    if anki:
-        separator = options.separator or _ANKI_SEPARATORS.get(anki[b"separator"].lower())
-        options = options.model_copy(update={"separator": separator})
-    extras = {int(at) for name, at in anki.items() if name.endswith(b" column") and at.isdigit()}  # tags, deck...
-    rows = [
-        (line, [cell for at, cell in enumerate(row, 1) if at not in extras])
-        for line, row in enumerate(read_rows(source, options)[0], 1)
-        if line > len(anki) and any(map(str.strip, row))
-    ]
-    if len(rows) > MAX_CARDS + 1:
-        raise OverLimit(what=Text("Rows"), found=len(rows), limit=MAX_CARDS)
-    start, columns = _find_columns([row for _, row in rows], options.header)
-    entries = [_entry(line, row, columns) for line, row in rows[start:] if _headed(row) != columns]
+@dataclass(frozen=True, slots=True)
+class Questions:
+    entries: list[Entry]
+    reading: list[Text]
+    """Which sheet and columns were taken."""
+    remarks: list[Text]
+
+
+def read_questions(source: bytes, options: ReadOptions, choices: Choices) -> Questions:
+    sheets = read_sheets(source, options)
+    sheet = choose_sheet(sheets)
+    columns = find_columns(sheet, choices.question, choices.answers, bool(options.header))
+    markup = choices.markup or _markup_of(sheet, columns)
+    entries: list[Entry] = []
+    remarks: list[Text] = []
+    rows = card_rows(sheet, columns, remarks)
+    check_length(len(rows))
+    deck = sheet.anki_column("deck") if choices.decks_are_chapters else None
+    reader = _RowReader(columns, deck, markup, bool(sheet.anki) or markup == "html", choices.media, remarks)
+    for row in rows:
+        entries += reader.entries(row)
+        check_length(len(entries))
     if not any(entry.question and entry.answer for entry in entries):
         raise Refusal(Text("No row has both a question and an answer."))
-    return entries
+    return Questions(entries, list(_reading(sheet, sheets, columns, markup)), remarks)
 
 
-def _headed(row: Sequence[str]) -> dict[str, int]:
-    names = [" ".join(cell.split()).casefold().rstrip(":") for cell in row]
-    return {role: at for role, words in HEADINGS.items() for at, name in enumerate(names) if re.fullmatch(words, name)}
+def _markup_of(sheet: Sheet, columns: Columns) -> Markup:
+    if "html" in sheet.anki:
+        return "html" if sheet.anki["html"].strip().lower() == "true" else "text"
+    # Older versions of Anki export HTML and do not say so.
+    if sheet.anki or (sheet.separator == "\t" and not columns.header):
+        for row in sheet.rows:
+            if tag := _ANKI_HTML.search(" ".join(row.cells)):
+                reason = Text("Row @row holds “@tag”. Say whether the cells are HTML: --markup html or --markup text.")
+                raise Refusal(reason(row=row.number, tag=tag[0]))
+    return "text"
 
 
-def _find_columns(rows: Sequence[Sequence[str]], header: bool | None) -> tuple[int, dict[str, int]]:
-    for place, row in enumerate(rows[:HEADER_WITHIN]):
-        if {"question", "answer"} <= (columns := _headed(row)).keys():
-            return place + 1, columns
-    filled = sorted({at for row in rows for at, cell in enumerate(row) if cell.strip()})
-    if len(filled) != 2:
-        raise Refusal(UNCLEAR(row=" | ".join(rows[0])[:200] if rows else "—"))
-    return int(bool(header)), {"question": filled[0], "answer": filled[1]}
+def _reading(sheet: Sheet, sheets: list[Sheet], columns: Columns, markup: Markup) -> Iterator[Text]:
+    if sheet.name is not None:
+        yield Text("Sheet: @name")(name=sheet.name)
+    if others := [other.name for other in sheets if other is not sheet]:
+        yield Text("Sheets left out: @names")(names=others)
+    if sheet.separator:
+        names = {sign: name for name, sign in SIGNS.items()}
+        yield Text("Separator: @name")(name=names.get(sheet.separator, repr(sheet.separator)))
+    answers = [columns.label(column) for column in columns.answers]
+    taken = Text("Questions: column @question. Answers: column @answers. Markup: @markup")
+    yield taken(question=columns.label(columns.question), answers=answers, markup=markup)
+    if columns.chapter is not None:
+        yield Text("Chapters: column @name")(name=columns.label(columns.chapter))
+    if columns.number is not None:
+        yield Text("Numbers: column @name")(name=columns.label(columns.number))
+    if columns.left_out:
+        left_out = Text("Columns left out: @names. Give --answer once for each column that the answer should hold.")
+        yield left_out(names=[columns.label(column) for column in columns.left_out])
 
 
-def _entry(line: int, row: Sequence[str], columns: dict[str, int]) -> Entry:
-    cells = dict.fromkeys(HEADINGS, "") | {role: row[at].strip() for role, at in columns.items() if at < len(row)}
-    question, answer = cell_to_markdown(cells["question"]), cell_to_markdown(cells["answer"])
-    number = re.fullmatch(r"([0-9]{1,6})(?:[.,]0*|\))?", cells["number"])
-    if cells["number"] and not number and question and answer:
-        reason = Text("Row @row: “@cell” is not a whole number.")
-        raise Refusal(reason(row=line, cell=cells["number"]))
-    return Entry(line, question, answer, " ".join(cells["chapter"].split()), int(number[1]) if number else None)
+@dataclass(frozen=True, slots=True)
+class _RowReader:
+    columns: Columns
+    deck: int | None
+    markup: Markup
+    has_sounds: bool
+    media: Path | None
+    remarks: list[Text]
+
+    def entries(self, row: Row) -> list[Entry]:
+        """One for the row, or one for each number of a cloze."""
+        front = row.cell(self.columns.question)
+        backs = [row.cell(column) for column in self.columns.answers]
+        sides = list(cloze_cards(front, ("<b>", "</b>") if self.markup == "html" else ("", ""))) or [(front, "")]
+        pictures = Pictures(self.media)
+        try:
+            cards = [self._card(question, [filled_in, *backs], pictures) for question, filled_in in sides]
+        except RecursionError:
+            self.remarks.append(Text("row @row: left out, since its HTML is nested too deeply")(row=row.number))
+            return []
+        self.remarks.extend(self._losses(row, pictures.missing))
+
+        number = _number(row, self.columns) if all(cards[0]) else None
+        chapter = " ".join((row.cell(self.columns.chapter) or row.cell(self.deck).rpartition("::")[2]).split())
+        return [
+            Entry(row.number, question, answer, chapter, None if place else number, pictures.found)
+            for place, (question, answer) in enumerate(cards)
+        ]
+
+    def _card(self, question: str, answers: list[str], pictures: Pictures) -> tuple[str, str]:
+        title_lines = filter(None, map(str.strip, self._markdown(question, pictures).split("\n")))
+        paragraphs = filter(None, (self._markdown(answer, pictures) for answer in answers))
+        return " <br>".join(title_lines), "\n\n".join(paragraphs)
+
+    def _markdown(self, cell: str, pictures: Pictures) -> str:
+        if self.has_sounds:
+            cell = _SOUND.sub("", cell)
+        if self.markup == "html":
+            return html_to_markdown(cell, pictures.address).strip()
+        return cell if self.markup == "markdown" else text_to_markdown(cell.strip())
+
+    def _losses(self, row: Row, missing_pictures: list[str]) -> Iterator[Text]:
+        for column in (self.columns.question, *self.columns.answers):
+            if column in row.unformatted:
+                reason = Text("row @row: “@value” is the cell's value, which the sheet may show in another form")
+                yield reason(row=row.number, value=row.cell(column))
+            for sound in _SOUND.findall(row.cell(column)) if self.has_sounds else ():
+                yield Text("row @row: the sound @name is left out")(row=row.number, name=sound)
+        for name in dict.fromkeys(missing_pictures):
+            reason = Text("row @row: the picture @name was not found; --media names the folder that holds the pictures")
+            yield reason(row=row.number, name=name)
+
+
+def _number(row: Row, columns: Columns) -> int | None:
+    written = row.cell(columns.number)
+    number = re.fullmatch(r"([0-9]{1,6})(?:[.,]0*|\))?", written)
+    if written and not number:
+        raise Refusal(Text("Row @row: “@cell” is not a whole number.")(row=row.number, cell=written))
+    return int(number[1]) if number else None
