@@ -44,8 +44,11 @@ def test_the_search_knows_numbers_in_text_from_words():
 
 
 @pytest.mark.parametrize("name", registry.names())
-def test_no_number_is_written_as_text(name, client):
-    cells = [cell for rows in sheets(client, name).values() for row in rows[1:] for cell in row]
+def test_no_number_is_written_as_text_for_the_example_or_any_card(name, client, course):
+    starts = [{}, *({"card": card.id} for card in course.cards.values() if card.calculator == name)]
+    cells = [
+        cell for start in starts for rows in sheets(client, name, **start).values() for row in rows[1:] for cell in row
+    ]
 
     assert any(isinstance(cell, float) for cell in cells)
     assert [cell for cell in cells if is_numbers_as_text(cell)] == []

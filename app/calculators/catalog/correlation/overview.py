@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.correlation.pair import METHODS, Pair
-from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Tex, once, section
+from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Tex, interval, once, section
 from app.calculators.framework.hypothesis_report import P_VALUE
 from app.charts import Axis, Cells, Chart, Labels, Points, Rule
 from app.stats.arrays import Matrix, Vector
@@ -58,7 +58,7 @@ class OverviewSections(Pair):
         for method, matrix in self.matrices.items():
             found = [Correlation(r, n, method == "spearman") for r in matrix[first, second].tolist()]
             tests = [each.test(self.inputs.alternative) for each in found]
-            intervals = [each.interval(alpha) if n > 3 else None for each in found]
+            intervals = [interval(*each.interval(alpha)) if n > 3 else None for each in found]
             yield Data(**{f"pairs.{method}.statistic": [test.statistic for test in tests]})
             yield Grid(
                 Col(Text("Pair"), captions),

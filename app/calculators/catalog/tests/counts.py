@@ -8,7 +8,7 @@ import numpy as np
 from app.calculators.catalog.tests.data_charts import HEIGHT
 from app.calculators.catalog.tests.goodness_of_fit import NORMALITY, NOT_NORMAL, PLAUSIBLE
 from app.calculators.catalog.tests.study import Finding, Study
-from app.calculators.framework import Block, Col, Conclusion, Data, Grid, Note, Step, Tex, terms, test_values
+from app.calculators.framework import Block, Col, Conclusion, Data, Grid, Note, Step, Tex, interval, terms, test_values
 from app.charts import Axis, Bars, Cells, Chart, Segments
 from app.problems import Refusal
 from app.stats.samples import frequencies
@@ -146,6 +146,8 @@ def chi2_normal(study: Study) -> Finding:
         rejected=NOT_NORMAL,
         kept=PLAUSIBLE,
         picture=bars(counts, axis),
-        working=working(counts, Text("Bin"), list(pairwise(ends)), "m-1-2", f"{edges.size + 1}-1-2"),
+        working=working(
+            counts, Text("Bin"), [interval(*pair) for pair in pairwise(ends)], "m-1-2", f"{edges.size + 1}-1-2"
+        ),
         remarks=[*small_counts(counts), Note(caveat)],
     )
