@@ -3,6 +3,8 @@
 `--help` imports every one of them, so they import numpy, Flask and the services inside their functions.
 """
 
+import io
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -38,3 +40,6 @@ class Commands(click.Group):
 @click.version_option(package_name="statcards")
 def main() -> None:
     """A self-hosted course: cards, spaced repetition and live calculators."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a file or a pipe gets the local code page, which has no β or ².
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
