@@ -1,7 +1,8 @@
 """Settings, read from `STATCARDS_*` environment variables and validated once at start."""
 
+import os
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, field_validator
@@ -10,13 +11,19 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from app import paths
 
 KATEX_CDN = "https://cdn.jsdelivr.net/npm/katex@0.19.6/dist"
+RESTORED_COURSE = "restored-course"  # in the data folder
+
+
+def _default_course(earlier: dict[str, Any]) -> Path:
+    restored = earlier["data_dir"] / RESTORED_COURSE
+    return restored if os.path.isdir(restored) else paths.CONTENT  # noqa: PTH112 (Path's raises in a closed folder)
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STATCARDS_", env_ignore_empty=True, frozen=True)
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("statcards", appauthor=False))
-    content_dir: Path = paths.CONTENT
+    content_dir: Path = Field(default_factory=_default_course)
     database_url: SecretStr | None = None
     secret_key: SecretStr | None = Field(default=None, min_length=32)
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s?#]+(/[\w./~-]*)?$")
@@ -27,6 +34,7 @@ class Settings(BaseSettings):
     sync: bool = True
     workers: int = Field(default=1, ge=1, le=64)
     daily_backups: bool = True
+    storage_mb: int = Field(default=4000, ge=1)
     katex_url: str = Field(default=KATEX_CDN, pattern=r"^(https?://[\w.:-]+|/[\w.@~-]+)(/[\w./@~-]*)?$")
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -46,7 +54,3 @@ class Settings(BaseSettings):
         if url and not url.get_secret_value().startswith(("sqlite:///", "postgresql://", "postgresql+psycopg://")):
             raise ValueError("must start with sqlite:/// or postgresql://")
         return url
-
-    @property
-    def database(self) -> str:
-        return self.database_url.get_secret_value() if self.database_url else f"sqlite:///{self.data_dir}/statcards.db"

@@ -4,6 +4,7 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 SECONDS_PER_CASE = 1.0
 
@@ -30,6 +31,11 @@ def median_times(*calls: Callable[[], object], seconds: float = SECONDS_PER_CASE
             call()
             record.append(time.perf_counter() - start)
     return [statistics.median(record) for record in times]
+
+
+def peak_resident_megabytes() -> float:
+    """Of this process. Unlike getrusage's peak, it does not start from the parent's."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def duration(seconds: float) -> str:

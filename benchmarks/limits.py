@@ -11,7 +11,6 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from app.calculators.run.parsing import parse_request
 from app.problems import Problem
 from app.stats.arrays import Vector
 from app.tables.limits import CELLS, COLUMNS
-from benchmarks.harness import Row, duration
+from benchmarks.harness import Row, duration, peak_resident_megabytes
 
 MOST_SECONDS, MOST_MEGABYTES = 4, 500
 Case = tuple[int, dict[str, Any]]
@@ -176,9 +175,7 @@ def answer(name: str, inputs: dict[str, Any]) -> tuple[float, float, float, list
             raise RuntimeError(f"{name} does not admit this case: {problem.message.say('en')}") from None
         size, refused = 0, ["All of it: " + problem.message.say("en")]
     seconds = time.process_time() - start
-    # Unlike getrusage, this peak does not start from the parent's.
-    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    return seconds, int(kilobytes) / 1024, size / 2**20, refused
+    return seconds, peak_resident_megabytes(), size / 2**20, refused
 
 
 def measure(name: str, case: Case) -> tuple[float, float, float, list[str]]:

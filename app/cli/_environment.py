@@ -35,9 +35,13 @@ def site_address(settings: "Settings") -> str:
 def database_errors() -> Iterator[None]:
     from sqlalchemy.exc import DatabaseError
 
+    from app.db.database import is_locked
+
     try:
         yield
     except DatabaseError as error:
+        if is_locked(error):
+            raise click.ClickException("The database is locked, perhaps by a restore. Try again after it.") from None
         raise click.ClickException(f"The database cannot be used: {error.orig}") from None
     except ModuleNotFoundError as error:
         if error.name != "psycopg":

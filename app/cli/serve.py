@@ -25,6 +25,7 @@ def command(host: str, port: int) -> None:
     address = settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
     with database_errors():
         db = open_database(settings, current_time())
+        settings = load_settings()  # a restore that this start has waited for may have brought a course
         secret_key(settings)  # made once, before the workers could each make their own
         with background_jobs(db, settings):
             serve(settings, host, port, lambda: click.echo(f"Statcards is at {address}/ (data: {settings.data_dir})"))

@@ -8,8 +8,8 @@ from sqlalchemy import MetaData, select
 
 from app.db import schema
 from app.services.accounts import users
-from app.services.operations import backup
 from app.services.operations.installation import connect, open_database
+from app.services.operations.restoring import restore
 from tests.fixtures import PASSWORD
 from tests.released import BACKUP, DELETED_ACCOUNT_ID, STUDENT, install_released_database
 
@@ -35,7 +35,7 @@ def released_rows(request, settings, tmp_path, clock):
         rows = rows_of(db)
     if request.param == "backup":
         with closing(connect(settings)) as db:
-            backup.restore(db, BACKUP, tmp_path, clock())
+            restore(db, BACKUP, settings, clock())
     return rows
 
 
@@ -92,6 +92,5 @@ def test_the_instructor_finds_the_group_and_the_report(sign_in):
     assert "Опечатка в ответе" in instructor.get("/teach").text
 
 
-@pytest.mark.parametrize("released_rows", ["database"], indirect=True)
 def test_a_deleted_accounts_id_is_not_given_again(db, clock):
     assert users.create(db, "newcomer", None, clock()).id > DELETED_ACCOUNT_ID

@@ -1,6 +1,7 @@
 """`statcards serve` as a real process."""
 
 import json
+import os
 import subprocess
 import threading
 import uuid
@@ -72,6 +73,31 @@ def test_acknowledged_grades_and_the_sign_in_survive_kill_9(serve, port, tmp_pat
     log = (tmp_path / "server.log").read_text()
     assert "account 1 created" in log
     assert "a secret phrase" not in log and (tmp_path / "data/secret-key").read_text() not in log
+
+
+def test_restore_is_refused_beside_a_server_and_works_once_that_is_killed(serve, port, tmp_path, database_url):
+    def statcards(*arguments):
+        # With PostgreSQL the command shares nothing but the database, as on another machine.
+        folder = tmp_path / ("elsewhere" if database_url else "data")
+        settings = {"STATCARDS_DATA_DIR": str(folder), "STATCARDS_DATABASE_URL": database_url or ""}
+        return subprocess.run((*STATCARDS, *arguments), env=os.environ | settings, capture_output=True, text=True)
+
+    first, second = str(uuid.uuid4()), str(uuid.uuid4())
+    with serve() as server:
+        student = Visitor(port).sign_up("student")
+        grade(student, first)
+        statcards("backup", tmp_path / "b.gz")
+
+        refused = statcards("restore", tmp_path / "b.gz")
+
+        assert (refused.returncode, "is using the database" in refused.stderr) == (1, True)
+        assert (grade(student, second), student.review_ids()) == (200, [first, second])
+        server.kill()
+    wait_until(lambda: not is_listening(port), "the workers to go")
+
+    assert statcards("restore", tmp_path / "b.gz").returncode == 0
+    with serve():
+        assert student.review_ids() == [first]
 
 
 def test_two_servers_share_one_course_and_one_log_on_postgresql(new_postgres_url, tmp_path, content, port):

@@ -167,6 +167,7 @@ def remove(db: Database, user: User) -> None:
     """Deletes the account with everything that belongs to it."""
     with db.write(user.id) as session:
         session.execute(delete(User).where(User.id == user.id))
+    db.erase_deleted()
     log.info("account %d deleted", user.id)
 
 

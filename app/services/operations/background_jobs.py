@@ -1,4 +1,4 @@
-"""What a running server does by itself: follow the course's files, and back up each day."""
+"""What a running server does by itself: follow the course's files, back up each day, and tidy the disk."""
 
 import logging
 import threading
@@ -7,16 +7,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sqlalchemy.exc import OperationalError
+
 from app.db.database import Database
 from app.services.content.course_folder import fingerprint
 from app.services.content.sync import sync
 from app.services.operations.backup import back_up_daily
 from app.services.operations.installation import backups_folder, current_time
+from app.services.operations.spare_space import keep_spare_space
 from app.settings import Settings
 
 LOOK_EVERY_SECONDS = 0.4
 SETTLE_SECONDS = 0.1
-BACKUP_CHECK_SECONDS = 600
+BACKUP_CHECK_SECONDS = TIDY_SECONDS = 600
 RETRY_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -59,12 +62,21 @@ def background_jobs(db: Database, settings: Settings) -> Iterator[None]:
     def back_up() -> None:
         back_up_daily(db, backups_folder(settings), current_time())
 
+    def tidy() -> None:
+        keep_spare_space(settings.data_dir)
+        db.erase_deleted()
+
     if settings.sync:
         watcher = FolderWatcher(db, settings.content_dir)
-        watcher.look()
+        try:
+            watcher.look()
+        except OperationalError as error:  # such as a full disk
+            log.error("the course could not be stored, so its last version is served for now: %s", error.orig)
         threading.Thread(None, repeat, "course sync", (watcher.look, LOOK_EVERY_SECONDS), daemon=True).start()
     if settings.daily_backups:
         threading.Thread(None, repeat, "daily backup", (back_up, BACKUP_CHECK_SECONDS), daemon=True).start()
+    if db.file:
+        threading.Thread(None, repeat, "tidying", (tidy, TIDY_SECONDS), daemon=True).start()
     try:
         yield
     finally:

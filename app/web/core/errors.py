@@ -14,6 +14,7 @@ from app.calculators.run.registry import UnknownCalculator
 from app.problems import Problem
 from app.services.calculations.slots import Busy
 from app.services.errors import NotFound, NotInstructor, Throttled
+from app.services.operations.storage_limits import NoRoom
 from app.settings import Settings
 from app.tables import limits
 from app.text import Text
@@ -27,6 +28,7 @@ STATUSES: dict[type[Problem], int] = {
     NotInstructor: 403,
     Throttled: 429,
     Busy: 503,
+    NoRoom: 507,
 }
 MESSAGES = {
     401: Text("Sign in first."),

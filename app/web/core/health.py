@@ -1,8 +1,10 @@
 """For monitoring."""
 
-from flask import Blueprint
+from flask import Blueprint, Flask, current_app
 from flask.typing import ResponseReturnValue
 
+from app.services.operations.health import HealthCheck
+from app.settings import Settings
 from app.web.core.context import course, site
 from app.web.core.security import public
 
@@ -12,6 +14,12 @@ bp = Blueprint("health", __name__)
 @bp.get("/healthz")
 @public
 def healthz() -> ResponseReturnValue:
-    """Reads from the database, so it answers 503 when that is unreachable."""
+    """Answers 503 whenever a grade would be refused."""
+    if trouble := current_app.extensions["health"].trouble():
+        return {"status": trouble}, 503
     site().library.refresh()
     return {"status": "ok", "cards": len(course().cards), "revision": site().library.revision}
+
+
+def install(app: Flask, settings: Settings) -> None:
+    app.extensions["health"] = HealthCheck(app.extensions["site"].db, settings, app.extensions["site"].clock)

@@ -23,7 +23,8 @@ def stated_language() -> Language | None:
 
 @bp.before_app_request
 def choose_language() -> None:
-    g.language = stated_language() or course().languages[0]
+    if request.endpoint != "health.healthz":  # which must not wait for a locked database to give the course
+        g.language = stated_language() or course().languages[0]
 
 
 @bp.get(f"/language/<any({', '.join(LANGUAGES)}):language>")

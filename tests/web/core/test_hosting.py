@@ -53,7 +53,8 @@ def test_an_unreachable_database_gives_a_clear_error(make_app, client, caplog):
     cut_off = make_app(database_url=SecretStr(f"postgresql://me:hunter2@127.0.0.1:{free_port()}/db")).test_client()
 
     assert client.get("/healthz").json["status"] == "ok"
-    for address in ("/healthz", "/", "/api/v1/cards?lang=en"):
+    assert cut_off.get("/healthz").json == {"status": "unusable"}
+    for address in ("/", "/api/v1/cards?lang=en"):
         reply = cut_off.get(address)
         assert (reply.status_code, "nothing was saved" in reply.text) == (503, True)
     assert "database error" in caplog.text and "hunter2" not in caplog.text

@@ -1,0 +1,37 @@
+"""Holding whatever a request writes to the storage limits, at the one place where every write passes."""
+
+from typing import Any
+
+from flask import Flask, has_request_context, request
+from flask_login import current_user
+from sqlalchemy import Connection, Insert, Update, event
+
+from app.db.accounts import SignInAttempt, User
+from app.db.groups import Membership
+from app.db.saved import SavedCalculation
+from app.services.operations.storage_limits import StorageLimits
+from app.settings import Settings
+from app.web.core.context import now, user
+
+# Signing in, changing a password and joining a group work on a full site too. None of them can grow without bound.
+ALWAYS_INSERTED = {SignInAttempt.__tablename__, Membership.__tablename__}
+ALWAYS_UPDATED = {User.__tablename__, Membership.__tablename__}
+
+
+def install(app: Flask, settings: Settings) -> None:
+    limits = StorageLimits(settings)
+
+    @event.listens_for(app.extensions["site"].db.engine, "before_execute", named=True)
+    def admit(conn: Connection, clauseelement: object, params: dict[str, Any], **_: object) -> None:
+        if not isinstance(clauseelement, Insert | Update) or not has_request_context():
+            return
+        table, is_new = clauseelement.table.description, isinstance(clauseelement, Insert)
+        if table in (ALWAYS_INSERTED if is_new else ALWAYS_UPDATED):
+            return
+        if table == User.__tablename__ or not current_user.is_authenticated:
+            # Sign-up has refused a dead invitation before it writes.
+            limits.admit_guest(conn, table == User.__tablename__ and bool(request.args.get("invitation")), now())
+        elif table == SavedCalculation.__tablename__:
+            limits.admit_table(conn, user(), len(params.get("packed_fields", b"")))
+        else:
+            limits.admit_record(conn, user(), now())
