@@ -18,6 +18,7 @@ from app.practice.expressions import evaluate, find_value
 from app.practice.marking import EXACT_DIGITS, AnswerKey, Key
 from app.practice.specification import PLACEHOLDER, Draw, Spec
 from app.problems import Problem, Refusal
+from app.tables.options import Roles
 from app.tables.table import Table
 from app.text import Text
 
@@ -137,6 +138,7 @@ def _request(spec: Spec, drawn: dict[str, Any]) -> CalculationRequest:
     kind = registry.find(spec.calculator)
     if columns and kind.takes_data():
         inputs["data"] = Table.from_arrays(columns)
+        inputs = {name: name for name in Roles.model_fields if name in columns} | inputs
     for name, control in parse_request(kind.name, inputs).controls.items():
         if name in drawn:
             inputs.setdefault(name, name if control.kind in ("column", "columns") else drawn[name])

@@ -15,11 +15,12 @@ import numpy as np
 
 from app.problems import Problem, Refusal
 from app.tables.cells import MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
-from app.tables.dates import is_date, parse_date, period_index
+from app.tables.dates import is_date, parse_date, seconds_of
 from app.tables.limits import LARGEST
 from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
 from app.tables.problems import DoubtfulMark, MistypedCell, quote
+from app.tables.structure.frequency import period_numbers
 from app.tables.table import Column, Floats, Rows, place
 from app.text import Text
 
@@ -180,10 +181,9 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
         )
         doubtful = next(cell for cell in distinct if readings[0][cell] != readings[-1][cell])
         fault = Refusal(question(**cells.slots(captions.index(doubtful))), field="day_first")
-    steps, period = period_index(list(moments.values())) if moments else (np.empty(0), None)
-    index = dict(zip(moments, steps.tolist(), strict=True))
-    values = np.array([index.get(cell, np.nan) for cell in captions])
-    return Column(cells.name, "date", values, tuple(captions), keys=tuple(captions), fault=fault, period=period)
+    by_cell = dict(zip(moments, seconds_of(list(moments.values())).tolist(), strict=True))
+    seconds, labels = np.array([by_cell.get(cell, np.nan) for cell in captions]), tuple(captions)
+    return Column(cells.name, "date", period_numbers(seconds), labels, keys=labels, fault=fault, moments=seconds)
 
 
 def text_column(cells: Cells, keeps_na: bool) -> Column:

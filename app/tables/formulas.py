@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from app.tables.expression import Expression, Operation, shifted
+from app.tables.expression import Expression, shifted
 from app.tables.limits import LARGEST
 from app.tables.problems import NotNumeric, Undefined, quote
 from app.tables.table import Floats, Table
 from app.text import Text
 
 
-def compute(expression: Expression, table: Table, shift: Operation = shifted) -> Floats:
-    """One value per row, NaN where a cell that it needs is a gap."""
+def compute(expression: Expression, table: Table) -> Floats:
+    """One value per row, NaN where a cell that it needs is a gap. A lag follows the table's structure."""
     for name in expression.names:
         if table[name].kind == "text" and table[name].keys and not table[name].numbers:
             raise NotNumeric(column=name, cell=quote(table[name].keys[-1]))
@@ -30,6 +30,7 @@ def compute(expression: Expression, table: Table, shift: Operation = shifted) ->
         if part.operation in ("+", "-", "diff") and np.ndim(result) and not gaps.all():
             result[~gaps] = levelled(result[~gaps], np.nanmax(np.abs(inputs)))
 
+    shift = table.structure.shift if expression.looks_back else shifted
     variables = {name: table[name].as_numbers() for name in expression.names}
     return np.broadcast_to(expression.evaluate(variables, shift, check), len(table)).astype(float)
 

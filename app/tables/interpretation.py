@@ -5,6 +5,7 @@ from app.tables.names import matching_name
 from app.tables.numbers import MARKS
 from app.tables.options import Decimal, ReadOptions, Separator
 from app.tables.origin import Origin
+from app.tables.packed_dates import PACKED_DATES, packed_dates
 from app.tables.remarks import category_remarks, number_remarks
 from app.tables.spreadsheet_times import HOURS, SERIAL_DATES, holds_clock_times, hours_column, serial_dates
 from app.tables.table import Column
@@ -62,6 +63,9 @@ def interpret(
             if origin.kind != "variables" and (dates := serial_dates(column)):
                 column = date_column(Cells(cells.name, dates, cells.lines), options.day_first)
                 notes.append(SERIAL_DATES(column=cells.name))
+            elif dates := packed_dates(column):
+                column = date_column(Cells(cells.name, dates, cells.lines), options.day_first)
+                notes.append(PACKED_DATES(column=cells.name))
         elif is_free and cells.holds_dates:
             column = date_column(cells, options.day_first)
         elif is_free and holds_clock_times(cells):

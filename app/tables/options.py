@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 Encoding = Literal["utf-8", "utf-16", "cp1251", "cp1252", "cp866", "koi8-r", "mac-cyrillic"]
 Separator = Literal["tab", "semicolon", "comma", "space", "bar", "none"]
 Decimal = Literal["comma", "point"]
+NO_COLUMN = "none"
 
 
 class ReadOptions(BaseModel):
@@ -31,6 +32,18 @@ class ReadOptions(BaseModel):
     def from_one_string(cls, names: object) -> object:
         """A command line gives one string: a name that may hold commas, or several names."""
         return (names, *names.split(",")) if isinstance(names, str) else names
+
+
+class Roles(BaseModel):
+    """What a student may say of the table's structure. Whatever is left empty is worked out."""
+
+    model_config = ConfigDict(frozen=True)
+
+    time: str = Field(
+        "",
+        description="The column that tells time, or several as in `year,quarter`; `none` for the rows as they stand.",
+    )
+    entity: str = Field("", description="The column that names a panel's entities; `none` if there are none.")
 
 
 @dataclass(frozen=True, slots=True)

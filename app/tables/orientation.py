@@ -3,7 +3,7 @@
 from app.tables import limits
 from app.tables.cells import is_label, is_value
 from app.tables.grid import Grid
-from app.tables.timeline import YEAR_NAME
+from app.tables.structure.time_names import time_role
 
 MOST_LINES = 12
 
@@ -22,7 +22,7 @@ def runs_sideways(grid: Grid) -> bool:
     # Years after another word, as in “City 2019 2020”, are the header of a wide table.
     has_header = all(len(cell) == 4 and cell[:2] in ("19", "20") for cell in rows[0][1:])
     if has_header:
-        return bool(YEAR_NAME.fullmatch(names[0]))
+        return time_role(names[0]) == "year"
     return len(set(names)) == len(names) < len(rows[0]) - 1
 
 

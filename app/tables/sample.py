@@ -7,11 +7,12 @@ import numpy as np
 
 from app.problems import OverLimit, Refusal
 from app.tables.design import Design, Groups, Term, regressors_of
-from app.tables.expression import Expression, Operation, parse_term
+from app.tables.expression import Expression, parse_term
 from app.tables.formulas import compute
 from app.tables.problems import GapInSeries, first_few
+from app.tables.structure.decision import panel_of
+from app.tables.structure.structure import Structure
 from app.tables.table import Floats, Label, Rows, Table
-from app.tables.timeline import check_unbroken, panel_shift, shift_along, time_order
 from app.text import Text
 
 MOST_REGRESSORS = 300
@@ -21,8 +22,8 @@ MOST_DESIGN_CELLS = 10_000_000
 class Sample:
     """`numbers` must be numeric, `terms` may hold categories, and `groups` are columns of any kind.
 
-    `ordered` marks a time series: its rows follow the table's dates, and inner gaps are refused. With
-    `panel=(entity, time)`, a lag is the same entity's earlier period.
+    `ordered` asks for one series with no inner gaps, and `panel` for a panel. Either, or a lag, makes the sample
+    follow the table's `structure`, which is None otherwise. A series then comes in time order.
     """
 
     def __init__(
@@ -32,7 +33,7 @@ class Sample:
         terms: Sequence[str] = (),
         groups: Sequence[str] = (),
         ordered: bool = False,
-        panel: tuple[str, str] | None = None,
+        panel: bool = False,
     ) -> None:
         self.table = table
         self.computed: dict[Expression, Floats] = {}
@@ -41,22 +42,29 @@ class Sample:
         for term in map(self.term, terms):
             parts += term.parts
             names += term.factors
-        in_time = not panel and (ordered or any(part.looks_back for part in parts))
-        order, self.notes = time_order(table) if in_time else (np.arange(len(table)), ())
-        self.shift: Operation = panel_shift(table[panel[0]], table[panel[1]]) if panel else shift_along(order)
+        self.structure: Structure | None = None
+        if panel or ordered or any(part.looks_back for part in parts):
+            self.structure = panel_of(table) if panel else table.structure
         needed = {part.text: self.compute(part) for part in parts} | {name: table[name].values for name in names}
         gaps = {name: gap for name, values in needed.items() if (gap := np.isnan(values)).any()}
         complete = ~np.logical_or.reduce([np.zeros(len(table), bool), *gaps.values()])
+        order = np.arange(len(table))
+        if structure := self.structure:
+            if (unplaced := complete & ~structure.is_placed).any():
+                gaps[", ".join(structure.columns)] = unplaced
+                complete &= ~unplaced
+            if ordered or not structure.entity:
+                order = structure.order
         self.rows: Rows = order[complete[order]]
-        if gaps:
-            self.notes += (self.left_out(gaps, np.flatnonzero(~complete)),)
-        if in_time and len(self):
+        self.notes: tuple[Text, ...] = (self.left_out(gaps, np.flatnonzero(~complete)),) if gaps else ()
+        if structure and ordered and len(self):
+            structure.require_one_series(self.rows)
             used = np.flatnonzero(complete[order])
             span = order[used[0] : used[-1] + 1]
-            if ordered and len(span) > len(self):
+            if len(span) > len(self):
                 row = int(span[np.argmin(complete[span])])
                 raise GapInSeries(column=next(name for name, gap in gaps.items() if gap[row]), place=table.place(row))
-            self.notes += check_unbroken(table, span if ordered else order)
+            structure.require_unbroken(span)
 
     def left_out(self, gaps: Iterable[str], rows: Rows) -> Text:
         if not len(self):
@@ -76,7 +84,7 @@ class Sample:
 
     def compute(self, expression: Expression) -> Floats:
         if expression not in self.computed:
-            self.computed[expression] = compute(expression, self.table, self.shift)
+            self.computed[expression] = compute(expression, self.table)
         return self.computed[expression]
 
     def vector(self, text: str) -> Floats:

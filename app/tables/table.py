@@ -4,16 +4,20 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from app.locale import Language
 from app.problems import Problem, Refusal
-from app.tables.options import Reading
+from app.tables.options import Reading, Roles
 from app.tables.problems import UnknownColumn
 from app.text import Text, derived, say
+
+if TYPE_CHECKING:
+    from app.tables.structure.structure import Structure
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -26,7 +30,7 @@ class Column:
     """`values` are numbers, category codes, or a period index that rises by 1 per natural step.
 
     `labels` name categories by code and dates by row; `keys` are the same, untranslated. A `fault`, such as a
-    mistyped cell, is raised only when the column is used. `period` is the number of a date's steps in a year.
+    mistyped cell, is raised only when the column is used. A date's `moments` are seconds since 1970.
     """
 
     name: str
@@ -36,7 +40,7 @@ class Column:
     title: Label = ""
     keys: tuple[str, ...] = ()
     fault: Problem | None = None
-    period: int | None = None
+    moments: Floats | None = None
     numbers: tuple[float, ...] = ()
     """The number that each category stands for, if the file gave it one."""
 
@@ -74,10 +78,10 @@ class Column:
         ]
 
     def take(self, rows: Rows) -> "Column":
-        if self.kind != "date":
+        if self.moments is None:
             return replace(self, values=self.values[rows])
         captions = tuple(self.keys[row] for row in rows)
-        return replace(self, values=self.values[rows], labels=captions, keys=captions)
+        return replace(self, values=self.values[rows], labels=captions, keys=captions, moments=self.moments[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +92,7 @@ class Table:
     notes: tuple[Text, ...] = ()
     lines: Rows | None = None
     reading: Reading = field(default_factory=Reading)
+    roles: Roles = field(default_factory=Roles)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, ArrayLike], titles: Mapping[str, Label] | None = None) -> "Table":
@@ -118,6 +123,14 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.columns)
+
+    @cached_property
+    def structure(self) -> "Structure":
+        """Decided when it is first needed. Raises a question if it is in doubt."""
+        from app.tables.structure.decision import decide  # It is built on this module.
+
+        # A copy, because a table that its own structure pointed back to would outlive its request.
+        return decide(replace(self))
 
     def described(self, titles: Mapping[str, Label], categories: Mapping[str, Label] | None = None) -> "Table":
         """The same table with captions for its columns and categories."""

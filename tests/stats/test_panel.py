@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from app.stats.ols import PerfectFit
 from app.stats.panel.choice import NothingToCompare, effects_f_test, effects_lm_test, hausman_test, mundlak_test
-from app.stats.panel.layout import Layout, RepeatedObservation
+from app.stats.panel.layout import Layout
 from app.stats.panel.models import NothingVaries, Panel, SameMeans, TooFewEntities
 from app.stats.problems import ExactDependence, TooFewRows
 
@@ -180,10 +180,8 @@ def test_questions_with_no_answer():
         effects_lm_test(Panel(x, np.sin(x[:, 0]), np.arange(8)))
 
 
-def test_layout_reshapes_and_refuses_a_repeated_row():
+def test_layout_reshapes():
     layout = Layout(np.array([1, 0, 0]), np.array([1, 0, 1]), ["a", "b"], ["2020", "2021"])
 
     assert not layout.balanced
     assert_allclose(layout.wide(np.array([5.0, 6, 7])), [[6, np.nan], [7, 5]])
-    with pytest.raises(RepeatedObservation, match=r"“b”.*2020"):
-        Layout(np.array([1, 0, 1]), np.array([0, 1, 0]), ["a", "b"], ["2020", "2021"])

@@ -228,7 +228,7 @@ def test_refusals_name_their_cause(source, cause):
         (["2020M11", "2020M12", "2021M01"], [1, 2, 3], 12),
         (["2020Q3", "2020Q4", "2021Q1"], [1, 2, 3], 4),
         (["III кв. 2020", "IV кв. 2020", "1 квартал 2021 г."], [1, 2, 3], 4),
-        (["2019 г.", "2020 г.", "2021 г."], [1, 2, 3], 1),
+        (["2019 г.", "2020 г.", "2021 г."], [1, 2, 3], None),
         (["12/30/2020", "12/31/2020", "1/1/2021"], [1, 2, 3], None),
         (["07.01.2021", "08.01.2021", "11.01.2021"], [1, 2, 3], None),
         (["2 Jan 2021", "9 Jan 2021", "23 Jan 2021"], [1, 2, 4], None),
@@ -236,14 +236,16 @@ def test_refusals_name_their_cause(source, cause):
     ],
 )
 def test_dates_become_a_period_index(cells, steps, period):
-    column = read_table("t;y\n" + "\n".join(f"{cell};1" for cell in cells))["t"]
-    assert (column.kind, column.values.tolist(), column.period, column.labels) == ("date", steps, period, tuple(cells))
+    table = read_table("t;y\n" + "\n".join(f"{cell};1" for cell in cells))
+    column = table["t"]
+    assert (column.kind, column.values.tolist(), column.labels) == ("date", steps, tuple(cells))
+    assert table.structure.clock.per_year == period
 
 
 def test_the_order_of_day_and_month_is_asked_about():
     source = "t;y\n01/02/2020;1\n01/03/2020;2\n01/04/2020;4"
     assert refusal(source).field == "day_first"
-    assert read_table(source, ReadOptions(day_first=True))["t"].period == 12
+    assert read_table(source, ReadOptions(day_first=True)).structure.clock.per_year == 12
     assert "“31.02.2020” is not a date" in str(refusal("t\n01.01.2020\n31.02.2020\n01.03.2020"))
 
 

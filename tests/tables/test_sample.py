@@ -111,7 +111,7 @@ def test_panel_lags_agree_with_pandas():
     frame = pd.DataFrame({"firm": list("ababaab"), "t": [2, 1, 1, 2, 3, 4, 4], "y": [1.0, 2, 3, 4, 5, 6, 7]})
     expected = frame.merge(frame.assign(t=frame.t + 1), on=["firm", "t"], how="left").y_y.dropna()
 
-    sample = Sample(Table.from_arrays(dict(frame.items())), numbers=["lag(y)"], panel=("firm", "t"))
+    sample = Sample(Table.from_arrays(dict(frame.items())), numbers=["lag(y)"])
 
     assert_array_equal(sample.rows, expected.index)
     assert_array_equal(sample.vector("lag(y)"), expected)

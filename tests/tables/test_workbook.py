@@ -47,7 +47,7 @@ def test_the_first_sheet_with_a_table_is_read(homework):
     assert table.names == ("Месяц", "Цена", "Доход")
     assert_array_equal(table["Цена"].values, [1.234, 0.1 + 0.7, 3])
     assert_array_equal(table["Доход"].values, [12500.5, float("nan"), 7.125])
-    assert table["Месяц"].period == 12
+    assert table.structure.clock.per_year == 12
     assert table.lines.tolist() == [4, 5, 6]
     assert (table.reading.sheet, table.reading.sheets) == ("Данные", ("Задание", "Данные", "Ещё"))
 

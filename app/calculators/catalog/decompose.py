@@ -211,9 +211,7 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
     def by_date(self) -> Blocks:
         series, parts = self.series, self.parts
         yield Grid(
-            Col(
-                DATE if series.timeline.captions else Tex("t"), [series.timeline.caption(t) for t in range(len(series))]
-            ),
+            Col(DATE if series.timeline.is_dated else Tex("t"), series.timeline.captions(range(len(series)))),
             Col(Tex("y_t"), series.values),
             Col(Tex(r"\widehat T_t"), parts.trend, "trend"),
             Col(Tex(r"\widehat S_t"), parts.seasonal, "seasonal"),

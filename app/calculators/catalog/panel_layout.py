@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from app.calculators.common.panels import ENTITIES, OBSERVATIONS, PERIODS, PanelIndex, layout_of
+from app.calculators.common.panels import ENTITIES, OBSERVATIONS, PERIODS, entity_title, layout_of, period_title
 from app.calculators.framework import (
     Blocks,
     Calculator,
@@ -15,6 +15,7 @@ from app.calculators.framework import (
     Limits,
     Note,
     Step,
+    TableInputs,
     Topic,
     Value,
     Values,
@@ -36,7 +37,7 @@ MOST_DRAWN = 60
 MOST_WIDE_COLUMNS = 12
 
 
-class LayoutInputs(PanelIndex):
+class LayoutInputs(TableInputs):
     y: str | None = column(Text("Variable", context="of a panel"), required=False)
     unit: int = slider(1, Text("Entity no."), 1, 11, typed=(1, 100_000))
     period: int = slider(10, Text("Period no."), 1, 20, typed=(1, 100_000))
@@ -52,25 +53,25 @@ class PanelLayout(Calculator[LayoutInputs]):
     topic = Topic.MODELS
     title = Text("The layout of a panel")
     summary = Text("Long and wide forms, balance and a map of the gaps.")
-    example: ClassVar = {"data": "grunfeld.csv", "entity": "firm", "time": "year", "y": "invest"}
+    example: ClassVar = {"data": "grunfeld.csv", "y": "invest"}
     outline = ("presence", "histories", "dimensions", "structures", "forms")
     opens = ("presence", "histories")
-    controls = ("entity", "time", "y")
+    controls = ("y",)
     leads_to = ("panel",)
     limits = Limits(work=Text("The wide form holds up to a million cells."))
 
     @once
     def rows(self) -> Sample:
-        y, index = self.inputs.y, self.inputs.index
-        return self.sample(numbers=[y] if y else [], groups=index, panel=index)
+        y = self.inputs.y
+        return self.sample(numbers=[y] if y else [], panel=True)
 
     @once
     def layout(self) -> Layout:
-        return layout_of(self.rows, self.inputs)
+        return layout_of(self.rows)
 
     @once
     def variables(self) -> list[str]:
-        return [name for name in self.table.names if name not in self.inputs.index]
+        return [name for name in self.table.names if name not in self.rows.table.structure.columns]
 
     @once
     def shown(self) -> tuple[Label, Vector]:
@@ -92,11 +93,11 @@ class PanelLayout(Calculator[LayoutInputs]):
     def history_chart(self, title: Text, *marks: Mark) -> Chart:
         """Every entity's line, with the chosen one picked out."""
         histories, periods = self.wide(self.shown[1]).T, np.arange(len(self.layout.periods))
-        entity, name = self.rows.title(self.inputs.entity), self.layout.entities[self.unit]
+        entity, name = entity_title(self.rows), self.layout.entities[self.unit]
         chosen = verbatim("@entity @name")(entity=entity, name=name)
         return Chart(
             title,
-            Axis(self.rows.title(self.inputs.time), categories=self.layout.periods),
+            Axis(period_title(self.rows), categories=self.layout.periods),
             self.shown[0],
             Line(periods, histories[:MOST_DRAWN], color="muted", faint=True, label=Text("the panel")),
             Line(periods, histories[self.unit], bold=True, label=chosen),
@@ -118,8 +119,8 @@ class PanelLayout(Calculator[LayoutInputs]):
         gaps = np.where(np.isnan(present), 1, np.nan)
         yield Chart(
             Text("The presence map"),
-            Axis(self.rows.title(self.inputs.time), categories=periods),
-            Axis(self.rows.title(self.inputs.entity), categories=entities),
+            Axis(period_title(self.rows), categories=periods),
+            Axis(entity_title(self.rows), categories=entities),
             Cells(present, "classes", label=Text("observed", context="cell of a panel")),
             Cells(gaps, "classes", color=1, faint=True, label=Text("gap")),
             height=min(90 + 13 * len(entities), 260),
@@ -187,11 +188,11 @@ class PanelLayout(Calculator[LayoutInputs]):
     def forms(self) -> Blocks:
         layout, (title, values) = self.layout, self.shown
         wide, entities = self.wide(values), layout.entities[:MOST_WIDE_COLUMNS]
-        time_title, entity_title = self.rows.title(self.inputs.time), self.rows.title(self.inputs.entity)
+        time_title = period_title(self.rows)
         corner = wide[:MOST_DRAWN, :MOST_WIDE_COLUMNS]
         yield Chart(
             Text("Wide form: @variable")(variable=title),
-            Axis(entity_title, categories=entities),
+            Axis(entity_title(self.rows), categories=entities),
             Axis(time_title, categories=layout.periods[:MOST_DRAWN]),
             Cells(corner, captions=np.where(np.isnan(corner), np.array(None), corner).tolist()),
             height=min(60 + 22 * len(corner), 330),
@@ -199,7 +200,7 @@ class PanelLayout(Calculator[LayoutInputs]):
         # The long form is read back out of the wide one, so the two show the round trip.
         entity, period = np.nonzero(np.isfinite(wide.T))
         yield Grid(
-            Col(entity_title, [layout.entities[code] for code in entity.tolist()]),
+            Col(entity_title(self.rows), [layout.entities[code] for code in entity.tolist()]),
             Col(time_title, [layout.periods[code] for code in period.tolist()]),
             Col(title, wide[period, entity]),
             title=Text("Long form"),

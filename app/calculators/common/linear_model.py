@@ -55,7 +55,7 @@ class TableModel(Calculator[ModelInputsT]):
         terms: Sequence[str] = (),
         groups: Sequence[str] = (),
         ordered: bool = False,
-        panel: tuple[str, str] | None = None,
+        panel: bool = False,
     ) -> Sample:
         """The rows that have `y`, `x` and these further columns."""
         if self.y_is_category:

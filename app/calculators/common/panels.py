@@ -1,10 +1,11 @@
-"""What the two panel calculators share: naming the entity and the period, and checking that they form a panel."""
+"""What the two panel calculators share."""
 
-from app.calculators.framework import TableInputs, column
-from app.problems import Refusal
+import numpy as np
+
 from app.stats.panel.layout import Layout
 from app.stats.problems import TooFewRows
 from app.tables.sample import Sample
+from app.tables.table import Label
 from app.text import Text
 
 ENTITIES = Text("Entities $N$")
@@ -12,20 +13,19 @@ PERIODS = Text("Periods $T$")
 OBSERVATIONS = Text("Rows $n$")
 
 
-class PanelIndex(TableInputs):
-    entity: str = column(Text("Entity"), accepts="group")
-    time: str = column(Text("Period"), accepts="time")
-
-    @property
-    def index(self) -> tuple[str, str]:
-        if self.entity == self.time:
-            message = Text("The entity and the period must be different columns.")
-            raise Refusal(message, "time")
-        return self.entity, self.time
-
-
-def layout_of(sample: Sample, inputs: PanelIndex) -> Layout:
-    entities, periods = map(sample.groups, inputs.index)
+def layout_of(sample: Sample) -> Layout:
     if not len(sample):
         raise TooFewRows(needed=1, found=0)
-    return Layout(entities.codes, periods.codes, entities.labels, periods.labels)
+    structure = sample.table.structure
+    entities = sample.groups(structure.columns[0])
+    _, first, periods = np.unique(structure.clock.steps[sample.rows], return_index=True, return_inverse=True)
+    return Layout(entities.codes, periods, entities.labels, [structure.period_name(row) for row in sample.rows[first]])
+
+
+def entity_title(sample: Sample) -> Label:
+    return sample.title(sample.table.structure.columns[0])
+
+
+def period_title(sample: Sample) -> Label:
+    columns = sample.table.structure.clock.columns
+    return sample.title(columns[0]) if len(columns) == 1 else Text("Period")

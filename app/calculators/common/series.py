@@ -4,20 +4,20 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from app.calculators.framework import Blocks, Calculator, Step, TableInputs, Tex, column, once, slider, terms
 from app.charts import Axis, Chart, Mark
 from app.locale import short_month_name
 from app.problems import Refusal
 from app.stats.arrays import Indices, Vector
-from app.tables.dates import parse_date
 from app.tables.sample import Sample
+from app.tables.structure.clock import QUARTER_NAMES, Clock, MonthClock
 from app.tables.table import Label, Table
-from app.tables.timeline import time_column
 from app.text import Text, derived
 
 SEASON_NAMES: dict[int, list[Label]] = {
-    4: [Text("Q1"), Text("Q2"), Text("Q3"), Text("Q4")],
+    4: list(QUARTER_NAMES),
     12: [derived(short_month_name, month) for month in range(1, 13)],
 }
 STEP_AXIS = Axis(Text("Time t"), whole=True)
@@ -29,43 +29,58 @@ DATE = Text("Date")
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """Places the steps 0, 1, 2... on a chart: in years when the dates are months, quarters or years."""
+    """Places and names a series' steps 0, 1, 2..., past its end too. Step 0 is the clock's step `first`."""
 
-    start: float = 1.0
-    step: float = 1.0
-    axis: Axis = STEP_AXIS
-    captions: tuple[Label, ...] = ()
-    period: int | None = None
+    clock: Clock
+    first: int
+    start: float
+    step: float
+    axis: Axis
 
     @classmethod
     def of(cls, table: Table, rows: Indices) -> "Timeline":
-        """`rows` are in time order."""
-        time = time_column(table)
-        if time is None or len(rows) < 2:
-            return cls()
-        step = float(np.diff(time.values[rows]).min())
-        if time.kind == "number":
-            return cls(float(time.values[rows[0]]), step, YEAR_AXIS, tuple(f"{year:g}" for year in time.values[rows]))
-        captions = tuple(time.labels[row] for row in rows)
-        first, second = (parse_date(time.keys[row]) for row in rows[:2])
-        if not (time.period and first and second):
-            return cls(0.0, 1.0, Axis(time.title, categories=captions), captions)
-        months = 12 * (second.year - first.year) + second.month - first.month
-        years = months / 12 * step / float(time.values[rows[1]] - time.values[rows[0]])
-        period = round(1 / years) if years < 1 and np.isclose(1 / years, round(1 / years)) else None
-        return cls(first.year + (first.month - 1) / 12, years, YEAR_AXIS, captions, period)
+        """`rows` are in time order. The axis is in years or a column's own numbers, or else names each step."""
+        clock = table.structure.clock
+        first, last = clock.steps[rows[[0, -1]]].astype(int).tolist() if len(rows) else (0, 0)
+        start = clock.origin + clock.stride * first
+        if not clock.columns:
+            return cls(clock, first, 1, 1, STEP_AXIS)
+        if isinstance(clock, MonthClock) and clock.has_years:
+            return cls(clock, first, start / 12, clock.stride / 12, YEAR_AXIS)
+        title = table[clock.columns[0]].title if len(clock.columns) == 1 else DATE
+        if clock.counts_in_numbers:
+            return cls(clock, first, start, clock.stride, Axis(title, whole=clock.stride >= 1))
+        return cls(clock, first, 0, 1, Axis(title, categories=())).spanning(last - first + 1)
+
+    def spanning(self, count: int) -> "Timeline":
+        """With an axis for the first `count` steps, which may be more than the series has."""
+        if self.axis.categories is None:
+            return self
+        return replace(self, axis=replace(self.axis, categories=self.captions(range(count))))
+
+    @property
+    def is_dated(self) -> bool:
+        return not self.clock.counts_in_numbers
+
+    @property
+    def period(self) -> int | None:
+        return self.clock.per_year
 
     def at(self, steps: Any) -> Vector:
         return self.start + self.step * np.asarray(steps, float)
 
-    def caption(self, step: int) -> Label | int:
-        return self.captions[step] if step < len(self.captions) else step + 1
+    def captions(self, steps: ArrayLike) -> list[Label]:
+        """Such as “2024 Q1”. With no time column, they count from 1."""
+        return self.clock.names(np.asarray(steps) + (self.first if self.clock.columns else 0))
+
+    def caption(self, step: int) -> Label:
+        return self.captions([step])[0]
 
     def seasons(self, period: int) -> tuple[Indices, list[Label]]:
         """The seasons in calendar order: where each first occurs in the series, and its name."""
         if period != self.period or period not in SEASON_NAMES:
             return np.arange(period), [str(season + 1) for season in range(period)]
-        first = int(self.start % 1 * period + 1e-6)
+        first = int(self.clock.origin // self.clock.stride + self.first) % period
         return (np.arange(period) - first) % period, SEASON_NAMES[period]
 
 
@@ -83,10 +98,7 @@ class Series:
         return self.timeline.at(np.arange(len(self)))
 
     def head(self, length: int) -> "Series":
-        axis = self.timeline.axis
-        if axis.categories is not None:
-            axis = replace(axis, categories=axis.categories[:length])
-        return Series(self.values[:length], self.title, replace(self.timeline, axis=axis))
+        return Series(self.values[:length], self.title, self.timeline.spanning(min(length, len(self))))
 
     def chart(self, title: Text, *marks: Mark | None, y: Label | Axis | None = None, height: int = 200) -> Chart:
         return Chart(title, self.timeline.axis, self.title if y is None else y, *marks, height=height)
@@ -130,10 +142,6 @@ class SeriesCalculator(Calculator[InputsT]):
         return self.series_from(self.sample(numbers=[self.inputs.y], ordered=True))
 
     def series_from(self, sample: Sample) -> Series:
-        unusable = [column.name for column in self.table.columns.values() if column.kind == "date"]
-        if unusable and time_column(self.table) is None:
-            note = Text("The dates in “@column” repeat or are missing, so the rows are taken in the order given.")
-            self.notes.append(note(column=unusable[0]))
         return Series(sample.vector(self.inputs.y), sample.title(self.inputs.y), Timeline.of(self.table, sample.rows))
 
     @property

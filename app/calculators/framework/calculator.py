@@ -13,6 +13,7 @@ from app.calculators.framework.blocks import Block, Blocks
 from app.calculators.framework.inputs import Inputs, TableInputs
 from app.problems import OverLimit, Problem
 from app.tables.sample import Sample
+from app.tables.structure.structure import Structure
 from app.tables.table import Table
 from app.text import Text
 
@@ -155,6 +156,8 @@ class Calculator(Generic[InputsT]):
         self.inputs = inputs
         self.table = table
         self.notes: list[Text] = list(table.notes)
+        self.follows_structure = False
+        """Whether a result so far depends on the table's structure."""
 
     @classmethod
     def takes_data(cls) -> bool:
@@ -165,6 +168,11 @@ class Calculator(Generic[InputsT]):
         """Override when the example depends on an input, as it does on the choice of a test."""
         return cls.example
 
+    @property
+    def structure(self) -> Structure:
+        self.follows_structure = True
+        return self.table.structure
+
     def sample(
         self,
         *,
@@ -172,13 +180,15 @@ class Calculator(Generic[InputsT]):
         terms: Sequence[str] = (),
         groups: Sequence[str] = (),
         ordered: bool = False,
-        panel: tuple[str, str] | None = None,
+        panel: bool = False,
     ) -> Sample:
         """The rows that are complete in the named columns, within this calculator's limits."""
         self.limit(Text("Rows"), len(self.table), self.limits.rows, "data")
         what = Text("Columns in the model")
         self.limit(what, max(len(terms), len(numbers)), self.limits.columns, "x")
+        self.follows_structure |= ordered or panel
         sample = Sample(self.table, numbers, terms, groups, ordered, panel)
+        self.follows_structure |= sample.structure is not None
 
         def width(term: str) -> int:
             return math.prod(len(sample.groups(name).keys) - 1 for name in sample.term(term).factors)

@@ -13,7 +13,7 @@ from app.calculators.framework.inputs import Control
 from app.calculators.framework.notation import plain
 from app.calculators.run import registry
 from app.locale import LANGUAGES
-from app.tables.reader import ReadOptions
+from app.tables.options import ReadOptions, Roles
 
 KINDS = {
     "number": "number",
@@ -29,7 +29,8 @@ INTRODUCTION = """\
 
 Generated from the declarations by `make docs`. [API and command line](api.md) says how to call them, and
 [Your own data](your-data.md) how tables and expressions are read. With no `data`, a calculator runs on its example.
-Sections are what a card's `focus` can name.
+Every calculator that takes a table also takes `time` and `entity`, which overrule the
+[structure](your-data.md#time-and-panels) that is worked out from it. Sections are what a card's `focus` can name.
 """
 ANSWER = {
     "type": "object",
@@ -72,7 +73,9 @@ def _operation(kind: type[Calculator[Any]]) -> dict[str, Any]:
     upload = schema
     if kind.takes_data():
         data = {"type": "string", "description": "A table as text, or the name of a data set or a generator."}
-        properties = {"data": data} | schema["properties"] | ReadOptions.model_json_schema()["properties"]
+        properties = {"data": data} | schema["properties"]
+        for settings in (Roles, ReadOptions):
+            properties |= settings.model_json_schema()["properties"]
         # A generator brings parameters of its own.
         schema = schema | {"properties": properties, "additionalProperties": True}
         file = {"type": "string", "format": "binary", "description": "A CSV, Excel, ODS, Stata or SPSS file."}

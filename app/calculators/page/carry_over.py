@@ -10,7 +10,10 @@ from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.parsing import RawFields, amend
 from app.calculators.run.presets import Preset
 from app.calculators.run.request import NOTHING_MOVED, CalculationRequest
-from app.calculators.run.source import source_of
+from app.calculators.run.source import source_of, with_roles
+from app.problems import Problem
+from app.tables.options import Roles
+from app.tables.structure.decision import columns_named
 from app.tables.table import Table
 
 
@@ -38,17 +41,22 @@ def stamped_name(stamp: str) -> str:
 
 
 def without_leftovers(request: CalculationRequest, was: str | None) -> CalculationRequest:
-    """Drops fields that are no inputs, and a generator's parameters and moved points that were meant for other data."""
+    """Drops fields that are no inputs, and whatever was meant for other data: a generator's, moved points, roles."""
     if was is None or stamped_name(was) == (request.data_name or ""):
         return request.keeping_inputs(request.controls)
-    return replace(request, moved=NOTHING_MOVED).keeping_inputs(request.kind.input_model.controls())
+    return replace(request, moved=NOTHING_MOVED, roles=Roles()).keeping_inputs(request.kind.input_model.controls())
 
 
 def fitted_to(request: CalculationRequest, source: Source, sent: Submission, data_sets: DataSets) -> CalculationRequest:
     """Drops choices of columns that the table lacks, and picks columns where none are chosen."""
-    table, start = source.table, sent.preset.request
+    start = sent.preset.request
     controls = request.kind.input_model.controls()
-    new_columns = sent.was is not None and sent.was != data_stamp(request, table)
+    new_columns = sent.was is not None and sent.was != data_stamp(request, source.table)
+    for name, written in request.roles:
+        inherited = name not in sent.changed and source.name != start.data_name
+        if inherited or (new_columns and not _names_columns(written, source.table, name)):
+            request = replace(request, roles=request.roles.model_copy(update={name: ""}))
+    table = with_roles(source.table, request)
     readable = request.readable_inputs(request.kind.input_model, table.names)
     inputs = dict(request.inputs)
 
@@ -73,6 +81,14 @@ def fitted_to(request: CalculationRequest, source: Source, sent: Submission, dat
             guess = form.first_guess(name, control, table, taken)
             inputs[name] = chosen[name] = [guess] if guess else []
     return replace(request, inputs=inputs)
+
+
+def _names_columns(written: str, table: Table, field: str) -> bool:
+    try:
+        columns_named(written, table, field)
+    except Problem:
+        return False
+    return True
 
 
 def _names_old_columns(

@@ -10,8 +10,8 @@ from app.calculators.run import input_values
 from app.calculators.run.request import CalculationRequest
 from app.locale import Language
 from app.problems import Problem
+from app.tables.structure.decision import index_columns
 from app.tables.table import Column, Table
-from app.tables.timeline import YEAR_NAME
 from app.text import Text
 
 MOST_CATEGORIES = 30
@@ -83,16 +83,20 @@ def suits(column: Column, accepts: Accepts) -> bool:
 def first_guess(name: str, control: Control, table: Table, taken: set[str]) -> str | None:
     """A column to start from, so that a new table shows a result at once."""
 
+    index = index_columns(table)
+
     def fitness(column: Column) -> int:
         if column.name.casefold() == name:
-            return 3
+            return 4
         steps = np.diff(column.values[:1000])
         counts_rows = steps.size > 2 and bool((steps == 1).all())
         if control.accepts == "time":
-            return {"date": 2, "number": 1 + bool(YEAR_NAME.fullmatch(column.name)), "text": 0}[column.kind]
+            return column.name in index
         if control.accepts == "group":
             return 2 if column.kind == "text" else len(set(column.values[:1000].tolist())) <= MOST_CATEGORIES
-        return (column.kind == "number") * (2 - counts_rows) - 3 * bool(np.isnan(column.values).all())
+        return (column.kind == "number") * (3 - counts_rows - (column.name in index)) - 4 * bool(
+            np.isnan(column.values).all()
+        )
 
     free = [column for column in table.columns.values() if column.name not in taken and suits(column, control.accepts)]
     return max(free, key=fitness).name if free else None

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 
 from app.calculators.framework import Blocks, Col, Grid, Note
 from app.calculators.framework.blocks import Code
@@ -9,12 +10,13 @@ from app.calculators.framework.calculator import Outcome, Section
 from app.calculators.output import python_code
 from app.calculators.page import carry_over, form
 from app.calculators.page.carry_over import Submission
+from app.calculators.page.structure_line import StructureLine
 from app.calculators.page.try_block import try_block
 from app.calculators.run import input_values
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.request import NoData
-from app.calculators.run.source import source_of
+from app.calculators.run.source import source_of, with_roles
 from app.charts import Chart
 from app.locale import Language
 from app.problems import Problem
@@ -43,6 +45,7 @@ class Workbench:
             self.source = source_of(self.request, data_sets)
             self.unreadable = False
             self.request = carry_over.fitted_to(self.request, self.source, sent, data_sets)
+            self.source = replace(self.source, table=with_roles(self.source.table, self.request))
             self._calculator = Calculation(self.request, self.source.table).calculator
             self._compute(opened)
         except Problem as problem:
@@ -85,6 +88,11 @@ class Workbench:
         """The calculator's own sections that are open."""
         outcomes = (each for each in [*self.focus, *self.more] if isinstance(each, Outcome))
         return [outcome for outcome in outcomes if outcome.section.name in self.kind.sections]
+
+    @property
+    def structure_line(self) -> StructureLine:
+        matters = self.problem is None and self._calculator.follows_structure
+        return StructureLine.of(self.source.table, matters, (outcome.problem for outcome in self.shown))
 
     def _python(self) -> Blocks:
         code = python_code.code_for(self._calculator)
@@ -156,6 +164,9 @@ class Workbench:
             if now != before or (not same_data and field.control.kind in ("column", "columns")):
                 for value in input_values.write(field.control, now) or [""]:
                     yield field.name, value
+        for name, value in self.request.roles:
+            if value != getattr(self.start.roles, name) or (value and not same_data):
+                yield name, value
         moved = self.request.moved.written
         if isinstance(moved, str) and moved != (self.start.moved.written or ""):
             yield "moved", moved

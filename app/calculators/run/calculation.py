@@ -1,5 +1,6 @@
 """From a request to results. The page, the API, the command line, presets and exercises share this."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +11,13 @@ from app.calculators.framework.notation import plain
 from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import TABLE_FIELDS
 from app.calculators.run.request import CalculationRequest
-from app.calculators.run.source import source_of
+from app.calculators.run.source import source_of, with_roles
 from app.locale import Language
 from app.problems import Problem, Refusal
 from app.tables.sample import Sample
+from app.tables.structure.decision import columns_named
 from app.tables.table import Table
-from app.text import Text
+from app.text import Text, verbatim
 
 
 class Calculation:
@@ -23,8 +25,10 @@ class Calculation:
 
     def __init__(self, request: CalculationRequest, table: Table) -> None:
         self.request = request
-        self.table = table
-        self.calculator: Calculator[Any] = request.kind(self._inputs(), table)
+        self.table = with_roles(table, request)
+        for field, written in request.roles:
+            columns_named(written, table, field)
+        self.calculator: Calculator[Any] = request.kind(self._inputs(), self.table)
 
     @classmethod
     def of(cls, request: CalculationRequest, data_sets: DataSets) -> "Calculation":
@@ -72,7 +76,15 @@ class Calculation:
             main.problem.field = self.blame(main.problem)
             raise main.problem
         outcomes = [main if each is main.section else calculator.compute(each) for each in calculator.applicable()]
-        return Report(outcomes, calculator.notes)
+        return Report(outcomes, self.structure_notes + calculator.notes)
+
+    @property
+    def structure_notes(self) -> list[Text]:
+        """The structure's line, if a result so far depends on it. A doubt about it is that result's own reason."""
+        with suppress(Problem):
+            if self.calculator.follows_structure:
+                return [verbatim("@line.")(line=self.table.structure.summary)]
+        return []
 
 
 @dataclass(frozen=True, slots=True)

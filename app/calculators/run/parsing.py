@@ -26,13 +26,13 @@ from app.calculators.run.request import (
     UploadedFile,
 )
 from app.problems import Problem
-from app.tables.options import ReadOptions
+from app.tables.options import ReadOptions, Roles
 from app.tables.table import Table
 from app.text import Text
 
 RawFields = Mapping[str, object]
 
-TABLE_FIELDS = ("data", "moved", *ReadOptions.model_fields)
+TABLE_FIELDS = ("data", "moved", *Roles.model_fields, *ReadOptions.model_fields)
 """What every calculator that takes a table accepts besides its own inputs."""
 LOOKS_LIKE_A_NAME = re.compile(r"(?=.{1,200}$)(?:.*\.csv|[\w./\\:-]*[^\W\d][\w./\\:-]*)")
 
@@ -48,12 +48,13 @@ def parse_request(calculator: object, fields: RawFields) -> CalculationRequest:
         without_data = {name: value for name, value in fields.items() if name != "data"}
         fields = {**kind.example_for(without_data), **without_data}
     if not kind.takes_data():
-        return CalculationRequest(kind, NoData(), parse_read_options({}), NOTHING_MOVED, fields)
+        return CalculationRequest(kind, NoData(), parse_read_options({}), NOTHING_MOVED, Roles(), fields)
     return CalculationRequest(
         kind=kind,
         data=_parse_data(fields.get("data")),
         read_options=parse_read_options(fields),
         moved=_parse_moved(fields.get("moved")),
+        roles=Roles(time=_column_names(fields.get("time")), entity=_column_names(fields.get("entity"))),
         inputs={name: value for name, value in fields.items() if name not in TABLE_FIELDS},
     )
 
@@ -66,7 +67,7 @@ def amend(request: CalculationRequest, changes: RawFields) -> CalculationRequest
 def table_settings(request: CalculationRequest) -> RawFields:
     """The fields that say how the data becomes the table, as they were written."""
     moved = {} if request.moved.written is None else {"moved": request.moved.written}
-    return {**moved, **request.read_options.written}
+    return {**moved, **request.read_options.written, **request.roles.model_dump(exclude_defaults=True)}
 
 
 def parse_read_options(fields: RawFields) -> EnteredOptions:
@@ -102,6 +103,12 @@ def _named(name: str) -> NamedDataSet | Simulated:
     if name.endswith(".csv") or name not in registry.all_generators():
         return NamedDataSet(name)
     return Simulated(registry.all_generators()[name])
+
+
+def _column_names(written: object) -> str:
+    """A list is the same as its names with commas between them. Only the table can tell whether they exist."""
+    names = written if isinstance(written, list) else [written]
+    return ",".join(str(name).strip() for name in names[:LONGEST_LIST] if name not in (None, ""))[:LONGEST_WORDS]
 
 
 def _parse_moved(written: object) -> EnteredPoints:

@@ -9,6 +9,7 @@ from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import parse_request
 from app.calculators.run.request import CalculationRequest
 from app.problems import Problem
+from app.tables.options import Roles
 from app.text import Text
 
 
@@ -39,7 +40,7 @@ def check_preset(declared: Mapping[str, object], data_sets: DataSets) -> list[Te
     except Problem as problem:
         return [problem.message]
     unknown = Text("@key: there is no “@name”. There are: @known.")
-    controls = [*preset.request.controls, "data"]
+    controls = [*preset.request.controls, "data", *Roles.model_fields]
     sections = {section.name: section for section in calculator.applicable()}
     faults = [
         unknown(key="controls", name=name, known=controls) for name in preset.controls or () if name not in controls

@@ -9,7 +9,7 @@ from app.calculators.framework import Calculator, Generator, Inputs
 from app.calculators.framework.inputs import Control
 from app.calculators.run import input_values
 from app.problems import Problem
-from app.tables.options import ReadOptions
+from app.tables.options import ReadOptions, Roles
 from app.tables.table import Table
 
 WrittenT = TypeVar("WrittenT")
@@ -84,7 +84,7 @@ NOTHING_MOVED: EnteredPoints = Entered(None, ())
 
 @dataclass(frozen=True, slots=True)
 class CalculationRequest:
-    """The fields are in the order of their use: `data`, `read_options` and `moved` make the table.
+    """The fields are in the order of their use: `data`, `read_options`, `moved` and `roles` make the table.
 
     `inputs` stay as they were written until then, because only its columns tell where a list of terms divides.
     """
@@ -93,6 +93,7 @@ class CalculationRequest:
     data: RequestData
     read_options: EnteredOptions
     moved: EnteredPoints
+    roles: Roles
     inputs: Mapping[str, object]
 
     def __post_init__(self) -> None:

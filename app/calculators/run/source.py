@@ -37,6 +37,11 @@ def source_of(request: CalculationRequest, data_sets: DataSets) -> Source:
         raise
 
 
+def with_roles(table: Table, request: CalculationRequest) -> Table:
+    """A data set that is left as it is keeps the structure that it has already decided."""
+    return table if table.roles == request.roles else replace(table, roles=request.roles)
+
+
 def offered_data_sets(request: CalculationRequest, data_sets: DataSets) -> DataSets:
     """The course's own, and this calculator's example even if the course lacks it."""
     example = str(request.kind.example.get("data"))

@@ -47,6 +47,8 @@ def calculate(name: str) -> ResponseReturnValue:
 
 def _form_fields() -> RawFields:
     fields = raw_fields(request.form)
+    if "time" in fields:
+        fields["time"] = request.form.getlist("time")
     if "data" in request.files:
         fields["data"] = request.files["data"].read()
     return fields

@@ -143,8 +143,9 @@ class View:
 
     @property
     def focus(self) -> list[Outcome]:
-        """A problem that stops every section is shown once."""
-        reasons: list[Text] = []
+        """A problem that stops every section is shown once, and a question on the structure stands by its line."""
+        question = None if self.embedded else self.bench.structure_line.question
+        reasons: list[Text] = [question.message] if question else []
         outcomes = []
         for outcome in self.bench.focus:
             if outcome.problem:

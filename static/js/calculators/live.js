@@ -5,7 +5,7 @@ import { post, reasonOf } from "./request.js";
 import { OwnTable } from "./own-table.js";
 
 const RETRY_MS = 1500;
-const CONTROL_PARTS = ["dock", "settings", "categories"];
+const CONTROL_PARTS = ["dock", "settings", "categories", "structure"];
 const RESULT_PARTS = ["results", "more"];
 
 function connect(form) {
@@ -112,6 +112,7 @@ function replace(old, fresh) {
     const twin = fresh.querySelector(`[data-section="${section.dataset.section}"]`);
     if (twin && twin.open !== section.open && !(twin.open && twin.querySelector(".problem"))) twin.open = section.open;
   }
+  if (old.querySelector("[data-stays-open][open]")) fresh.querySelector("[data-stays-open]")?.toggleAttribute("open", true);
   old.replaceWith(fresh);
   if (!active) return;
   const section = active.closest("[data-section]")?.dataset.section;

@@ -68,7 +68,7 @@ export class OwnTable {
     const table = this.box.value;
     if (!this.#remembered || !table) return;
     const pairs = [...new FormData(this.form)].filter(([name]) => !NOT_SETTINGS.includes(name));
-    const shared = ([name]) => [...this.form.querySelectorAll("[data-column], .reading [name]")].some((each) => (each.name ?? each.dataset.field) === name);
+    const shared = ([name]) => [...this.form.querySelectorAll("[data-column], .reading [name], .structure select")].some((each) => (each.name ?? each.dataset.field) === name);
     const { common = [], own = {} } = (await recall("model")) ?? {};
     const others = common.filter((pair) => !shared(pair) && pair[0] !== "as_text");
     own[this.calculator] = pairs.filter((pair) => !shared(pair));
@@ -211,7 +211,7 @@ export class OwnTable {
     this.#say("");
     this.panel.querySelector("[data-part=upload]").replaceChildren();
     this.panel.querySelector("[data-part=categories]").replaceChildren();
-    for (const option of this.panel.querySelectorAll(".reading [name]")) option.value = "";
+    for (const option of this.form.querySelectorAll(".reading [name], .structure :is(select, input)")) option.value = "";
   }
 
   async #clear() {

@@ -4,8 +4,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
-from app.problems import OverLimit, Refusal
-from app.stats.panel.layout import RepeatedObservation
+from app.problems import OverLimit, Problem, Refusal
 from app.stats.problems import ExactDependence
 
 FARMS = {"data": "farms", "y": "harvest", "x": ["fertilizer"], "entity": "farm", "time": "year"}
@@ -71,7 +70,7 @@ def test_only_loss_by_outcome_biases_the_slope(calculate):
 
 def test_refusals(calculate, csv_of):
     table = {"i": [1, 1, 2, 2, 3, 3], "t": [1, 2, 1, 2, 1, 2], "x": [1, 2, 4, 3, 7, 9], "y": [1, 3, 2, 5, 4, 4]}
-    with pytest.raises(RepeatedObservation):
+    with pytest.raises(Problem, match=r"“1” occurs more than once in period 1 \(rows 1, 2\)"):
         calculate("panel", data=csv_of(**table | {"t": [1, 1, 1, 2, 1, 2]}), **TINY)
     with pytest.raises(ExactDependence):
         calculate("panel", data=csv_of(**table), **TINY | {"x": ["x", "2*x"]})

@@ -64,7 +64,8 @@ def assert_same(values, coefficients, errors):
         {"x": ["region", "sex*region"], "coding": "effects"},
         {"x": ["region", "x"], "intercept": False, "weights": f"1/{AWKWARD}", "errors": "hc1"},
         {"x": ["z"], "errors": "hc3"},
-        {"x": ["x", "lag(x)"], "errors": "hac"},
+        {"x": ["x", "lag(x)"], "errors": "hac", "time": "none"},
+        {"x": ["lag(x)"], "time": "none", "entity": "region"},
         {"x": ["x"], "degree": 4, "drop": ["x^3", "x^4"]},
     ],
 )
@@ -86,6 +87,14 @@ def test_labelled_codes_as_numbers_and_as_categories(run, frame, tmp_path):
 def test_a_series_that_comes_newest_first(run, frame):
     dated = frame.assign(month=pd.period_range("2010-01", periods=72, freq="M"))[::-1]
     values, script = run("ols", dated, y="x", x=["lag(x)", "month"])
+    assert_same(values, script["result"].params, script["result"].bse)
+
+
+def test_a_lag_does_not_cross_a_missing_quarter(run, frame):
+    quarters = pd.period_range("2000Q1", periods=72, freq="Q")
+    dated = frame[["x", "z"]].assign(year=quarters.year, quarter=quarters.quarter, period=frame.dose)
+    values, script = run("ols", dated.drop([20, 41]).sample(frac=1, random_state=0), y="x", x=["lag(x)", "period"])
+    assert script["result"].nobs == 67
     assert_same(values, script["result"].params, script["result"].bse)
 
 
@@ -131,5 +140,5 @@ CASES = {
 
 @pytest.mark.parametrize("test", TESTS)
 def test_hypothesis_tests(run, test):
-    values, script = run("tests", **{"test": test, "y": "x", "mu": 5} | CASES.get(test, {}))
+    values, script = run("tests", **{"test": test, "y": "x", "mu": 5, "time": "none"} | CASES.get(test, {}))
     assert_allclose([values["statistic"], values["p_value"]], [script["statistic"], script["p_value"]], rtol=1e-6)

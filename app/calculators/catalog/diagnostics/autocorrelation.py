@@ -1,4 +1,4 @@
-"""Tests of uncorrelated errors. Time is the table's dates, or else its own order."""
+"""Tests of uncorrelated errors. The table's structure gives the order of the rows."""
 
 import numpy as np
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from app.calculators.catalog.forecast.model import METHODS, Method
 from app.calculators.catalog.forecast.worked_steps import Working
-from app.calculators.common.series import SERIES, Timeline
+from app.calculators.common.series import SERIES
 from app.calculators.framework import (
     Blocks,
     Col,
@@ -62,7 +62,7 @@ class Forecasting(Working):
         series, known, horizon = self.series, len(self.past), self.inputs.horizon
         (low, high), values = self.bounds, self.predicted
         shown = np.arange(max(0, known - max(4 * horizon, 36)), known)
-        timeline = series.timeline if series.timeline.axis.categories is None else Timeline()
+        timeline = series.timeline.spanning(known + horizon)
         ahead = timeline.at(known + np.arange(horizon))
         fan = np.append(timeline.at(known - 1), ahead)
         origin, actual = series.values[known - 1], series.values[known:]

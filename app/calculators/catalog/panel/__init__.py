@@ -23,13 +23,7 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
     topic = Topic.MODELS
     title = Text("Panel regression")
     summary = Text("Pooled, fixed and random effects, with the tests that choose among them.")
-    example: ClassVar = {
-        "data": "grunfeld.csv",
-        "y": "invest",
-        "x": ["value", "capital"],
-        "entity": "firm",
-        "time": "year",
-    }
+    example: ClassVar = {"data": "grunfeld.csv", "y": "invest", "x": ["value", "capital"]}
     outline = (
         "comparison",
         "pooled",
@@ -46,7 +40,7 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
         "attrition",
     )
     opens = ("comparison", "choice")
-    controls = ("y", "x", "entity", "time")
+    controls = ("y", "x")
     leads_to = ("panel-layout",)
     limits = Limits(
         work=Text(

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.calculators.catalog.panel.model import MODELS, PanelBase
 from app.calculators.common.estimate_display import coefficient_table, interval_chart, side_by_side
-from app.calculators.common.panels import ENTITIES, OBSERVATIONS, PERIODS
+from app.calculators.common.panels import ENTITIES, OBSERVATIONS, PERIODS, entity_title
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, Value, Values, section, terms
 from app.charts import Axis, Bars, Chart, Labels, Line, Points, Rule
 from app.problems import Problem
@@ -135,7 +135,7 @@ class Estimators(PanelBase):
         yield Chart(
             Text("Each entity's own intercept"),
             Text("Estimated effect"),
-            Axis(self.rows.title(self.inputs.entity), categories=entities),
+            Axis(entity_title(self.rows), categories=entities),
             Bars(np.arange(len(entities)), effects[:MOST_DRAWN], horizontal=True),
             height=min(70 + 14 * len(entities), 300),
         )
@@ -148,7 +148,7 @@ class Estimators(PanelBase):
             effects[0],
         )
         yield Grid(
-            Col(self.rows.title(self.inputs.entity), self.layout.entities),
+            Col(entity_title(self.rows), self.layout.entities),
             Col(Tex("T_i"), panel.sizes),
             Col(Tex(r"\overline y_i"), panel.y_means),
             Col(Tex(r"\widehat\mu_i"), effects, key="effects"),

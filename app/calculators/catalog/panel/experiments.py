@@ -4,6 +4,7 @@ import numpy as np
 
 from app.calculators.catalog.panel.model import MOST_LOST, PanelBase
 from app.calculators.common.estimate_display import limit_cells, slope_title, truth_rule
+from app.calculators.common.panels import period_title
 from app.calculators.framework import Blocks, Conclusion, Data, Note, Value, Values, section
 from app.charts import PALETTE_SIZE, Axis, Band, Chart, Line, Mark, Points, Rule, Segments
 from app.problems import Problem
@@ -71,7 +72,7 @@ class Experiments(PanelBase):
         at, edges = np.arange(len(periods)), [-0.5, len(periods) - 0.5]
         yield Chart(
             Text("Slopes with their intervals"),
-            Axis(self.rows.title(self.inputs.time), categories=periods),
+            Axis(period_title(self.rows), categories=periods),
             slope_title(self.x_title),
             Band(edges, *(np.repeat(bound, 2) for bound in fixed.intervals(alpha))),
             Rule(y=fixed.coefficients, color=0, dashed=False, label=Text("panel, FE")),

@@ -4,7 +4,7 @@ from typing import Literal
 
 from app.calculators.common.estimate_display import caption_of, limit_cells, true_value
 from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
-from app.calculators.common.panels import PanelIndex, layout_of
+from app.calculators.common.panels import layout_of
 from app.calculators.framework import choice, columns, once, seed, significance, slider
 from app.stats.estimates import Estimates
 from app.stats.panel.choice import Model
@@ -24,7 +24,7 @@ MODELS: dict[Model, Text] = {
 }
 
 
-class PanelInputs(ModelInputs, PanelIndex):
+class PanelInputs(ModelInputs):
     x: list[str] = columns(REGRESSORS, help=Text("Charts show the first."))
     errors: Literal["classical", "clustered"] = choice(
         "classical",
@@ -40,12 +40,11 @@ class PanelInputs(ModelInputs, PanelIndex):
 class PanelBase(TableModel[PanelInputs]):
     @once
     def rows(self) -> Sample:
-        index = self.inputs.index
-        return self.complete_rows(groups=index, panel=index)
+        return self.complete_rows(panel=True)
 
     @once
     def layout(self) -> Layout:
-        return layout_of(self.rows, self.inputs)
+        return layout_of(self.rows)
 
     def check_design(self, design: Design) -> None:
         limit_cells(design.matrix.size)

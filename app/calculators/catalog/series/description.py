@@ -3,12 +3,11 @@
 import numpy as np
 
 from app.calculators.catalog.series.observed_series import SeriesBase
-from app.calculators.common.series import DATE, STEP_AXIS, Timeline
+from app.calculators.common.series import DATE, Timeline
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Chart, Line, Points, Rule
 from app.problems import Refusal
 from app.stats.moments import moments
-from app.tables.timeline import time_column, time_order
 from app.text import Text
 
 MOST_DOTS = 60
@@ -32,7 +31,7 @@ class Description(SeriesBase):
             Value("last", Tex("y_T"), kept.values[-1]),
         )
         yield Data(mean=moments(kept.values).mean)
-        if kept.timeline.captions:
+        if kept.timeline.is_dated:
             span = Text("From @first to @last.")
             yield Note(span(first=kept.timeline.caption(0), last=kept.timeline.caption(last)))
 
@@ -53,7 +52,7 @@ class Description(SeriesBase):
         near = np.arange(max(t - 2, 0), min(t + 1, len(y)))
         yield Grid(
             Col(Tex("t"), near + 1),
-            Col(DATE, [series.timeline.caption(step) for step in near.tolist()]) if series.timeline.captions else None,
+            Col(DATE, series.timeline.captions(near)) if series.timeline.is_dated else None,
             Col(Tex("y_t"), y[near]),
             highlight=np.flatnonzero(near == t - 1).tolist(),
         )
@@ -76,17 +75,11 @@ class Description(SeriesBase):
 
     @section(Text("Gaps and spacing"))
     def spacing(self) -> Blocks:
-        sample, time = self.sample(numbers=[self.inputs.y]), time_column(self.table)
-        order = time_order(self.table)[0]
-        rows = order[np.isin(order, sample.rows)]
-        lines = np.arange(len(self.table)) if self.table.lines is None else self.table.lines
-        clock = lines if time is None else time.values
-        timeline = Timeline.of(self.table, order)
-        steps = (clock[rows] - clock[order[0]]) / (np.diff(clock[order]).min() if len(order) > 1 else 1)
-        if timeline.axis.categories is not None:
-            timeline = Timeline(captions=timeline.captions, axis=STEP_AXIS)
-        places = np.argsort(order)
-        captions = [self.table.place(row) if time is None else timeline.caption(places[row]) for row in rows]
+        sample, structure = self.sample(numbers=[self.inputs.y]), self.structure
+        structure.require_one_series(sample.rows)
+        rows = structure.order[np.isin(structure.order, sample.rows)]
+        timeline = Timeline.of(self.table, rows)
+        steps = structure.clock.steps[rows] - timeline.first
         times, y = timeline.at(steps), sample.compute(sample.expression(self.inputs.y))[rows]
         jumps = np.diff(steps)
         breaks = np.flatnonzero(jumps > 1 + 1e-9)
@@ -100,13 +93,17 @@ class Description(SeriesBase):
             Rule(x=middles[:100], color="bad", label=Text("gap")) if breaks.size else None,
             height=180,
         )
+        if not structure.clock.is_even:
+            yield Conclusion(Text("The levels are not equally spaced, and each is taken as one step."), tone="bad")
+            return
         if not breaks.size:
             even = Text("The levels follow at equal steps, with no gaps.")
             yield Conclusion(even, tone="good")
             return
+        caption = structure.period_name if structure.clock.columns else self.table.place
         yield Grid(
-            Col(Text("After"), [captions[at] for at in breaks], key="gaps.after"),
-            Col(Text("comes"), [captions[at + 1] for at in breaks], key="gaps.before"),
+            Col(Text("After"), [caption(row) for row in rows[breaks]], key="gaps.after"),
+            Col(Text("comes"), [caption(row) for row in rows[breaks + 1]], key="gaps.before"),
             Col(Text("Steps missing"), jumps[breaks] - 1, key="gaps.missing"),
             most_rows=MOST_GAPS_LISTED,
         )

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from app.calculators.common.series import Timeline
 from app.calculators.framework import Calculator, TableInputs, Tex, choices, column, once, significance, slider
 from app.charts import Axis, Chart, Line, Mark, Points
 from app.problems import Problem, Refusal
@@ -13,6 +12,7 @@ from app.stats.arrays import Vector
 from app.stats.curves import Curve, Scatter
 from app.stats.moments import require_variation
 from app.tables.sample import Sample
+from app.tables.structure.frequency import clock_of_dates
 from app.text import Text
 
 Kind = Literal["linear", "polynomial", "logarithmic", "exponential", "power", "harmonic", "logistic"]
@@ -63,8 +63,11 @@ class TrendBase(Calculator[TrendInputs]):
     @once
     def period(self) -> float:
         x = np.unique(self.points.x)
-        by_dates = not self.inputs.x or (self.inputs.x in self.table and self.table[self.inputs.x].kind == "date")
-        yearly = Timeline.of(self.table, self.rows.rows).period if by_dates else None
+        yearly = None
+        if not self.inputs.x:
+            yearly = self.structure.clock.per_year
+        elif self.inputs.x in self.table and (moments := self.table[self.inputs.x].moments) is not None:
+            yearly = clock_of_dates(moments).per_year
         return self.inputs.period or yearly or float(np.ptp(x) * len(x) / (len(x) - 1))
 
     @once

@@ -8,11 +8,6 @@ from app.calculators.output.python_code.regression import sides
 from app.calculators.output.python_code.script import Script, listed
 from app.problems import Problem
 
-LAG = """
-    def lag(series, steps):
-        return series.unstack(0).shift(steps).unstack().reindex(series.index)
-
-"""
 RANDOM_EFFECTS = """
     # linearmodels counts the variance components of such a panel differently, so here is Baltagi and Chang's GLS.
     y_mean, X_mean = y.groupby(level=0).transform('mean'), X.groupby(level=0).transform('mean')
@@ -30,14 +25,7 @@ RANDOM_EFFECTS = """
 def panel(script: Script, calculator: Any) -> None:
     inputs, fitted = calculator.inputs, calculator.panel
     design = calculator.rows.design(inputs.x)
-    entity, time = script.column(inputs.entity), script.column(inputs.time)
-    periods = calculator.table[inputs.time]
-    period = f"pd.Index({listed(periods.keys)}).get_indexer({time})" if periods.kind == "text" else time
-    script.add(f"data = data[{entity}.notna() & {time}.notna()]")
-    script.add(f"data = data.set_index([{entity}, {period}])")
-    if any(part.looks_back for part in calculator.rows.computed):
-        script.lag = "lag({}, {})"
-        script.add(LAG)
+    script.follow_structure()
     script.model({inputs.y: script.value(inputs.y)} | script.regressors(design), list(design.factors))
     sides(script, inputs.y, list(design.names))
     script.add(f"varying = {listed([design.names[at] for at in fitted.varying])}")

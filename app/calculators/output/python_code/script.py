@@ -1,18 +1,30 @@
 """The part of a script that loads the table and builds a model's columns. Names appear only as string literals."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from textwrap import dedent
 
+from app.problems import Problem
 from app.tables.design import Design, Groups
 from app.tables.expression import SHIFTS, Expression, parse
 from app.tables.sample import Sample
 from app.tables.table import Table
-from app.tables.timeline import time_column
 from app.tables.writer import csv_cell, write_csv
 
 DATA_FILE = "data.csv"
 PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "negate": 3, "^": 4}
 ATOM = 5
+SERIES_LAG = """
+    def lag(series, steps):
+        return series.reindex(series.index - steps).set_axis(series.index)
+
+"""
+PANEL_LAG = """
+    def lag(series, steps):
+        earlier = [(entity, period - steps) for entity, period in series.index]
+        return series.reindex(earlier).set_axis(series.index)
+
+"""
 IMPORTS = {
     "np.": "import numpy as np",
     "pd.": "import pandas as pd",
@@ -24,11 +36,24 @@ IMPORTS = {
 
 def data_file(table: Table) -> bytes:
     """The table as it was read, in plain CSV. A date is its period's number, which is what models use."""
-    columns = [
-        column.values.tolist() if column.kind != "text" else column.cells(translated=False)
-        for column in table.columns.values()
-    ]
-    return write_csv([table.names, *zip(*columns, strict=True)], "en")
+    columns = {
+        name: column.values.tolist() if column.kind != "text" else column.cells(translated=False)
+        for name, column in table.columns.items()
+    }
+    with suppress(Problem):
+        if name := period_column(table):
+            columns[name] = (table.structure.clock.steps + 1).tolist()
+    return write_csv([list(columns), *zip(*columns.values(), strict=True)], "en")
+
+
+def period_column(table: Table) -> str | None:
+    """The name under which the data file numbers each row's period, unless the rows are simply one after another."""
+    if table.structure.kind == "cross-section" and table.structure.clock.coverage == 1:
+        return None
+    name = "period"
+    while name in table:
+        name += "_"
+    return name
 
 
 def literal(text: str) -> str:
@@ -45,15 +70,14 @@ class Script:
         self.table = table
         self.used: dict[str, None] = {}
         self.lines: list[str] = []
-        self.lag = "{}.shift({})"
+        self.is_indexed = self.has_lag = False
 
     def add(self, code: str) -> None:
         self.lines.append(dedent(code).removeprefix("\n").rstrip(" ").removesuffix("\n"))
 
     def text(self) -> str:
-        kinds = (
-            f"    {literal(name)}: {'str' if self.table[name].kind == 'text' else 'float'},\n" for name in self.used
-        )
+        words = [name for name, column in self.table.columns.items() if column.kind == "text"]
+        kinds = (f"    {literal(name)}: {'str' if name in words else 'float'},\n" for name in self.used)
         body = (
             f"columns = {{\n{''.join(kinds)}}}\n"
             f"data = pd.read_csv(\n    {DATA_FILE!r}, usecols=list(columns), dtype=columns,\n"
@@ -86,7 +110,7 @@ class Script:
             return self.expression(first, tighter_than)
         if operation in SHIFTS:
             series = self.expression(first, ATOM - 1)
-            earlier = self.lag.format(series, int(part.number)) if first.names else series
+            earlier = self.lag(series, int(part.number)) if first.names else series
             return earlier if operation == "lag" else f"({series} - {earlier})"
         if rank == ATOM:
             return f"np.{operation}({self.expression(first)})"
@@ -115,11 +139,31 @@ class Script:
             columns[name] = " * ".join(factors)
         return columns
 
+    def follow_structure(self) -> None:
+        """Indexes the rows by their entity and period. A series is also put in order."""
+        period, entity = period_column(self.table), self.table.structure.entity
+        if self.is_indexed or not period:
+            return
+        self.is_indexed = True
+        names = [entity.name, period] if entity else [period]
+        self.used |= dict.fromkeys(names)
+        index = f"[{', '.join(map(literal, names))}]"
+        self.add(
+            f"data = data.dropna(subset={index}).set_index({index}, drop=False){'' if entity else '.sort_index()'}"
+        )
+
+    def lag(self, series: str, steps: int) -> str:
+        self.follow_structure()
+        if not self.is_indexed:
+            return f"{series}.shift({steps})"
+        if not self.has_lag:
+            self.add(PANEL_LAG if self.table.structure.entity else SERIES_LAG)
+            self.has_lag = True
+        return f"lag({series}, {steps})"
+
     def sort_by_time(self, sample: Sample) -> None:
-        reordered = (sample.rows[1:] < sample.rows[:-1]).any()
-        if (reordered or any(part.looks_back for part in sample.computed)) and (time := time_column(self.table)):
-            self.used[time.name] = None
-            self.add(f"data = data.sort_values({literal(time.name)})")
+        if sample.structure:
+            self.follow_structure()
 
     def model(self, columns: Mapping[str, str], categorical: Sequence[str] = ()) -> None:
         """Defines `model`: the complete rows of these columns. A comparison hides a gap, so that is tested apart."""
