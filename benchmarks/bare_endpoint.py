@@ -7,7 +7,9 @@ from flask import Flask, request
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from app.db.database import Database
+from app.settings import Settings
 from app.web.server import run_workers
+from app.web.server.gateway import Gateway
 from scripts.servers import HOST
 
 
@@ -23,7 +25,7 @@ class Grade(Base):
     rating: Mapped[int]
 
 
-def create_app(url: str) -> Flask:
+def create_app(url: str) -> Gateway:
     app, db = Flask(__name__), Database(url)
     Base.metadata.create_all(db.engine)
 
@@ -33,7 +35,7 @@ def create_app(url: str) -> Flask:
             session.add(Grade(**request.get_json()))
         return {"id": request.get_json()["id"]}
 
-    return app
+    return Gateway(app, Settings())
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from html.parser import HTMLParser
+from itertools import count
 from pathlib import Path
 
 import pandas as pd
@@ -70,14 +71,19 @@ def live_updates() -> Iterator[Row]:
     peer = partial(summary_and_chart, pd.read_csv(WAGES))
     with installed(CONTENT) as app:
         client, updates, pages, baselines = app.test_client(), {}, [], []
+        runs = count()
 
         def update(calculator: str, fields: MultiDict[str, str]) -> None:
+            fields["run"] = str(next(runs))  # or the last result would be used again
             reply = client.post(f"/calc/{calculator}/update", data=fields, headers={"Accept-Encoding": "br"})
             assert reply.status_code == 200
 
+        def open_page(address: str) -> None:
+            assert client.get(f"{address}&run={next(runs)}").status_code == 200
+
         for turn, card in enumerate(client.get("/api/v1/cards").json["cards"]):
             fields = FormFields(client.get(card["try_url"]).text).fields
-            calls = partial(update, card["calculator"], fields), partial(client.get, card["try_url"])
+            calls = partial(update, card["calculator"], fields), partial(open_page, card["try_url"])
             updates[card["id"]], page = median_times(*calls, seconds=0.1)
             pages.append(page)
             if turn % 10 == 0:

@@ -104,7 +104,8 @@ def heavy_calculations(port: int) -> Iterator[Counter[int]]:
 
     def calculate(name: str, inputs: dict) -> None:
         while not stop.is_set():
-            status, _ = Visitor(port).call("POST", f"/api/v1/calculators/{name}", inputs)
+            # An address of its own, or the last result would be used again.
+            status, _ = Visitor(port).call("POST", f"/api/v1/calculators/{name}?run={uuid.uuid4()}", inputs)
             statuses[status] += 1
             stop.wait(0 if status == 200 else 1)
 

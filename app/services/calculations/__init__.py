@@ -1,1 +1,1 @@
-"""Admitting calculations, and saving them."""
+"""Sharing calculations, and saving them."""

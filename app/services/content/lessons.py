@@ -44,7 +44,7 @@ def _bench(run: _Run, language: Language) -> Workbench:
 
 
 def lesson_bench(course: Course, chapter: Chapter, name: str, language: Language) -> Workbench | None:
-    """The calculator of a `::try` line. All readers share it, so opening a lesson needs no calculation slot."""
+    """The calculator of a `::try` line. All readers share it, so opening a lesson calculates nothing anew."""
     preset = course.preset(chapter, name)
     if not preset or preset.get("calculator") not in registry.names():
         return None

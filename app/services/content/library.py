@@ -22,7 +22,9 @@ class Library:
         self.revision: str | None = None
 
     def course(self) -> Course:
-        if time.monotonic() - self._checked_at > CHECK_EVERY_SECONDS:
+        # While one reader checks, or builds a new version, the others carry on with the one that there is.
+        is_being_checked = self.revision and self._lock.locked()
+        if not is_being_checked and time.monotonic() - self._checked_at > CHECK_EVERY_SECONDS:
             self.refresh()
         return self._course
 

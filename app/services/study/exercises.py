@@ -18,7 +18,6 @@ from app.practice.drawing import Exercise, pose
 from app.practice.marking import read_answer
 from app.practice.specification import Spec
 from app.practice.wording import fill
-from app.services.calculations.slots import slot
 from app.services.errors import NotFound
 from app.services.form_fields import Form, Ticked
 
@@ -72,13 +71,11 @@ def task_of(course: Course, card: Card, seed: int) -> Task:
 
 @lru_cache(CACHED_TASKS)
 def _posed(card: Card, seed: int, data_files: DataFiles) -> Task:
-    """Kept, so that the answer to a problem is taken even while the server is busy with calculations."""
     if not card.exercise:
         raise NotFound
     # The original's wording decides which numbers are quoted, so a seed is the same problem in every language.
     wording = card.original.blocks.get("exercise", "")
-    with slot():
-        return Task(card, seed, pose(Spec.of(card.exercise), wording, seed, datasets.stored(data_files)))
+    return Task(card, seed, pose(Spec.of(card.exercise), wording, seed, datasets.stored(data_files)))
 
 
 def mark(task: Task, typed: str) -> Verdict:

@@ -13,10 +13,11 @@ from app.calculators.run import datasets
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.parsing import RawFields, parse_request
 from app.problems import OverLimit, Refusal
-from app.services.calculations.slots import slot
 from app.text import Text
 from app.web.calculators.fields import raw_fields
 from app.web.calculators.pages import LARGEST_REQUEST
+from app.web.calculators.shared import shared_json
+from app.web.core.admission import CALCULATIONS, in_lane
 from app.web.core.context import course
 from app.web.core.security import accepts_up_to, csrf
 
@@ -35,14 +36,19 @@ def openapi() -> dict[str, Any]:
 
 @bp.post("/calculators/<name>")
 @accepts_up_to(LARGEST_REQUEST)
+@in_lane(CALCULATIONS)
 def calculate(name: str) -> ResponseReturnValue:
-    request.get_data(parse_form_data=True)  # before taking a slot, which a slow upload must not hold
-    with slot():
-        fields = _form_fields() if request.mimetype == "multipart/form-data" else _json_fields()
-        calculation = Calculation.of(parse_request(name, fields), datasets.stored(course().data_files))
-        answer = calculation.report().as_json(g.language)
-        # Several times quicker than the standard encoder on long lists of floats.
-        return Response(to_json(answer), mimetype="application/json")
+    if request.mimetype == "multipart/form-data":
+        answer = _answer(name, _form_fields())
+    else:
+        answer = shared_json(lambda: _answer(name, _json_fields()))
+    return Response(answer, mimetype="application/json")
+
+
+def _answer(name: str, fields: RawFields) -> bytes:
+    calculation = Calculation.of(parse_request(name, fields), datasets.stored(course().data_files))
+    # Several times quicker than the standard encoder on long lists of floats.
+    return to_json(calculation.report().as_json(g.language))
 
 
 def _form_fields() -> RawFields:

@@ -7,12 +7,14 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
 from app.services.study import reviews
+from app.web.core.admission import GRADES, in_lane
 from app.web.core.context import course, db, now, user
 
 bp = Blueprint("reviews_api", __name__, url_prefix="/api/v1")
 
 
 @bp.post("/reviews")
+@in_lane(GRADES)
 @login_required
 def add() -> ResponseReturnValue:
     grade = reviews.Grade.model_validate_json(request.get_data(), strict=True)
@@ -21,6 +23,7 @@ def add() -> ResponseReturnValue:
 
 
 @bp.delete("/reviews/<uuid:review_id>")
+@in_lane(GRADES)
 @login_required
 def undo(review_id: UUID) -> ResponseReturnValue:
     reviews.undo(db(), user(), review_id, now())

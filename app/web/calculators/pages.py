@@ -1,25 +1,23 @@
 """The gallery, a calculator's page, and the updates that keep it live."""
 
-from contextlib import suppress
 from io import BytesIO
 from itertools import groupby, islice
 
 from flask import Blueprint, Response, g, render_template, request, send_file
-from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
 from app.calculators.output.downloads import MEDIA_TYPES, Downloads
-from app.calculators.page.workbench import Workbench
 from app.calculators.run import registry
 from app.calculators.run.parsing import parse_read_options
 from app.course.course import Chapter
-from app.services.calculations.slots import Busy, slot
 from app.services.content.lessons import lesson_bench
 from app.tables.limits import MOST_BYTES
 from app.tables.reader import read_for_grid
 from app.web.calculators.fields import raw_fields, view_of
+from app.web.calculators.shared import shared_view
 from app.web.calculators.view import View, writer
+from app.web.core.admission import CALCULATIONS, in_lane
 from app.web.core.context import course
 from app.web.core.security import accepts_up_to, csrf
 
@@ -38,10 +36,10 @@ def gallery() -> str:
 
 @bp.route("/calc/<name>", methods=["GET", "POST"])
 @accepts_up_to(LARGEST_REQUEST)
+@in_lane(CALCULATIONS)
 def page(name: str) -> str:
     fields = request.form if request.method == "POST" else request.args
-    with slot():
-        return show(view_of(name, fields, request.files.get("file")))
+    return show(shared_view(name, fields, request.files.get("file")))
 
 
 def show(view: View) -> str:
@@ -51,41 +49,36 @@ def show(view: View) -> str:
 
 @bp.post("/calc/<name>/update")
 @accepts_up_to(LARGEST_REQUEST)
-def update(name: str) -> ResponseReturnValue:
+@in_lane(CALCULATIONS)
+def update(name: str) -> str:
     fields = request.form
-    try:
-        with slot():
-            view = view_of(name, fields, request.files.get("file"))
-            _hold_charts_still(view.bench, fields.get("frame", ""))
-            return render_template(
-                "calculators/update.html", view=view, reshaped=view.bench.shape != fields.get("shape")
-            )
-    except Busy as busy:
-        return busy.message.say(g.language), 503
+    view = shared_view(name, fields, request.files.get("file"), fields.get("frame", ""))
+    return render_template("calculators/update.html", view=view, reshaped=view.bench.shape != fields.get("shape"))
 
 
 @bp.post("/calc/<name>/report")
 @accepts_up_to(LARGEST_REQUEST)
+@in_lane(CALCULATIONS)
 def report(name: str) -> str:
     fields = MultiDict(request.form)
     if "whole" in request.args and name in registry.names():
         fields.setlist("open", registry.find(name).sections)
-    with slot():
-        return render_template("calculators/report.html", view=view_of(name, fields))
+    return render_template("calculators/report.html", view=shared_view(name, fields))
 
 
 @bp.post("/calc/<name>/download/<file>")
 @accepts_up_to(LARGEST_REQUEST)
+@in_lane(CALCULATIONS)
 def download(name: str, file: str) -> Response:
-    with slot():
-        view = view_of(name, request.form)
-        if view.bench.problem:
-            raise view.bench.problem
-        content = Downloads(view.bench.source.table, view.bench.shown, view.write).file(file)
+    view = view_of(name, request.form)
+    if view.bench.problem:
+        raise view.bench.problem
+    content = Downloads(view.bench.source.table, view.bench.shown, view.write).file(file)
     return send_file(BytesIO(content), MEDIA_TYPES[file.rpartition(".")[2]], as_attachment=True, download_name=file)
 
 
 @bp.post("/calc/table/cells")
+@in_lane(CALCULATIONS)
 def cells() -> dict[str, object]:
     """A table's cells as written, for the editable grid; None if they would not fit in it."""
     most_rows, most_columns = View.grid_size
@@ -102,10 +95,3 @@ def embed_calculator(chapter: Chapter, preset_name: str) -> Markup:
         return Markup()
     origin = {"lesson": chapter.id, "preset": preset_name}
     return Markup(render_template("calculators/form.html", view=View(bench, origin, embedded=True)))
-
-
-def _hold_charts_still(bench: Workbench, frame: str) -> None:
-    with suppress(ValueError):
-        left, right, bottom, top = map(float, frame.split())
-        for chart in bench.draggable_charts()[:1]:
-            chart.hold_still(left, right, bottom, top)

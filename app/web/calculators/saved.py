@@ -7,11 +7,12 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_required
 from werkzeug.datastructures import MultiDict
 
+from app.calculators.run import registry
 from app.services.calculations import saved
-from app.services.calculations.slots import slot
 from app.text import Text
-from app.web.calculators.fields import view_of
 from app.web.calculators.pages import LARGEST_REQUEST, show
+from app.web.calculators.shared import shared_view
+from app.web.core.admission import CALCULATIONS, in_lane
 from app.web.core.context import db, now, user
 from app.web.core.forms import go_to, read_form, submit, tell
 from app.web.core.security import accepts_up_to
@@ -30,16 +31,15 @@ def save(name: str) -> ResponseReturnValue:
     def keep() -> ResponseReturnValue:
         return go_to("saved.item", token=saved.save(db(), user(), read_form(saved.Label), name, fields, now()))
 
-    with slot():
-        view = view_of(name, request.form)
-        return submit(keep, lambda: show(view))
+    registry.find(name)  # refuses an unknown one
+    return submit(keep, lambda: show(shared_view(name, request.form)))
 
 
 @bp.get("/saved/<token>")
+@in_lane(CALCULATIONS)
 def item(token: str) -> ResponseReturnValue:
-    with slot():
-        found, fields = saved.load(db(), token)
-        return show(replace(view_of(found.calculator, MultiDict(fields)), saved=found)), {"X-Robots-Tag": "noindex"}
+    found, fields = saved.load(db(), token)
+    return show(replace(shared_view(found.calculator, MultiDict(fields)), saved=found)), {"X-Robots-Tag": "noindex"}
 
 
 @bp.get("/saved")

@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Flask, current_app, g, render_template, request
+from flask import Flask, Response, current_app, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
@@ -12,13 +12,13 @@ from werkzeug.exceptions import HTTPException
 from app.calculators.framework.notation import plain
 from app.calculators.run.registry import UnknownCalculator
 from app.problems import Problem
-from app.services.calculations.slots import Busy
 from app.services.errors import NotFound, NotInstructor, Throttled
 from app.services.operations.storage_limits import NoRoom
 from app.settings import Settings
 from app.tables import limits
 from app.text import Text
 from app.validation import request_refusal
+from app.web.core.admission import REFUSAL
 from app.web.core.context import wants_json
 from app.web.core.language import stated_language
 
@@ -27,7 +27,6 @@ STATUSES: dict[type[Problem], int] = {
     UnknownCalculator: 404,
     NotInstructor: 403,
     Throttled: 429,
-    Busy: 503,
     NoRoom: 507,
 }
 MESSAGES = {
@@ -38,6 +37,9 @@ MESSAGES = {
     413: Text("Too much data: the limit is @limit MB."),
     500: Text("Something broke on the server. The details are in its log."),
 }
+HEADINGS = {408: Text("That did not work"), 503: Text("Try again in a moment")}
+SERVER_ERROR = Text("Server error")
+RETRY_SECONDS = 5
 UNREADABLE = Text("The request could not be read.")
 STALE_FORM = Text(
     "This page has gone stale. Go back, copy anything you typed, reload the page and try again. Cookies must be on."
@@ -51,9 +53,9 @@ def failure(message: Text, status: int, field: str | None = None) -> ResponseRet
     g.language = g.get("language") or stated_language() or "en"
     if wants_json():
         return {"error": {"field": field, "message": plain(message, g.language)}}, status
-    if status >= 500:
+    if status >= 500 or status in HEADINGS:
         # The usual frame of a page needs the database, which may be what failed.
-        return _standalone_page(message), status
+        return _standalone_page(message, HEADINGS.get(status, SERVER_ERROR)), status
     return render_template("core/error.html", message=message, status=status), status
 
 
@@ -64,11 +66,22 @@ def _status_of(problem: Problem) -> int:
     return 422
 
 
-def _standalone_page(message: Text) -> str:
-    return current_app.jinja_env.get_template("core/outage.html").render(message=message, g=g)
+def _standalone_page(message: Text, heading: Text) -> str:
+    return current_app.jinja_env.get_template("core/outage.html").render(message=message, heading=heading, g=g)
+
+
+def _answer_if_turned_away() -> Response | None:
+    if not (refusal := request.environ.get(REFUSAL)):
+        return None
+    response = make_response(failure(refusal.message, refusal.status))
+    response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
 
 
 def install(app: Flask, settings: Settings) -> None:
+    # Before every other hook: they may wait for the database, or look for a body that is not there.
+    app.before_request_funcs.setdefault(None, []).insert(0, _answer_if_turned_away)
+
     @app.errorhandler(Problem)
     def refused(problem: Problem) -> ResponseReturnValue:
         return failure(problem.message, _status_of(problem), problem.field)

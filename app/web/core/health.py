@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.services.operations.health import HealthCheck
 from app.settings import Settings
+from app.web.core.admission import HEALTH, in_lane
 from app.web.core.context import course, site
 from app.web.core.security import public
 
@@ -13,6 +14,7 @@ bp = Blueprint("health", __name__)
 
 @bp.get("/healthz")
 @public
+@in_lane(HEALTH)
 def healthz() -> ResponseReturnValue:
     """Answers 503 whenever a grade would be refused."""
     if trouble := current_app.extensions["health"].trouble():

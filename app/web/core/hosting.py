@@ -58,11 +58,14 @@ def _cookie_path() -> str:
     return request.script_root + "/"
 
 
-def install(app: Flask, settings: Settings) -> None:
-    app.session_interface = ScopedSessions()
-    application = with_escaped_query(app.wsgi_app)
+def behind_proxy(application: WSGIApplication, settings: Settings) -> WSGIApplication:
     if settings.public_url:
         application = AtPublicAddress(application, settings.public_url)
     if settings.trusted_proxies:
         application = ProxyFix(application, x_for=settings.trusted_proxies, x_proto=1)
-    app.wsgi_app = application  # type: ignore[method-assign,assignment]
+    return application
+
+
+def install(app: Flask, settings: Settings) -> None:
+    app.session_interface = ScopedSessions()
+    app.wsgi_app = behind_proxy(with_escaped_query(app.wsgi_app), settings)  # type: ignore[method-assign,assignment]

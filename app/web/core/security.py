@@ -42,6 +42,10 @@ def accepts_up_to(size: int) -> Callable[[View], View]:
     return mark
 
 
+def request_limit(view: object) -> int:
+    return _request_limits.get(view, MAX_REQUEST_BYTES)
+
+
 def sign_in(user: User) -> None:
     session.clear()  # a CSRF token from before must not work for this account
     session.permanent = True
@@ -95,8 +99,7 @@ def install(app: Flask, settings: Settings) -> None:
     @app.before_request
     def admit() -> None:
         view = unwrap(current_app.view_functions[request.endpoint]) if request.endpoint else None
-        limit = _request_limits.get(view, MAX_REQUEST_BYTES)
-        request.max_content_length = request.max_form_memory_size = limit
+        request.max_content_length = request.max_form_memory_size = request_limit(view)
         if "\0" in request.path:
             abort(404)  # it names nothing, and PostgreSQL refuses even to look for it
         if settings.require_login and view not in _public_views and not current_user.is_authenticated:

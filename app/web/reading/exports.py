@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from app.course.course import Course
 from app.locale import Language
-from app.services.calculations.slots import slot
 from app.services.content.scope import TickedScope
+from app.web.core.admission import BULK, in_lane
 from app.web.core.context import course, now
 from app.web.core.forms import read_query
 
@@ -25,6 +25,7 @@ def paper() -> str:
 
 
 @bp.get("/export/anki")
+@in_lane(BULK)
 def anki() -> ResponseReturnValue:
     deck = _deck(course(), g.language, request.url_root.rstrip("/"))
     return send_file(BytesIO(deck), "application/apkg", as_attachment=True, download_name="statcards.apkg")
@@ -34,5 +35,4 @@ def anki() -> ResponseReturnValue:
 def _deck(version: Course, language: Language, site: str) -> bytes:
     from app.services.exports.anki_deck import anki_deck  # rarely needed, so a worker starts without it
 
-    with slot():
-        return anki_deck(version, language, site, now())
+    return anki_deck(version, language, site, now())

@@ -11,6 +11,7 @@ from app.scheduling.queue import ASK_AGAIN_AFTER
 from app.services.form_fields import Form
 from app.services.study import reviews, rounds
 from app.services.study.progress import Progress
+from app.web.core.admission import GRADES, in_lane
 from app.web.core.context import course, db, now, user
 from app.web.core.forms import back, read_form, read_query
 
@@ -36,6 +37,7 @@ def summary() -> str:
 
 
 @bp.post("")
+@in_lane(GRADES)
 @login_required
 def grade() -> ResponseReturnValue:
     reviews.record(db(), course(), user(), read_form(reviews.Grade), now())
@@ -43,6 +45,7 @@ def grade() -> ResponseReturnValue:
 
 
 @bp.post("/undo")
+@in_lane(GRADES)
 @login_required
 def undo() -> ResponseReturnValue:
     card_id = reviews.undo(db(), user(), read_form(Undo).id, now())

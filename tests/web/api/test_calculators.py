@@ -1,11 +1,9 @@
 import io
 import re
-import threading
 
 import pytest
 
 from app.calculators.run import registry
-from app.services.calculations import slots
 
 OLS = "/api/v1/calculators/ols?lang=en"
 LINE = "y,x,z\n3,1,0\n5,2,1\n7,3,0\n9,4,1\n11,5,1\n"
@@ -61,15 +59,6 @@ def test_megabytes_of_json_may_be_a_table_but_not_brackets(client):
 def test_an_unknown_calculator_is_not_found(client):
     assert client.post("/api/v1/calculators/abacus", json={}).status_code == 404
     assert client.get("/calc/abacus").status_code == 404
-
-
-def test_with_every_slot_taken_a_calculation_is_refused_and_a_grade_is_not(student, monkeypatch):
-    monkeypatch.setattr(slots, "_admitted", threading.BoundedSemaphore(1))
-    inputs = {"data": LINE, "y": "y", "x": ["x"]}
-    with slots.slot():
-        assert student.post(OLS, json=inputs).status_code == 503
-        assert student.grade("kepler").status_code == 200
-    assert student.post(OLS, json=inputs).status_code == 200
 
 
 def test_calculators_keep_their_examples_in_a_course_with_no_data_sets(client):

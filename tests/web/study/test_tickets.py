@@ -2,8 +2,6 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from app.services.calculations import slots
-from app.services.calculations.slots import slot
 from app.services.study import exercises
 
 
@@ -44,20 +42,6 @@ def test_only_the_first_real_answer_to_an_exercise_counts(student, db, course):
     student.submit(address, answer="-1")
     assert "Верно." in student.get(student.submit(address, answer=key).location).text
     assert exercises.scores_of(db, student.user) == {"sample-variance": (0, 1)}
-
-
-@pytest.mark.bundled_course
-def test_a_busy_server_still_takes_the_marks_of_a_ticket(student):
-    address = student.submit("/exam/ticket", questions="1").location
-    (card,) = parse_qs(urlsplit(address).query)["card"]
-    student.get(address)
-
-    with slot(), slot(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(slots, "LONGEST_WAIT_SECONDS", 0)
-        assert student.get("/calc/describe").status_code == 503
-        student.submit(address, finish="", **{f"mark-{card}": "missed"})
-
-    assert card in {review["card"] for review in student.reviews()}
 
 
 @pytest.mark.bundled_course

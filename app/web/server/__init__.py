@@ -6,18 +6,18 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from app.settings import Settings
 from app.web import create_app
+from app.web.server.gateway import Gateway
 
-THREADS = 8  # more than calculations can occupy, so that grading always finds one
-CONNECTIONS = 1024
+MOST_REQUESTS = 8192  # more than the gateway lets wait, so that it is the one to refuse, with a reason
 STOP_SECONDS = 5
 # A grade gives up the interpreter lock at each database call. By default a calculation would then keep it for 5 ms.
 SWITCH_SECONDS = 0.0003
@@ -32,17 +32,16 @@ def serve(settings: Settings, host: str, port: int, on_start: Callable[[], None]
     run_workers(partial(_start_worker, settings), settings.workers, host, port, on_start)
 
 
-def run_workers(load: Callable[[], Flask], workers: int, host: str, port: int, on_start: Callable[[], None]) -> None:
+def run_workers(load: Callable[[], Gateway], workers: int, host: str, port: int, on_start: Callable[[], None]) -> None:
     # Forking would copy this process's threads' locks and database connections.
     multiprocessing.set_start_method("spawn", force=True)
     server = Granian(
         "statcards",
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
-        blocking_threads=THREADS,
-        backpressure=CONNECTIONS,
+        backpressure=MOST_REQUESTS,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_SECONDS,
@@ -52,11 +51,22 @@ def run_workers(load: Callable[[], Flask], workers: int, host: str, port: int, o
     server.serve(target_loader=load, wrap_loader=False)
 
 
-def _start_worker(settings: Settings) -> Flask:
+def _start_worker(settings: Settings) -> Gateway:
     configure_logging(settings)
     sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    return create_app(settings)
+    _allow_more_open_files()
+    return Gateway(create_app(settings), settings)
+
+
+def _allow_more_open_files() -> None:
+    """The usual 1024 are fewer than the connections of a class."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * MOST_REQUESTS if ceiling == resource.RLIM_INFINITY else min(2 * MOST_REQUESTS, ceiling)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
 
 
 def _exit_with_parent() -> None:

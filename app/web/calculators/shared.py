@@ -1,0 +1,63 @@
+"""A class asks for the same calculations. Only the numbers are shared: each page is written for its own reader."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from flask import g, request
+from werkzeug.datastructures import FileStorage, MultiDict
+
+from app.course.course import Course
+from app.services.calculations.recent_results import RecentResults
+from app.web.calculators.fields import view_of
+from app.web.calculators.view import View
+from app.web.core.context import course
+
+LARGEST_SHARED = View.largest_live
+MOST_VIEWS = 16
+CELLS_PER_VIEW = 10_000  # a view of a larger table counts as several
+MOST_JSON_BYTES = 2_000_000
+
+
+def shared_view(name: str, fields: MultiDict[str, str], file: FileStorage | None = None, frame: str = "") -> View:
+    """`frame` holds the axes of a chart whose points are being dragged."""
+
+    def calculate() -> View:
+        view = view_of(name, fields, file)
+        _hold_charts_still(view, frame)
+        return view
+
+    asked = [(key, value) for key, value in fields.items(multi=True) if key != "csrf_token"]
+    if file or sum(len(key) + len(value) for key, value in asked) > LARGEST_SHARED:
+        return calculate()
+    return replace(_views(course()).answer((name, g.language, frame, asked), calculate))
+
+
+def shared_json(calculate: Callable[[], bytes]) -> bytes:
+    """For a request whose inputs are its JSON body."""
+    if len(body := request.get_data()) > LARGEST_SHARED:
+        return calculate()
+    return _answers(course()).answer((request.full_path, g.language, body), calculate)
+
+
+@lru_cache(1)
+def _views(_version: Course) -> RecentResults[View]:
+    return RecentResults(MOST_VIEWS, _weight)
+
+
+@lru_cache(1)
+def _answers(_version: Course) -> RecentResults[bytes]:
+    return RecentResults(MOST_JSON_BYTES, len)
+
+
+def _weight(view: View) -> int:
+    table = view.bench.source.table
+    return 1 + len(table) * len(table.names) // CELLS_PER_VIEW
+
+
+def _hold_charts_still(view: View, frame: str) -> None:
+    with suppress(ValueError):
+        left, right, bottom, top = map(float, frame.split())
+        for chart in view.bench.draggable_charts()[:1]:
+            chart.hold_still(left, right, bottom, top)

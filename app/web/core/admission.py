@@ -1,0 +1,61 @@
+"""The lanes that requests wait in. Each has threads of its own, so no kind of work can hold up another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import unwrap
+from typing import TypeVar
+
+from app.problems import Problem
+from app.text import Text
+
+REFUSAL = "statcards.refusal"  # in the WSGI environment: why the server has turned this request away
+
+View = TypeVar("View", bound=Callable)
+
+
+class TurnedAway(Problem):
+    """The request was never started, so it is safe to send again."""
+
+    status: int
+
+
+class Busy(TurnedAway):
+    status = 503
+    wording = Text("Too many requests are waiting. Nothing was changed: try again in a few seconds.")
+
+
+class Stalled(TurnedAway):
+    status = 408
+    wording = Text("The data stopped arriving. Check the connection and send it again.")
+
+
+@dataclass(frozen=True, slots=True)
+class Lane:
+    name: str
+    threads: int
+    most_waiting: int
+
+
+# Threads share one interpreter lock, so more of them would only slow a grade. Together they fit the database's pool.
+GRADES = Lane("grades", 3, 1000)
+FORMS = Lane("forms", 3, 1000)  # hashing a password is slow, and a class signs in together
+PAGES = Lane("pages", 3, 2000)  # a browser asks for six files at a time
+CALCULATIONS = Lane("calculations", 2, 500)
+BULK = Lane("bulk", 1, 500)  # one large table in memory at a time
+HEALTH = Lane("health", 1, 100)
+
+_lanes: dict[object, Lane] = {}
+
+
+def in_lane(lane: Lane) -> Callable[[View], View]:
+    """Marks a view that is neither an ordinary page nor an ordinary form."""
+
+    def mark(view: View) -> View:
+        _lanes[unwrap(view)] = lane
+        return view
+
+    return mark
+
+
+def lane_of(view: object, only_reads: bool) -> Lane:
+    return _lanes.get(view, PAGES if only_reads else FORMS)
