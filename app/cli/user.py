@@ -85,4 +85,4 @@ def _print_reset_link(db: "Database", user: "User") -> None:
 
     secret = users.issue_reset(db, user.id, current_time())
     click.echo(f"{user.username} can set a password here, once, within {users.RESET_LIFETIME.days} days:", err=True)
-    click.echo(f"{site_address(load_settings())}/reset/{secret}")
+    click.echo(f"{site_address(load_settings())}/reset#{secret}")

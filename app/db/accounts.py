@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.db.base import Base
+from app.db.base import Base, UserId
 
 
 class User(Base):
@@ -40,5 +40,26 @@ class SignInAttempt(Base):
     __tablename__ = "sign_in_attempts"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    key: Mapped[str] = mapped_column(index=True)  # a digest of the account and the address
+    key: Mapped[str] = mapped_column(index=True)  # digests of the account and of the address
     at: Mapped[datetime] = mapped_column(index=True)
+
+
+class EndedSignIn(Base):
+    """A cookie that has been signed out, so that a copy of it opens nothing."""
+
+    __tablename__ = "ended_sign_ins"
+
+    user_id: Mapped[UserId] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(primary_key=True)
+
+
+class SentForm(Base):
+    """A form that is being handled, or was a short while ago."""
+
+    __tablename__ = "sent_forms"
+
+    key: Mapped[str] = mapped_column(primary_key=True)  # a digest of the form and its values
+    form: Mapped[str]  # and of the form alone
+    at: Mapped[datetime] = mapped_column(index=True)
+    expires_at: Mapped[datetime]
+    outcome: Mapped[str | None]  # none until it is known

@@ -120,6 +120,7 @@ class Database:
 # Locks other than users' ids, which are positive.
 WHOLE_DATABASE = 0
 SIGN_INS = -1
+SENT_FORMS = -2
 
 
 def is_locked(error: DBAPIError) -> bool:

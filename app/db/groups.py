@@ -10,6 +10,8 @@ from app.db.base import Base, CardId, UserId
 
 class Group(Base):
     __tablename__ = "study_groups"
+    # A page left open on a deleted group must not act on a new one.
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     owner_id: Mapped[UserId] = mapped_column(index=True)
@@ -32,6 +34,7 @@ class Membership(Base):
 
 class MistakeReport(Base):
     __tablename__ = "mistake_reports"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[UserId] = mapped_column(index=True)
@@ -40,3 +43,12 @@ class MistakeReport(Base):
     text: Mapped[str]
     at: Mapped[datetime]
     resolved: Mapped[bool] = mapped_column(default=False)
+
+
+class ReportAddressee(Base):
+    """An instructor of a report's author when it was sent. Later changes to groups show it to nobody new."""
+
+    __tablename__ = "report_addressees"
+
+    report_id: Mapped[int] = mapped_column(ForeignKey("mistake_reports.id", ondelete="CASCADE"), primary_key=True)
+    instructor_id: Mapped[UserId] = mapped_column(primary_key=True)

@@ -14,7 +14,7 @@ from app import paths
 from app.services.content.library import Library
 from app.services.operations.installation import connect, current_time
 from app.settings import Settings
-from app.web.core import errors, health, hosting, language, security, storage, templating
+from app.web.core import errors, health, hosting, language, repeated_forms, security, storage, templating
 from app.web.core.context import Site
 
 # Modules of this package; each exposes a blueprint `bp`.
@@ -24,6 +24,7 @@ BLUEPRINTS = [
     "reading.pages",
     "api.cards",
     "accounts.sign_in",
+    "accounts.password_reset",
     "accounts.settings",
     "accounts.personal_data",
     "study.queue",
@@ -72,7 +73,7 @@ def create_app(settings: Settings, clock: Callable[[], datetime] = current_time)
     app.config.update(COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_STREAMS=False)
     app.url_map.converters["id"] = RowId
     Compress(app)
-    for part in (hosting, language, security, templating, errors, storage, health):
+    for part in (hosting, language, security, repeated_forms, templating, errors, storage, health):
         part.install(app, settings)
     for name in BLUEPRINTS:
         app.register_blueprint(import_module(f"{__name__}.{name}").bp)

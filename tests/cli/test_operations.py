@@ -20,7 +20,8 @@ def test_an_instructor_is_made_with_a_link_and_no_password(statcards, client, cl
     link = statcards("user", "add", "petrova", "--instructor", PUBLIC_URL="https://school.test/econ/").stdout.strip()
 
     assert client.submit("/login", username="petrova", password="").status_code == 422
-    client.submit(link.removeprefix("https://school.test/econ"), password=PASSWORD)
+    assert link.startswith("https://school.test/econ/reset#")
+    client.submit("/reset", link=link, password=PASSWORD)
     assert client.get("/teach").status_code == 200
 
     statcards("user", "role", "petrova", "student")

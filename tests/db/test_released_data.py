@@ -92,5 +92,15 @@ def test_the_instructor_finds_the_group_and_the_report(sign_in):
     assert "Опечатка в ответе" in instructor.get("/teach").text
 
 
+def test_the_report_stays_with_its_instructor_and_the_groups_id_is_not_given_again(sign_in, signed_in):
+    instructor, colleague = sign_in("instructor"), signed_in("colleague", instructor=True)
+
+    instructor.submit("/teach/groups/1/delete", sure="on")
+    instructor.submit("/teach", name="Next term")
+
+    assert instructor.get("/teach/groups/1").status_code == 404
+    assert ["Опечатка в ответе" in each.get("/teach").text for each in (instructor, colleague)] == [True, False]
+
+
 def test_a_deleted_accounts_id_is_not_given_again(db, clock):
     assert users.create(db, "newcomer", None, clock()).id > DELETED_ACCOUNT_ID

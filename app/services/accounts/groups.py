@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 
 from sqlalchemy import delete, func, select
@@ -13,6 +13,7 @@ from app.course.course import Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.groups import Group, Membership
+from app.problems import Refusal
 from app.services.accounts import users
 from app.services.content.scope import TickedScope
 from app.services.errors import NotFound, NotInstructor
@@ -20,6 +21,7 @@ from app.services.form_fields import Form, OptionalDate, text_up_to
 from app.text import Text
 
 MAX_NAME = 100
+FARTHEST_EXAM_DAYS = 366
 
 Name = Annotated[str, text_up_to(MAX_NAME)]
 
@@ -46,6 +48,11 @@ def require_instructor(user: User) -> None:
         raise NotInstructor
 
 
+def require_exam_ahead(exam_date: date, today: date) -> None:
+    if not 0 <= (exam_date - today).days <= FARTHEST_EXAM_DAYS:
+        raise Refusal(Text("Choose a day from today to a year ahead."), "exam_date")
+
+
 def create(db: Database, instructor: User, form: NewGroup) -> Group:
     require_instructor(instructor)
     group = Group(owner_id=instructor.id, name=form.name, invitation=_new_invitation())
@@ -70,8 +77,10 @@ def own_group(session: Session, instructor: User, group_id: int) -> Group:
     raise NotFound
 
 
-def configure(db: Database, course: Course, instructor: User, group_id: int, form: GroupSettings) -> None:
+def configure(db: Database, course: Course, instructor: User, group_id: int, form: GroupSettings, today: date) -> None:
     with _changing(db, instructor, group_id) as group:
+        if form.exam_date and form.exam_date != group.exam_date:
+            require_exam_ahead(form.exam_date, today)
         group.name = form.name
         group.exam_date = form.exam_date
         group.chapters = list(form.scope(course).chapters)
@@ -88,25 +97,42 @@ def renew_invitation(db: Database, instructor: User, group_id: int) -> None:
         group.invitation = _new_invitation()
 
 
-def remove_student(db: Database, instructor: User, group_id: int, user_id: int) -> None:
+def remove(db: Database, instructor: User, group_id: int) -> Group:
+    """Its students keep their accounts and progress, and their reports stay with the instructor."""
     with db.write() as session:
-        session.delete(_own_member(session, instructor, group_id, user_id))
+        group = own_group(session, instructor, group_id)
+        session.execute(delete(Group).filter_by(id=group.id))
+    return group
 
 
-def issue_student_reset(db: Database, instructor: User, group_id: int, user_id: int, now: datetime) -> tuple[str, str]:
-    """The student's listed name and the secret of a reset link. No instructor can get one for another instructor."""
+def remove_student(db: Database, instructor: User, group_id: int, user_id: int) -> None:
+    """The student may have left since the page was shown, which is no failure."""
+    with db.write() as session:
+        group = own_group(session, instructor, group_id)
+        session.execute(delete(Membership).filter_by(group_id=group.id, user_id=user_id))
+
+
+def resettable_student(db: Database, instructor: User, group_id: int, user_id: int) -> Membership:
+    """A member whom the instructor may issue a reset link. No instructor can get one for another instructor."""
     with db.read() as session:
-        member = _own_member(session, instructor, group_id, user_id)
-        if session.get_one(User, user_id).is_instructor or session.get_one(Group, group_id).archived:
+        group = own_group(session, instructor, group_id)
+        member = session.get(Membership, (group.id, user_id))
+        if not member or group.archived or session.get_one(User, user_id).is_instructor:
             raise NotFound
-    return member.listed_name, users.issue_reset(db, user_id, now)
+    return member
+
+
+def issue_student_reset(
+    db: Database, instructor: User, group_id: int, user_id: int, secret: str, now: datetime
+) -> None:
+    users.issue_reset(db, resettable_student(db, instructor, group_id, user_id).user_id, now, secret)
 
 
 def invited_to(db: Database, invitation: str) -> tuple[Group, str]:
     """The group behind a link, and its instructor's username."""
     query = select(Group, User.username).join(User).where(Group.invitation == invitation, ~Group.archived)
     with db.read() as session:
-        if invitation.isprintable() and (found := session.execute(query).first()):
+        if invitation.isprintable() and (found := session.execute(query.where(User.is_instructor)).first()):
             return found[0], found[1]
     raise DeadInvitation
 
@@ -137,12 +163,6 @@ def attended_by(db: Database, user: User) -> list[tuple[Group, str]]:
 def _changing(db: Database, instructor: User, group_id: int) -> Iterator[Group]:
     with db.write() as session:
         yield own_group(session, instructor, group_id)
-
-
-def _own_member(session: Session, instructor: User, group_id: int, user_id: int) -> Membership:
-    if member := session.get(Membership, (own_group(session, instructor, group_id).id, user_id)):
-        return member
-    raise NotFound
 
 
 def _new_invitation() -> str:

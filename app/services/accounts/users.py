@@ -12,11 +12,12 @@ from typing import Annotated
 from zoneinfo import available_timezones
 
 from pydantic import field_validator
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import Select, delete, select, update
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from app.db.accounts import SignInAttempt, User
+from app.db.accounts import EndedSignIn, SignInAttempt, User
 from app.db.database import SIGN_INS, Database
 from app.problems import Problem, Refusal
 from app.services.errors import NotFound, Throttled
@@ -29,8 +30,6 @@ MIN_PASSWORD, MAX_PASSWORD = 8, 256
 MAX_NEW_PER_DAY = 500
 ATTEMPTS, ATTEMPT_WINDOW = 10, timedelta(minutes=15)
 RESET_LIFETIME = timedelta(days=2)
-
-_BY_TOKEN = select(User.__table__).where(User.sign_in_token == bindparam("token"))
 
 log = logging.getLogger(__name__)
 
@@ -89,13 +88,6 @@ def named(db: Database, username: str) -> User | None:
         return session.scalar(select(User).where(User.username_key == _key(username)))
 
 
-def signed_in_with(db: Database, token: str) -> User | None:
-    """Runs on every request, so it goes without an ORM session, which would cost more than the query."""
-    with db.engine.connect() as connection:
-        row = connection.execute(_BY_TOKEN, {"token": token}).first()
-    return User(**row._asdict()) if row else None
-
-
 def everyone(db: Database) -> list[User]:
     with db.read() as session:
         return list(session.scalars(select(User).order_by(User.username_key)))
@@ -103,7 +95,7 @@ def everyone(db: Database) -> list[User]:
 
 def authenticate(db: Database, username: str, password: str, address: str, now: datetime) -> User:
     """Failures count per account and address: a stranger locks out nobody else, and a class can share an address."""
-    key = _digest(f"{_key(username)} {address}")
+    key = _attempts_on(username) + _digest(f"{_key(username)} {address}")
     _count_attempt(db, key, now)
     user = named(db, username)
     # An unknown name takes as long to refuse as a wrong password.
@@ -125,14 +117,22 @@ def confirm_password(db: Database, user: User, password: str, address: str, now:
 
 def set_password(db: Database, user: User, password: str) -> User:
     """Ends every sign-in. Returns the account as it now is."""
-    changes = _password_change(password)
-    with db.write() as session:
-        return session.scalars(update(User).where(User.id == user.id).values(changes).returning(User)).one()
+    hashed = _hash(password)
+    with db.write(user.id) as session:
+        if not (account := session.get(User, user.id)):
+            raise NotFound
+        _replace_password(session, account, hashed)
+    return account
 
 
-def issue_reset(db: Database, user_id: int, now: datetime) -> str:
-    """The secret of a one-time link; an earlier link stops working."""
-    secret = secrets.token_urlsafe(24)
+def end_every_sign_in(session: Session, account: User) -> None:
+    account.sign_in_token = secrets.token_urlsafe(24)
+    session.execute(delete(EndedSignIn).filter_by(user_id=account.id))
+
+
+def issue_reset(db: Database, user_id: int, now: datetime, secret: str = "") -> str:
+    """The secret of a one-time link, random unless it is given. An earlier link stops working."""
+    secret = secret or secrets.token_urlsafe(24)
     _update(db, user_id, reset_digest=_digest(secret), reset_expires_at=now + RESET_LIFETIME)
     log.info("reset link issued for account %d", user_id)
     return secret
@@ -140,19 +140,24 @@ def issue_reset(db: Database, user_id: int, now: datetime) -> str:
 
 def awaiting_reset(db: Database, secret: str, now: datetime) -> User:
     with db.read() as session:
-        user = session.scalar(select(User).where(User.reset_digest == _digest(secret), User.reset_expires_at > now))
-    if not user:
-        raise DeadResetLink
-    return user
+        return _awaiting_reset(session, secret, now)
 
 
-def reset_password(db: Database, secret: str, password: str, now: datetime) -> User:
-    awaiting_reset(db, secret, now)
-    change = update(User).where(User.reset_digest == _digest(secret)).values(_password_change(password))
-    with db.write() as session:
-        if user := session.scalar(change.returning(User)):
-            return user
-    raise DeadResetLink
+def reset_works(db: Database, secret: str, now: datetime) -> bool:
+    with db.read() as session:
+        return session.scalar(_holder_of(secret, now)) is not None
+
+
+def reset_password(db: Database, secret: str, password: str, time_zone: str, now: datetime) -> User:
+    """An account that was made for its owner takes the time zone of the browser that sets its first password."""
+    user_id = awaiting_reset(db, secret, now).id
+    hashed = _hash(password)
+    with db.write(user_id) as session:
+        account = _awaiting_reset(session, secret, now)
+        if not account.password_hash and time_zone in time_zones():
+            account.time_zone = time_zone
+        _replace_password(session, account, hashed)
+    return account
 
 
 def set_preferences(db: Database, user: User, preferences: Preferences) -> None:
@@ -179,16 +184,37 @@ def _update(db: Database, user_id: int, **changes: object) -> None:
 def _count_attempt(db: Database, key: str, now: datetime) -> None:
     """Counted before the password is checked, so that simultaneous guesses cannot all slip under the limit."""
     with db.write(SIGN_INS) as session:
-        session.execute(delete(SignInAttempt).where(SignInAttempt.at <= now - ATTEMPT_WINDOW))
+        # An attempt dated far ahead was made before the server's clock was set back.
+        recent = SignInAttempt.at.between(now - ATTEMPT_WINDOW, now + ATTEMPT_WINDOW)
+        session.execute(delete(SignInAttempt).where(~recent))
         earlier = session.scalars(select(SignInAttempt.at).where(SignInAttempt.key == key)).all()
         if len(earlier) >= ATTEMPTS:
             raise Throttled(minutes=math.ceil((min(earlier) + ATTEMPT_WINDOW - now) / timedelta(minutes=1)))
         session.add(SignInAttempt(key=key, at=now))
 
 
-def _password_change(password: str) -> dict[str, object]:
-    token = secrets.token_urlsafe(24)
-    return {"password_hash": _hash(password), "sign_in_token": token, "reset_digest": None, "reset_expires_at": None}
+def _attempts_on(username: str) -> str:
+    """How the keys of an account's attempts begin, whatever the address."""
+    return _digest(_key(username))
+
+
+def _holder_of(secret: str, now: datetime) -> Select:
+    # The upper bound retires a link that was issued while the server's clock ran ahead.
+    in_time = User.reset_expires_at.between(now, now + 2 * RESET_LIFETIME)
+    return select(User).where(User.reset_digest == _digest(secret), in_time)
+
+
+def _awaiting_reset(session: Session, secret: str, now: datetime) -> User:
+    if user := session.scalar(_holder_of(secret, now)):
+        return user
+    raise DeadResetLink(field="link")
+
+
+def _replace_password(session: Session, account: User, hashed: str) -> None:
+    """Guesses at the old password say nothing about the new one, so a pause on signing in is lifted."""
+    account.password_hash, account.reset_digest, account.reset_expires_at = hashed, None, None
+    end_every_sign_in(session, account)
+    session.execute(delete(SignInAttempt).where(SignInAttempt.key.startswith(_attempts_on(account.username))))
 
 
 def _hash(password: str) -> str:

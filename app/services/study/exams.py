@@ -8,15 +8,13 @@ from app.course.course import Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import ExamPlan
-from app.problems import Refusal
 from app.services.accounts import groups
 from app.services.content.scope import Scope, TickedScope
 from app.services.form_fields import Form, TypedDate, between
-from app.text import Text
 
 USUAL_EFFORT = 50
 LEAST_EFFORT, MOST_EFFORT = 5, 500
-FARTHEST_DAYS = 366
+FARTHEST_DAYS = groups.FARTHEST_EXAM_DAYS
 DAYS_AHEAD_WITHOUT_EXAM = 7
 
 Effort = Annotated[int, between(LEAST_EFFORT, MOST_EFFORT)]
@@ -70,8 +68,7 @@ def set_by_group(db: Database, user: User, today: date, effort: int = USUAL_EFFO
 
 
 def plan_own(db: Database, course: Course, user: User, today: date, plan: OwnPlan) -> None:
-    if not 0 <= (plan.exam_date - today).days <= FARTHEST_DAYS:
-        raise Refusal(Text("Choose a day from today to a year ahead."), "exam_date")
+    groups.require_exam_ahead(plan.exam_date, today)
     _store(db, user, plan.effort, plan.scope(course), exam_date=plan.exam_date)
 
 

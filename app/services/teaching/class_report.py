@@ -1,11 +1,12 @@
 """What an instructor may know about a group. It reads reviews and attempts, and never notes or tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from sqlalchemy import ColumnElement, Select, func, select
@@ -96,7 +97,7 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         recalled = {
             user_id: _recalled(known, chapter_of, len(sizes), horizon) for user_id, known in _memories(session, members)
         }
-        answers = _answers_by_day(session, members)
+        answers = _answers_by_day(session, members, now - timedelta(ACTIVITY_DAYS + 1))
         hard_cards = _misses(session, course, Review, Review.rating == AGAIN, Review.user_id.in_(members) & ~IS_VOIDED)
         attempts = ExerciseAttempt.user_id.in_(members)
         hard_exercises = _misses(session, course, ExerciseAttempt, ~ExerciseAttempt.correct, attempts)
@@ -137,12 +138,23 @@ def _recalled(known: dict[str, Memory], chapter_of: dict[str, int], chapters: in
     return len(started), np.bincount(places, recall, chapters).astype(float)
 
 
-def _answers_by_day(session: Session, members: Select) -> dict[int, dict[date, int]]:
-    answers: dict[int, dict[date, int]] = defaultdict(dict)
+def _answers_by_day(session: Session, members: Select, since: datetime) -> dict[int, Counter[date]]:
+    """To cards and to exercises."""
+    answers: dict[int, Counter[date]] = defaultdict(Counter)
     query = select(Review.user_id, Review.day, func.count()).where(Review.user_id.in_(members), ~IS_VOIDED)
     for user_id, day, count in session.execute(query.group_by(Review.user_id, Review.day)):
         answers[user_id][day] = count
+    for user_id, time_zone, moment in _attempts(session, members, since):
+        answers[user_id][study_day(moment, time_zone)] += 1
     return answers
+
+
+def _attempts(session: Session, members: Select, since: datetime) -> Iterator[Sequence[Any]]:
+    """Who tried an exercise, in which time zone and when: every recent attempt, and the last of the earlier ones."""
+    own = select(User.id, User.time_zone).join(ExerciseAttempt).where(User.id.in_(members))
+    yield from session.execute(own.add_columns(ExerciseAttempt.at).where(ExerciseAttempt.at >= since))
+    earlier = own.add_columns(func.max(ExerciseAttempt.at)).where(ExerciseAttempt.at < since)
+    yield from session.execute(earlier.group_by(User.id, User.time_zone))
 
 
 def _misses(

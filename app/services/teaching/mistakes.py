@@ -2,16 +2,17 @@
 
 import posixpath
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Select, func, or_, select
+from sqlalchemy import ColumnElement, Exists, exists, func, select
 
 from app.course.course import Card
 from app.db.accounts import User
 from app.db.course import CardRecord
 from app.db.database import Database
-from app.db.groups import Group, Membership, MistakeReport
+from app.db.groups import Group, Membership, MistakeReport, ReportAddressee
 from app.locale import Language
 from app.problems import Refusal
 from app.services.accounts.groups import require_instructor
@@ -32,47 +33,64 @@ class Mistake(Form):
 class Reported:
     report: MistakeReport
     file: str
+    day: date  # in the instructor's time zone
     author: str | None  # as listed in the instructor's group
+    author_has_group: bool
 
 
 def report(db: Database, user: User, card: Card, language: Language, form: Mistake, now: datetime) -> None:
-    recent = select(func.count()).where(MistakeReport.user_id == user.id, MistakeReport.at > now - timedelta(days=1))
+    within_a_day = MistakeReport.at.between(now - timedelta(days=1), now + timedelta(days=1))
+    recent = select(func.count()).where(MistakeReport.user_id == user.id, within_a_day)
+    instructors = select(Group.owner_id).join(Membership).where(Membership.user_id == user.id, ~Group.archived)
     with db.write(user.id) as session:
         if session.scalars(recent).one() >= MAX_PER_DAY:
             reason = Text("At most @limit reports a day.")
             raise Refusal(reason(limit=MAX_PER_DAY), "text")
         read_in = card.language_for(language)
         translation = "" if card.text(language) is card.original else read_in
-        session.add(MistakeReport(user_id=user.id, card_id=card.id, language=translation, text=form.text, at=now))
+        sent = MistakeReport(user_id=user.id, card_id=card.id, language=translation, text=form.text, at=now)
+        session.add(sent)
+        session.flush()
+        for instructor_id in set(session.scalars(instructors)):
+            session.add(ReportAddressee(report_id=sent.id, instructor_id=instructor_id))
 
 
 def open_reports(db: Database, instructor: User) -> list[Reported]:
     require_instructor(instructor)
-    author = _listings().where(Group.owner_id == instructor.id).limit(1).scalar_subquery()
-    query = select(MistakeReport, CardRecord.path, author).join(CardRecord).where(_open_to(instructor))
+    listings = select(Membership.listed_name).join(Group).where(Membership.user_id == MistakeReport.user_id)
+    signature = listings.where(Group.owner_id == instructor.id, _addressed_to(instructor)).limit(1).scalar_subquery()
+    query = select(MistakeReport, CardRecord.path, signature, listings.where(~Group.archived).exists()).join(CardRecord)
+    query = query.where(~MistakeReport.resolved, _visible_to(instructor)).order_by(MistakeReport.at.desc())
+    zone = ZoneInfo(instructor.time_zone)
     with db.read() as session:
-        rows = session.execute(query.order_by(MistakeReport.at.desc()).limit(MAX_SHOWN))
-        return [Reported(found, _edition(path, found.language), name) for found, path, name in rows]
+        return [
+            Reported(found, _edition(path, found.language), found.at.astimezone(zone).date(), name, has_group)
+            for found, path, name, has_group in session.execute(query.limit(MAX_SHOWN))
+        ]
 
 
 def resolve(db: Database, instructor: User, report_id: int) -> None:
+    """A colleague may have marked it since the page was shown, which is no failure."""
     require_instructor(instructor)
     with db.write() as session:
-        found = session.scalar(select(MistakeReport).filter_by(id=report_id).where(_open_to(instructor)))
+        found = session.scalar(select(MistakeReport).filter_by(id=report_id).where(_visible_to(instructor)))
         if not found:
             raise NotFound
         found.resolved = True
 
 
-def _listings() -> Select:
-    names = select(Membership.listed_name).join(Group).where(Membership.user_id == MistakeReport.user_id)
-    return names.where(~Group.archived).correlate(MistakeReport)
+def _addressees() -> Exists:
+    return exists().where(ReportAddressee.report_id == MistakeReport.id).correlate(MistakeReport)
 
 
-def _open_to(instructor: User) -> ColumnElement[bool]:
-    """A report goes to the author's instructors; one from a student in no group goes to all, unsigned."""
-    mine = _listings().where(Group.owner_id == instructor.id).exists()
-    return ~MistakeReport.resolved & or_(mine, ~_listings().exists())
+def _addressed_to(instructor: User) -> ColumnElement[bool]:
+    return _addressees().where(ReportAddressee.instructor_id == instructor.id)
+
+
+def _visible_to(instructor: User) -> ColumnElement[bool]:
+    """A report that has no addressee who still teaches goes to all instructors, unsigned."""
+    still_teaching = _addressees().where(ReportAddressee.instructor_id == User.id, User.is_instructor)
+    return _addressed_to(instructor) | ~still_teaching
 
 
 def _edition(path: str, language: str) -> str:

@@ -1,16 +1,15 @@
 """A student's own settings."""
 
-from flask import Blueprint, render_template, request, session
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
-from app.problems import Refusal
 from app.services.accounts import groups, users
 from app.services.study import reviews
 from app.text import Text
 from app.web.core.context import address, db, now, user
-from app.web.core.forms import go_to, read_form, submit, tell
-from app.web.core.security import sign_in
+from app.web.core.forms import go_to, read_form, require_confirmation, submit, tell
+from app.web.core.security import public, sign_in, sign_out
 
 bp = Blueprint("settings", __name__, url_prefix="/settings")
 
@@ -36,6 +35,7 @@ def page() -> ResponseReturnValue:
 
 
 @bp.post("/password")
+@public  # a second send comes with the cookie that the first has ended, and must get as far as being recognised
 @login_required
 def password() -> ResponseReturnValue:
     def change() -> ResponseReturnValue:
@@ -50,8 +50,7 @@ def password() -> ResponseReturnValue:
 @login_required
 def start_over() -> ResponseReturnValue:
     def forget() -> ResponseReturnValue:
-        if "sure" not in request.form:
-            raise Refusal(Text("Tick the box to confirm."), "sure")
+        require_confirmation()
         reviews.start_over(db(), user(), now())
         return _done(Text("All cards are new again."))
 
@@ -59,13 +58,14 @@ def start_over() -> ResponseReturnValue:
 
 
 @bp.post("/delete")
+@public  # as above
 @login_required
 def delete() -> ResponseReturnValue:
     def erase() -> ResponseReturnValue:
         typed = request.form["deleting_password"]
         users.confirm_password(db(), user(), typed, address(), now(), "deleting_password")
         users.remove(db(), user())
-        session.clear()
+        sign_out(deleted=True)
         tell(Text("The account has been deleted."))
         return go_to("reading.home")
 

@@ -1,6 +1,6 @@
-"""Signing up, in and out, and setting a password by a one-time link."""
+"""Signing up, in and out."""
 
-from flask import Blueprint, render_template, request, session
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
@@ -8,8 +8,8 @@ from app.services.accounts import groups, users
 from app.text import Text
 from app.web.core.context import address, db, now, site
 from app.web.core.errors import failure
-from app.web.core.forms import back, go_to, submit, tell
-from app.web.core.security import public, sign_in
+from app.web.core.forms import back, go_to, page_to_return_to, submit
+from app.web.core.security import public, sign_in, sign_out
 
 NO_SIGN_UP = {
     "link": Text("Accounts here are made through a group's link. Ask your instructor for it."),
@@ -53,19 +53,14 @@ def login() -> ResponseReturnValue:
 @bp.post("/logout")
 @public
 def logout() -> ResponseReturnValue:
-    session.clear()
+    sign_out()
     return go_to("reading.home")
 
 
-@bp.route("/reset/<secret>", methods=["GET", "POST"])
-@public
-def reset(secret: str) -> ResponseReturnValue:
-    """Opening the link does not spend it: messengers open links to preview them."""
-    account = users.awaiting_reset(db(), secret, now())
-
-    def set_password() -> ResponseReturnValue:
-        sign_in(users.reset_password(db(), secret, request.form["password"], now()))
-        tell(Text("The password is set."))
-        return go_to("reading.home")
-
-    return submit(set_password, lambda: render_template("accounts/reset.html", account=account))
+@bp.app_template_global()
+def after_signing_in() -> str | None:
+    """Where the header's link leads in the end: back here, or on to where this page would have led."""
+    if request.blueprint == bp.name:
+        invitation = request.args.get("invitation")
+        return url_for("joining.join", invitation=invitation) if invitation else request.args.get("next")
+    return None if request.endpoint in ("reading.home", "password_reset.page") else page_to_return_to()

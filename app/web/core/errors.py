@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 from app.calculators.framework.notation import plain
 from app.calculators.run.registry import UnknownCalculator
 from app.problems import Problem
+from app.services.accounts.sent_forms import StillRunning
 from app.services.errors import NotFound, NotInstructor, Throttled
 from app.services.operations.storage_limits import NoRoom
 from app.settings import Settings
@@ -21,11 +22,13 @@ from app.validation import request_refusal
 from app.web.core.admission import REFUSAL
 from app.web.core.context import wants_json
 from app.web.core.language import stated_language
+from app.web.core.repeated_forms import reply_to_outdated_token
 
 STATUSES: dict[type[Problem], int] = {
     NotFound: 404,
     UnknownCalculator: 404,
     NotInstructor: 403,
+    StillRunning: 409,
     Throttled: 429,
     NoRoom: 507,
 }
@@ -93,7 +96,7 @@ def install(app: Flask, settings: Settings) -> None:
 
     @app.errorhandler(CSRFError)
     def stale(_error: CSRFError) -> ResponseReturnValue:
-        return failure(STALE_FORM, 400, "csrf_token")
+        return reply_to_outdated_token() or failure(STALE_FORM, 400, "csrf_token")
 
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> ResponseReturnValue:

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, ValidationError
 from werkzeug.datastructures import MultiDict
 
-from app.problems import Problem
+from app.problems import Problem, Refusal
 from app.services.errors import Throttled
 from app.text import Text
 from app.validation import request_refusal
@@ -41,6 +41,12 @@ def _read(model: type[Model], sent: MultiDict[str, str]) -> Model:
         raise request_refusal(error) from None
 
 
+def require_confirmation() -> None:
+    """For what cannot be undone: the form has a box named `sure`."""
+    if "sure" not in request.form:
+        raise Refusal(Text("Tick the box to confirm."), "sure")
+
+
 def next_page() -> str | None:
     """The request's `next`, if it is a page of this site."""
     target = request.values.get("next", "")
@@ -50,6 +56,11 @@ def next_page() -> str | None:
 
 def this_page() -> str:
     return f"{request.script_root}{quote(request.path)}?{request.query_string.decode()}".removesuffix("?")
+
+
+def page_to_return_to() -> str | None:
+    """This page, unless it is the reply to a form and cannot be opened by its address."""
+    return this_page() if request.url_rule and "GET" in (request.url_rule.methods or ()) else None
 
 
 def go_to(endpoint: str, **values: Any) -> Response:

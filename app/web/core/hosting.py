@@ -1,12 +1,14 @@
 """Running behind a proxy, under a sub-path, with cookies that stay there."""
 
 import string
+import time
 from collections.abc import Iterable
 from urllib.parse import quote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from itsdangerous import BadSignature
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from app.settings import Settings
@@ -40,6 +42,18 @@ def with_escaped_query(application: WSGIApplication) -> WSGIApplication:
 
 
 class ScopedSessions(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """Unlike Flask's own, it takes a cookie dated ahead, as they all are once the server's clock is set back."""
+        if not (serializer := self.get_signing_serializer(app)):
+            return None
+        cookie = request.cookies.get(self.get_cookie_name(app), "")
+        try:
+            values, signed_at = serializer.loads(cookie, return_timestamp=True)
+        except BadSignature:
+            return self.session_class()
+        expired = time.time() - signed_at.timestamp() > app.permanent_session_lifetime.total_seconds()
+        return self.session_class(None if expired else values)
+
     def get_cookie_path(self, app: Flask) -> str:
         return _cookie_path()
 

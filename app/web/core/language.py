@@ -1,5 +1,7 @@
 """The reader's language: asked for in the address, remembered, or the browser's."""
 
+from urllib.parse import urlsplit
+
 from flask import Blueprint, Flask, Response, g, request
 
 from app.locale import LANGUAGES, Language
@@ -30,7 +32,12 @@ def choose_language() -> None:
 @bp.get(f"/language/<any({', '.join(LANGUAGES)}):language>")
 @public
 def switch(language: str) -> Response:
-    return remember(back("reading.home"), COOKIE, language)
+    onward = remember(back("reading.home"), COOKIE, language)
+    # A language named in the address would overrule the choice.
+    target = urlsplit(onward.headers["Location"])
+    query = "&".join(pair for pair in target.query.split("&") if pair.partition("=")[0] != "lang")
+    onward.location = target._replace(query=query).geturl()
+    return onward
 
 
 @bp.app_template_global()

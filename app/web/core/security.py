@@ -1,26 +1,48 @@
 """Who is signed in, what they may send, and what the browser may load."""
 
+import hmac
+import json
+import secrets
 from collections.abc import Callable
 from datetime import timedelta
 from inspect import unwrap
 from typing import NoReturn, TypeVar
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, current_app, request, session
+from flask import Flask, Response, abort, current_app, g, request, session
 from flask_login import LoginManager, current_user, login_user
 from flask_wtf import CSRFProtect
+from flask_wtf.csrf import generate_csrf
 
 from app.db.accounts import User
-from app.services.accounts import users
+from app.services.accounts import sign_ins
 from app.services.operations.installation import secret_key
 from app.settings import Settings
-from app.web.core.context import db, wants_json
-from app.web.core.forms import go_to, this_page
+from app.web.core.context import db, user, wants_json
+from app.web.core.forms import go_to, page_to_return_to
 
 MAX_REQUEST_BYTES = 1_000_000
 SIGN_IN_LIFETIME = timedelta(days=365)
+SECRET = "csrf_token"  # in the session: new with each sign-in and sign-out, so it also tells one from another
+DEPARTED = "departed"
 
-csrf = CSRFProtect()
+
+class FormTokens(CSRFProtect):
+    """Flask-WTF's token behind a random prefix, which tells one showing of a form from the next."""
+
+    def init_app(self, app: Flask) -> None:
+        super().init_app(app)
+        app.jinja_env.globals["csrf_token"] = self.issue
+        app.context_processor(lambda: {"csrf_token": self.issue})
+
+    def issue(self) -> str:
+        return f"{secrets.token_urlsafe(9)}~{generate_csrf()}"
+
+    def _get_csrf_token(self) -> str:
+        return (super()._get_csrf_token() or "").rpartition("~")[2]
+
+
+csrf = FormTokens()
 View = TypeVar("View", bound=Callable)
 _public_views: set[object] = set()
 _request_limits: dict[object, int] = {}
@@ -46,16 +68,37 @@ def request_limit(view: object) -> int:
     return _request_limits.get(view, MAX_REQUEST_BYTES)
 
 
-def sign_in(user: User) -> None:
-    session.clear()  # a CSRF token from before must not work for this account
+def sign_in(account: User) -> None:
+    _start_afresh()
     session.permanent = True
-    login_user(user)
+    login_user(account)
+
+
+def sign_out(*, deleted: bool = False) -> None:
+    """The next page tells the browser to erase the account's data: only now is it known that the server agreed."""
+    departed = {"id": user().id, "deleted": deleted} if current_user.is_authenticated else None
+    _start_afresh()
+    session[DEPARTED] = departed
+
+
+def _start_afresh() -> None:
+    """Neither a copy of the cookie nor a CSRF token from before works afterwards."""
+    if current_user.is_authenticated:
+        sign_ins.end(db(), user(), session.get(SECRET, ""))
+    session.clear()
+    session[SECRET] = secrets.token_hex(20)
 
 
 def ask_to_sign_in() -> NoReturn:
     if wants_json():
         abort(401)
-    abort(go_to("accounts.login", next=this_page() if request.method == "GET" else None))
+    g.turned_away = True
+    abort(go_to("accounts.login", next=page_to_return_to()))
+
+
+def keyed_digest(*parts: object) -> str:
+    """Without the server's key, nobody can make it or test guesses at its parts."""
+    return hmac.new(current_app.config["SECRET_KEY"].encode(), json.dumps(parts).encode(), "sha256").hexdigest()
 
 
 def content_security_policy(settings: Settings) -> str:
@@ -85,10 +128,11 @@ def install(app: Flask, settings: Settings) -> None:
         WTF_CSRF_TIME_LIMIT=None,  # a page may stay open, or offline, for days
         WTF_CSRF_SSL_STRICT=False,
     )
-    sign_ins = LoginManager(app)
-    sign_ins.session_protection = None  # phones change address all day
-    sign_ins.user_loader(lambda token: users.signed_in_with(db(), token))
-    sign_ins.unauthorized_handler(ask_to_sign_in)
+    logins = LoginManager(app)
+    logins.session_protection = None  # phones change address all day
+    logins.user_loader(lambda token: sign_ins.account_of(db(), token, session.get(SECRET, "")))
+    logins.unauthorized_handler(ask_to_sign_in)
+    app.add_template_global(lambda: session.pop(DEPARTED, None), "departed_account")
     headers = {
         "Content-Security-Policy": content_security_policy(settings),
         "X-Content-Type-Options": "nosniff",

@@ -6,16 +6,16 @@ from flask import Flask, has_request_context, request
 from flask_login import current_user
 from sqlalchemy import Connection, Insert, Update, event
 
-from app.db.accounts import SignInAttempt, User
+from app.db.accounts import EndedSignIn, SentForm, SignInAttempt, User
 from app.db.groups import Membership
 from app.db.saved import SavedCalculation
 from app.services.operations.storage_limits import StorageLimits
 from app.settings import Settings
 from app.web.core.context import now, user
 
-# Signing in, changing a password and joining a group work on a full site too. None of them can grow without bound.
-ALWAYS_INSERTED = {SignInAttempt.__tablename__, Membership.__tablename__}
-ALWAYS_UPDATED = {User.__tablename__, Membership.__tablename__}
+# Signing in and out, changing a password and joining a group work on a full site too. None can grow without bound.
+ALWAYS_INSERTED = {model.__tablename__ for model in (SignInAttempt, EndedSignIn, SentForm, Membership)}
+ALWAYS_UPDATED = {model.__tablename__ for model in (User, SentForm, Membership)}
 
 
 def install(app: Flask, settings: Settings) -> None:

@@ -13,8 +13,8 @@ from app.course.render import relink
 from app.locale import month_name, weekday_names
 from app.settings import Settings
 from app.text import Text, counted, say
-from app.web.core.context import course
-from app.web.core.forms import next_page, this_page
+from app.web.core.context import course, now
+from app.web.core.forms import next_page, page_to_return_to, this_page
 
 
 def translate(source: str, /, context: str | None = None, **slots: object) -> str:
@@ -40,7 +40,9 @@ def try_url(card: Card) -> str | None:
 
 
 def day_and_month(day: date) -> str:
-    return Text("@day\u00a0@month")(day=day.day, month=month_name(day.month, g.language)).say(g.language)
+    """With the year, unless it is the present one."""
+    wording = Text("@day\u00a0@month") if day.year == now().year else Text("@day\u00a0@month @year")
+    return wording(day=day.day, month=month_name(day.month, g.language), year=str(day.year)).say(g.language)
 
 
 def interval(days: int | None) -> str:
@@ -71,6 +73,7 @@ def install(app: Flask, settings: Settings) -> None:
         try_url=try_url,
         this_page=this_page,
         next_page=next_page,
+        page_to_return_to=page_to_return_to,
     )
     app.jinja_env.filters.update(
         say=lambda value: say(value, g.language),

@@ -14,6 +14,7 @@ from app.services.study.progress import Progress
 from app.web.core.admission import GRADES, in_lane
 from app.web.core.context import course, db, now, user
 from app.web.core.forms import back, read_form, read_query
+from app.web.core.repeated_forms import has_own_id
 
 bp = Blueprint("study", __name__, url_prefix="/study")
 bp.add_app_template_global(uuid4, "new_review_id")
@@ -38,6 +39,7 @@ def summary() -> str:
 
 @bp.post("")
 @in_lane(GRADES)
+@has_own_id
 @login_required
 def grade() -> ResponseReturnValue:
     reviews.record(db(), course(), user(), read_form(reviews.Grade), now())

@@ -1,6 +1,6 @@
 // What every page does.
 import { typeset } from "./math.js";
-import { config, userId } from "./page.js";
+import { config, meta, userId } from "./page.js";
 
 typeset();
 
@@ -14,6 +14,16 @@ document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// Scripts change the address after the server has made these links, and it never sees what follows the "#".
+for (const link of document.querySelectorAll("a[data-returns]")) {
+  const target = new URL(link.href);
+  if (target.searchParams.get("next")?.split("?")[0] !== location.pathname) continue;
+  link.addEventListener("click", () => {
+    target.searchParams.set("next", location.pathname + location.search);
+    link.href = target + (link.lang ? location.hash : "");
+  });
+}
 
 const wideTables = new ResizeObserver((entries) => {
   for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
@@ -31,6 +41,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (!userId) {
+  if (meta("departed")) import("../accounts/departure.js").then(({ erase }) => erase(JSON.parse(meta("departed"))));
   // The sign-in has ended, perhaps on another device.
   if (navigator.serviceWorker?.controller) import("../study/offline.js").then(({ forgetKeptPages }) => forgetKeptPages());
 } else {

@@ -1,7 +1,7 @@
 // One account's data in this browser. Each item has a key of its own, so two tabs never overwrite each other.
 import { config, userId } from "./page.js";
 
-const ACCOUNT = `statcards:${config.root}:${userId}:`;
+const prefixOf = (account) => `statcards:${config.root}:${account}:`;
 
 function storedKeys(prefix) {
   try {
@@ -17,7 +17,7 @@ export class Shelf {
   unstored = new Map();
 
   constructor(name) {
-    this.#prefix = `${ACCOUNT}${name}:`;
+    this.#prefix = `${prefixOf(userId)}${name}:`;
   }
 
   put(key, value) {
@@ -43,6 +43,7 @@ export class Shelf {
   }
 }
 
-export function forgetAccount() {
-  for (const key of storedKeys(ACCOUNT)) localStorage.removeItem(key);
+export function forgetAccount(account, sparedShelf) {
+  const spared = sparedShelf ? storedKeys(`${prefixOf(account)}${sparedShelf}:`) : [];
+  for (const key of storedKeys(prefixOf(account))) if (!spared.includes(key)) localStorage.removeItem(key);
 }

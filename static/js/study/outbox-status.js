@@ -1,8 +1,5 @@
 // Tells the student about grades that have not reached the server, and keeps signing out from losing them.
-import { forget as forgetTable } from "../calculators/memory.js";
 import { events, flush } from "./outbox.js";
-import { forgetKeptPages } from "./offline.js";
-import { forgetAccount } from "../core/storage.js";
 
 const notice = (state) => document.querySelector(`#outbox [data-state="${state}"]`);
 
@@ -21,9 +18,6 @@ events.addEventListener("refused", ({ detail }) => show("refused", detail));
 async function leave(event) {
   event.preventDefault();
   if (await flush()) {
-    forgetAccount();
-    await forgetKeptPages();
-    await forgetTable();
     event.target.submit();
   } else {
     show("cannot-leave");

@@ -1,7 +1,11 @@
+import re
+import time
+from html import unescape
+
 import pytest
 from werkzeug.security import check_password_hash
 
-from app.services.accounts import groups, users
+from app.services.accounts import groups, sign_ins, users
 from app.services.operations.installation import open_database
 from tests.fixtures import PASSWORD
 
@@ -92,10 +96,10 @@ def test_changing_the_password_needs_the_old_one_and_ends_other_sign_ins(student
     assert (sign_in(app, PASSWORD), sign_in(app, "a new one")) == (422, 303)
 
 
-def test_a_reset_link_works_once_and_ends_other_sign_ins(student, client, db, clock):
+def test_a_reset_link_of_the_first_release_works_once_and_ends_other_sign_ins(student, client, db, clock):
     link = f"/reset/{users.issue_reset(db, student.user.id, clock())}"
 
-    assert client.get(link).status_code == 200
+    assert client.get(link).headers["Referrer-Policy"] == "no-referrer"
     assert client.submit(link, password="short").status_code == 422
     client.submit(link, password="a new one")
 
@@ -103,11 +107,40 @@ def test_a_reset_link_works_once_and_ends_other_sign_ins(student, client, db, cl
     assert client.submit(link, password="yet another").status_code == 404
 
 
-def test_a_reset_link_expires(student, client, db, clock):
+@pytest.mark.parametrize("passed", [{"days": 2, "seconds": 1}, {"days": -365}], ids=["in-time", "clock-set-back"])
+def test_a_reset_link_expires(student, client, db, clock, passed):
     secret = users.issue_reset(db, student.user.id, clock())
-    clock.advance(days=2, seconds=1)
+    clock.advance(**passed)
 
     assert client.get(f"/reset/{secret}").status_code == 404
+    assert "has expired" in client.submit("/reset", link=secret, password="a new one").text
+
+
+def test_a_reset_lifts_the_pause_on_that_account_alone(app, student, signed_in, client, db, clock):
+    signed_in("neighbour")
+    for name in ("student", "neighbour") * 10:
+        sign_in(app, "wrong", username=name)
+
+    client.submit("/reset", link=users.issue_reset(db, student.user.id, clock()), password="a new one")
+
+    assert (sign_in(app, "a new one"), sign_in(app, PASSWORD, username="neighbour")) == (303, 429)
+
+
+def test_a_pause_does_not_outlast_a_clock_that_ran_ahead(app, student, clock):
+    for _ in range(10):
+        sign_in(app, "wrong")
+    clock.advance(days=-365)
+
+    assert sign_in(app, PASSWORD) == 303
+
+
+def test_an_account_made_for_someone_takes_the_time_zone_of_its_first_password(client, db, clock):
+    made = users.create(db, "made", None, clock())
+
+    for zone in ("Asia/Omsk", "Europe/Paris"):
+        client.submit("/reset", link=users.issue_reset(db, made.id, clock()), password=PASSWORD, time_zone=zone)
+
+    assert users.named(db, "made").time_zone == "Asia/Omsk"
 
 
 @pytest.mark.parametrize(("mode", "plain", "invited"), [("open", 303, 303), ("link", 403, 303), ("closed", 403, 403)])
@@ -139,3 +172,78 @@ def test_a_restart_keeps_students_signed_in_and_signing_out_does_not(student, ma
 
     after_restart.submit("/logout")
     assert not is_signed_in(after_restart)
+
+
+def holding(app, cookie):
+    client = app.test_client()
+    client.set_cookie("statcards", cookie)
+    return client
+
+
+@pytest.mark.parametrize("ending", ["/logout", "/login"])
+def test_signing_out_or_in_anew_ends_a_copy_of_the_cookie_and_no_other_device(student, client, make_app, ending):
+    client.submit("/login", username="student", password=PASSWORD)
+    copy = holding(make_app(), student.get_cookie("statcards").value)
+    assert is_signed_in(copy)
+
+    student.submit(ending, username="student", password=PASSWORD)
+
+    assert (is_signed_in(copy), is_signed_in(client)) == (False, True)
+
+
+def test_the_first_releases_cookies_stay_signed_in_until_each_signs_out(app, student):
+    sign = app.session_interface.get_signing_serializer(app).dumps
+    before_any_page = {"_permanent": True, "_fresh": True, "_id": "0" * 128, "_user_id": student.user.sign_in_token}
+    cookies = [sign(before_any_page), *(sign(before_any_page | {"csrf_token": letter * 40}) for letter in "ab")]
+    assert [is_signed_in(holding(app, cookie)) for cookie in cookies] == [True, True, True]
+
+    holding(app, cookies[1]).submit("/logout")
+
+    assert [is_signed_in(holding(app, cookie)) for cookie in cookies] == [False, False, True]
+
+
+def test_a_full_list_of_sign_outs_brings_none_of_them_back(app, student, client, monkeypatch):
+    monkeypatch.setattr(sign_ins, "MOST_ENDED", 3)
+    cookies = []
+    for _ in range(4):
+        client.submit("/login", username="student", password=PASSWORD)
+        cookies.append(client.get_cookie("statcards").value)
+        client.submit("/logout")
+
+    assert not any(is_signed_in(holding(app, cookie)) for cookie in cookies)
+    assert not is_signed_in(student)
+
+
+@pytest.mark.parametrize(("days", "stays"), [(-2 / 1440, True), (-2000, True), (364, True), (366, False)])
+def test_a_sign_in_lasts_a_year_and_survives_the_clock_being_set_back(student, monkeypatch, days, stays):
+    moved = time.time() + days * 86400
+    monkeypatch.setattr(time, "time", lambda: moved)
+
+    assert is_signed_in(student) == stays
+
+
+@pytest.mark.parametrize(
+    ("page", "end"),
+    [
+        ("/cards/kepler?from=list", "/cards/kepler?from=list"),
+        ("/join/{invitation}", "/join/{invitation}"),
+        ("/signup?invitation={invitation}", "/join/{invitation}"),
+        ("/signup?next=/exam", "/exam"),
+        ("/login?next=/exam", "/exam"),
+        ("/", "/study"),
+        ("/reset", "/study"),
+    ],
+)
+def test_the_headers_sign_in_keeps_the_page_and_the_invitation(student, instructor, client, db, page, end):
+    invitation = groups.create(db, instructor.user, groups.NewGroup(name="A")).invitation
+    link = unescape(re.search(r'href="(/login[^"]*)"', client.get(page.format(invitation=invitation)).text)[1])
+
+    assert client.submit(link, username="student", password=PASSWORD).location == end.format(invitation=invitation)
+
+
+def test_the_language_switch_overrules_a_language_in_the_address(client):
+    link = unescape(re.search(r'href="(/language/ru[^"]*)"', client.get("/search?lang=en&q=moon").text)[1])
+
+    reply = client.get(link, follow_redirects=True)
+
+    assert '<html lang="ru">' in reply.text and reply.request.full_path == "/search?q=moon"

@@ -8,7 +8,7 @@ from app.db.groups import MistakeReport
 from app.services.accounts import groups, users
 from tests.fixtures import everything
 
-ALWAYS_OPEN = {"static", "assets", "health", "language", "accounts", "joining.join", "offline"}
+ALWAYS_OPEN = {"static", "assets", "health", "language", "accounts", "password_reset", "joining.join", "offline"}
 OPEN = ALWAYS_OPEN | {"reading", "cards_api", "calculators", "calculators_api", "search", "exercises"}
 OPEN |= {"exports.paper", "exports.anki", "saved.item"}
 CHANGES_NOTHING = {"calculators", "calculators_api"}
@@ -54,7 +54,7 @@ def routes(app, db, clock, student, instructor):
 
 
 def call(client, method, address):
-    form = {"name": "Taken over", "exam_date": ""} if method == "POST" else None
+    form = {"name": "Taken over", "exam_date": "", "sure": "on"} if method == "POST" else None
     return client.open(address, method=method, data=form, headers={"X-CSRFToken": client.token()})
 
 
@@ -69,7 +69,7 @@ def test_a_visitor_reaches_only_the_open_routes_and_changes_nothing(routes, clie
 
     assert {endpoint for endpoint in let_in if not among(endpoint, OPEN)} == set()
     assert {"reading.card", "cards_api.cards"} <= let_in
-    assert everything(db) == before
+    assert everything(db) | {"sent_forms": []} == before | {"sent_forms": []}
 
 
 def test_behind_sign_in_a_visitor_sees_no_part_of_the_course(routes, make_app):

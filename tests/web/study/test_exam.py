@@ -67,7 +67,7 @@ def test_too_little_effort_is_said_plainly(student):
 def test_a_groups_exam_is_followed_until_the_student_declines_it(student, instructor, db, course, clock):
     group = groups.create(db, instructor.user, groups.NewGroup(name="Astronomy"))
     exam = groups.GroupSettings(name="Astronomy", exam_date="2030-03-09", chapter=["orbits"])
-    groups.configure(db, course, instructor.user, group.id, exam)
+    groups.configure(db, course, instructor.user, group.id, exam, clock().date())
     groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="Student"), clock())
     assert queue(student) == ["kepler"]
 

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import event
 
 from app.db.preparation import ExerciseAttempt
-from app.services.accounts import groups
+from app.services.accounts import groups, users
 from app.services.teaching.class_report import class_report
 
 
@@ -62,7 +62,7 @@ def test_the_report_counts_the_group_and_nobody_else(enrol, student, report, ins
 
     today = date(2030, 3, 4)
     assert [(each.name, each.last_day, each.answers_this_week, each.started) for each in found.students] == [
-        ("Anna", today, 1, 1),
+        ("Anna", today, 3, 1),
         ("Boris", None, 0, 0),
     ]
     # Easy gives a stability of 8.3 days, and stability is the time at which recall is 90%.
@@ -137,6 +137,100 @@ def test_a_reported_mistake_reaches_the_instructor_with_the_file_that_was_read(e
     assert "No open reports" in instructor.get("/teach").text
 
 
+@pytest.mark.parametrize(
+    ("change", "still_signed"), [("archive", True), ("delete", False), ("students/{student}/remove", False)]
+)
+def test_a_change_to_the_group_shows_its_reports_to_nobody_new(
+    change, still_signed, enrol, instructor, signed_in, address, db
+):
+    member, colleague = enrol("member", "Anna"), signed_in("colleague", instructor=True)
+    member.submit("/cards/kepler/report", text="For my instructor")
+
+    assert instructor.submit(f"{address}/{change.format(student=member.user.id)}", sure="on").status_code == 303
+    other_group = groups.create(db, colleague.user, groups.NewGroup(name="Astro 2"))
+    member.submit(f"/join/{other_group.invitation}", listed_name="Anna")
+
+    page = instructor.get("/teach").text
+    assert ("For my instructor" in page, "Anna" in page) == (True, still_signed)
+    assert "For my instructor" not in colleague.get("/teach").text
+
+
+def test_a_report_sent_from_no_group_stays_unsigned_after_joining_one(student, instructor, group):
+    student.submit("/cards/kepler/report", text="Nameless")
+    student.submit(f"/join/{group.invitation}", listed_name="Anna")
+
+    page = instructor.get("/teach").text
+    assert "Nameless" in page and "Unsigned" in page and "Anna" not in page
+
+
+def test_a_former_instructors_reports_go_to_the_others_and_their_link_is_off(enrol, instructor, signed_in, db, group):
+    member, colleague = enrol("member", "Anna"), signed_in("colleague", instructor=True)
+    member.submit("/cards/kepler/report", text="Sent before")
+    users.set_instructor(db, instructor.user, False)
+    member.submit("/cards/kepler/report", text="Sent after")
+
+    page = colleague.get("/teach").text
+    assert "Sent before" in page and "Sent after" in page and "Anna" not in page
+    assert member.get(f"/join/{group.invitation}").status_code == 404
+
+
+def test_what_someone_else_has_just_done_is_no_failure(enrol, student, instructor, signed_in, address, group):
+    member, colleague = enrol("member", "Anna"), signed_in("colleague", instructor=True)
+    student.submit("/cards/kepler/report", text="For anyone")
+    colleague.submit("/teach/reports/1/resolve")
+    member.submit(f"/groups/{group.id}/leave")
+
+    assert instructor.submit("/teach/reports/1/resolve").status_code == 303
+    assert instructor.submit(f"{address}/students/{member.user.id}/remove").status_code == 303
+
+
+def test_a_deleted_group_leaves_its_students_their_progress_and_its_address_to_no_other(enrol, instructor, address):
+    member = enrol("member", "Anna")
+    member.grade("kepler")
+
+    assert "Tick the box" in instructor.submit(f"{address}/delete").text
+    assert instructor.get(address).status_code == 200
+    assert instructor.submit(f"{address}/delete", sure="on").location == "/teach"
+    instructor.submit("/teach", name="Astro 2")
+
+    assert instructor.get(address).status_code == 404
+    assert len(member.reviews()) == 1 and "Astro 1" not in member.get("/settings").text
+
+
+@pytest.mark.parametrize(("typed", "status"), [("2029-06-15", 422), ("2031-06-15", 422), ("2030-03-04", 303)])
+def test_an_exam_in_the_wrong_year_is_refused(instructor, address, typed, status):
+    assert instructor.submit(address, name="Astro 1", exam_date=typed, chapter="sky").status_code == status
+
+
+def test_another_years_exam_is_shown_with_the_year_and_may_stay_once_it_is_past(instructor, address, clock):
+    form = {"exam_date": "2031-01-20", "chapter": "sky"}
+    instructor.submit(address, name="Astro 1", **form)
+    assert "exam on 20\u00a0January 2031" in instructor.get("/teach").text
+
+    clock.advance(days=330)
+    assert instructor.submit(address, name="Renamed", **form).status_code == 303
+    assert "exam on 20\u00a0January</small>" in instructor.get("/teach").text
+
+
+def test_exercises_count_as_studying_on_the_students_own_day(signed_in, group, report, db, clock):
+    east, lapsed = signed_in("east", time_zone="Asia/Tokyo"), signed_in("lapsed")
+    # 21:00 of the day before in UTC is 06:00 today in Tokyo.
+    for client, ago in ((east, timedelta(hours=15)), (lapsed, timedelta(days=60))):
+        client.submit(f"/join/{group.invitation}", listed_name=client.user.username)
+        with db.write() as session:
+            session.add(
+                ExerciseAttempt(user_id=client.user.id, card_id="kepler", seed=1, correct=True, at=clock() - ago)
+            )
+
+    found = report()
+
+    assert [(each.last_day, each.answers_this_week) for each in found.students] == [
+        (date(2030, 3, 4), 1),
+        (date(2030, 1, 3), 0),
+    ]
+    assert (found.active, found.studying[date(2030, 3, 4)]) == (1, 1)
+
+
 def test_reports_are_limited_and_a_refused_one_stays_typed(student):
     assert "x" * 2001 in student.submit("/cards/kepler/report", text="x" * 2001).text
 
@@ -156,9 +250,13 @@ def test_when_allowed_an_instructor_resets_a_students_password_but_not_a_colleag
     colleague = signed_in("colleague", instructor=True)
     colleague.submit(f"/join/{group.invitation}", listed_name="Colleague")
 
-    page = instructor.submit(f"{address}/students/{enrol('a', 'A').user.id}/reset").text
+    shown_at = instructor.submit(f"{address}/students/{enrol('a', 'A').user.id}/reset").location
+    link, after_reload = (re.search(r"/reset#[\w-]+", instructor.get(shown_at).text)[0] for _ in range(2))
 
-    assert client.submit(re.search(r"/reset/[\w-]+", page)[0], password="a new one").status_code == 303
+    assert link == after_reload
+    assert client.submit("/reset", link=shown_at.partition("=")[2], password="a new one").status_code == 422
+    assert client.submit("/reset", link=link, password="a new one").status_code == 303
+    assert "has been used or replaced" in instructor.get(shown_at).text
     assert instructor.submit(f"{address}/students/{colleague.user.id}/reset").status_code == 404
 
 
