@@ -59,6 +59,7 @@ FORMATS = [
         rf"{YEAR}{YEAR_WORD}",
     )
 ]
+WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? ")
 PART_OF_YEAR = [
     re.compile(pattern) for pattern in (NAME, rf"m{MONTH}", rf"(?:{QUARTER_WORD} ?0?)?{QUARTER}(?: ?{QUARTER_WORD})?")
 ]
@@ -83,6 +84,8 @@ def parse_date(cell: str, day_first: bool = True) -> WrittenDate | None:
     if not SHORTEST <= len(cell) <= LONGEST:
         return None
     lowered = " ".join(cell.lower().split())
+    if lowered[:1].isalpha():
+        lowered = WEEKDAY.sub("", lowered)
     found = next(filter(None, (pattern.fullmatch(lowered) for pattern in FORMATS)), None)
     if not found:
         return None

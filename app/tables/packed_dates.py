@@ -5,20 +5,22 @@ from datetime import UTC, datetime
 import numpy as np
 
 from app.tables.dates import is_date
+from app.tables.structure.time_columns import is_among
 from app.tables.structure.time_names import time_role
 from app.tables.table import Column, Floats
 from app.text import Text
 
 FEWEST_UNNAMED = 5
 DAYS = (1800_01_01, 2199_12_31)
+MONTHS = (1800_01, 2199_12)
 UNIX_SECONDS = (3e8, 4.2e9)
 PACKED_DATES = Text("The numbers in “@column” are read as dates.")
 
 
 def packed_dates(column: Column) -> str | None:
-    """The column's cells rewritten as dates. Eight digits prove themselves; the rest need a name such as `date`."""
+    """The column's cells rewritten as dates. Days and months prove themselves; the rest need a name like `date`."""
     role = time_role(column.name)
-    if column.fault or not (role or DAYS[0] <= np.fmax.reduce(column.values) <= DAYS[1]):
+    if column.fault or not (role or is_among(column.values, *DAYS) or is_among(column.values, *MONTHS)):
         return None
     numbers = np.unique(column.values[~np.isnan(column.values)])
     if len(numbers) < (2 if role else FEWEST_UNNAMED):
@@ -37,8 +39,6 @@ def spelled(numbers: Floats, role: str | None) -> list[str]:
     whole = not (numbers % 1).any()
     if whole and within(*DAYS):
         return [f"{day // 10_000}-{day // 100 % 100:02}-{day % 100:02}" for day in numbers.astype(int).tolist()]
-    if not role:
-        return []
     for in_a_second in (1, 1000):
         if role == "date" and within(*np.multiply(UNIX_SECONDS, in_a_second)):
             return [f"{datetime.fromtimestamp(each / in_a_second, UTC):%Y-%m-%d %H:%M:%S}" for each in numbers]

@@ -78,6 +78,14 @@ TWO_FIRMS = {"firm": "a|a|a|b|b|b"}
             "Hourly, 2024-01-05 22:00 to 2024-01-06 00:00",
         ),
         ({"year": [1990, 1995, 2005]}, "At steps of 5 years, 1990 to 2005, with gaps"),
+        ({"year": [2021, 2020, 2020], "week": [1, 53, 52]}, "Weekly, 2020-12-21 to 2021-01-04, was newest first"),
+        ({"year": [2020, 2021], "quarter": [4, 1]}, "Quarterly, 2020 Q4 to 2021 Q1"),
+        (
+            {"<DATE>": [20240102] * 2 + [20240103], "<TIME>": [220000, 230000, 0]},
+            "Hourly, 2024-01-02 22:00 to 2024-01-03 00:00",
+        ),
+        ({"when": "Sun, 03 Mar 2024|Mon, 04 Mar 2024"}, "Daily, 2024-03-03 to 2024-03-04"),
+        ({"Reported": [202311, 202312, 202401, 202402, 202403]}, "Monthly, Nov 2023 to Mar 2024"),
         ({"year": [98, 99, 0, 1]}, "Yearly, 1998 to 2001"),
         ({"year": "2017/18|2018/19|2019/20"}, "In order of “year”, 2017/18 to 2019/20"),
         ({"x1": [2004, 2003, 2002, 2001]}, "Yearly, 2001 to 2004, was newest first"),
@@ -117,7 +125,8 @@ def test_the_line_says_what_was_decided(columns, expected):
         ({"hour": [22, 23, 24, 19, 20, 21]}, "time", "time=hour; time=none"),
         ({"t": [14, 11, 17, 12, 16]}, "time", "time=t; time=none"),
         ({"t": [1, 2, 2, 3]}, "time", "time=none"),
-        ({"date": "mars 2020|février 2020|janvier 2020"}, "time", "time=none"),
+        ({"date": "30 janv|31 janv|1 févr"}, "time", "time=none"),
+        ({"mois": "mars 2020|février 2020|janvier 2020"}, "time", "time=none"),
         ({**TWO_FIRMS, "year": [2004, 2005, 2006, 2001, 2002, 2003]}, "entity", "entity=firm; entity=none"),
     ],
 )
@@ -184,6 +193,11 @@ def test_a_worked_saturday_and_the_nights_of_an_exchange_are_no_gaps():
 def test_entities_with_no_common_periods_have_no_lags(cells, cause):
     with pytest.raises(StructureInDoubt, match=cause):
         Sample(table_of({**TWO_FIRMS, "date": cells}, entity="firm"), numbers=["lag(y)"])
+
+
+def test_a_row_repeated_in_a_panel_is_found():
+    with pytest.raises(StructureInDoubt, match=r"“b” occurs more than once in period 2002 \(rows 5, 6\)"):
+        line({**TWO_FIRMS, "year": [2001, 2002, 2003, 2001, 2002, 2002]})
 
 
 def test_a_panel_is_not_one_series():

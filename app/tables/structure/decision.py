@@ -134,7 +134,7 @@ class Decision:
         """Of clocks that put the rows in one order, the most regular: a survey's year, not its day."""
         if not all(same_order(found[0], other) for other in found[1:]):
             raise StructureInDoubt(WHICH_TIME, "time", time_answers(each.clock.columns for each in found))
-        return max(found, key=lambda each: (each.clock.is_even, each.clock.coverage), default=None)
+        return max(found, key=lambda each: (each.clock.is_even, each.clock.coverage, len(each.columns)), default=None)
 
     def placed(self, clock: Clock) -> Structure:
         """With the entity that gives each row a place of its own."""
@@ -149,23 +149,32 @@ class Decision:
             return Structure(self.table, clock, likely[0])
         if (self.roles.entity or not fitting) and (longer := over_several_years(clock)) and not self.entity:
             return Structure(self.table, longer)
+        if not fitting and not self.roles.entity and (nearly := self.nearly_fitting(clock)):
+            structure = Structure(self.table, clock, nearly[0])
+            repeat = entities.first_repeat(structure.groups, clock.steps) or repeat
         raise self.repeated(structure, repeat, fitting)
 
     def fitting_entities(self, clock: Clock) -> list[Column]:
         possible = (each for each in entities.possible_entities(self.table) if each.name not in clock.columns)
         return [each for each in possible if entities.tells_apart(each.values, clock.steps)]
 
+    def nearly_fitting(self, clock: Clock) -> list[Column]:
+        """The entities of a panel in which some rows are repeated."""
+        named = filter(entities.is_named_as_entity, entities.possible_entities(self.table))
+        least = max(0.75 * len(self.table), FEWEST_IN_A_PERIOD * len(clock.periods))
+        return [each for each in named if entities.count_of(each.values + 1j * clock.steps) >= least]
+
     def repeated(self, structure: Structure, rows: tuple[int, int], fitting: list[Column]) -> StructureInDoubt:
         first, second = rows
         columns = structure.clock.columns
         slots = {"column": columns, "period": structure.period_name(first), "rows": [first + 1, second + 1]}
         others = time_answers(names for names in time_choices(self.table) if not set(names) <= set(structure.columns))
-        if self.entity:
+        if structure.entity:
             question = Text(
                 "Entity “@entity” occurs more than once in period @period (rows @rows). "
                 "A panel has one row for each entity and period."
             )
-            asked = question(entity=self.entity.cell(first), **slots)
+            asked = question(entity=structure.entity.cell(first), **slots)
             return StructureInDoubt(asked, "time", [*others, AS_THEY_STAND])
         if fitting:
             question = Text("In “@column”, @period occurs more than once (rows @rows). Is this a panel, and of what?")
@@ -184,9 +193,8 @@ class Decision:
         jumps = np.diff(clock.steps[~np.isnan(clock.steps)])
         if self.entity or (clock.is_ordered and ((jumps >= 0).all() or (jumps <= 0).all())):
             return True
-        named = [each for each in entities.possible_entities(self.table) if entities.is_named_as_entity(each)]
-        nearly = [each for each in named if entities.count_of(each.values + 1j * clock.steps) >= 0.9 * len(self.table)]
-        return any(entities.fills_grid(each.values, clock.steps) for each in self.fitting_entities(clock) + nearly)
+        possible = self.fitting_entities(clock) + self.nearly_fitting(clock)
+        return any(entities.fills_grid(each.values, clock.steps) for each in possible)
 
     def ask_if_periods_are_unnamed(self) -> None:
         if not (entity := self.entity):

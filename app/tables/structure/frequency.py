@@ -62,7 +62,7 @@ def clock_of_numbers(values: Floats, columns: tuple[str, ...], labels: Mapping[f
     if elapsed[-1] < MOST_STEPS and not (elapsed % 1).any():
         stride = float(in_steps(elapsed.astype(np.int64))[1])
     else:
-        stride = float(np.diff(numbers).min())
+        stride = float(max(np.diff(numbers).min(), elapsed[-1] / MOST_STEPS))
     steps = np.round(elapsed / stride)
     is_even = bool(steps[-1] < MOST_STEPS and np.allclose(elapsed / stride, steps, rtol=0, atol=1e-6))
     if not is_even:

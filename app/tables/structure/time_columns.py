@@ -18,8 +18,10 @@ Names = tuple[str, ...]
 
 YEARS = (1800, 2100)
 NAMED_YEARS = (1000, 2999)
-NUMBERED = re.compile(r"[^0-9]*([0-9]{1,9})(?:(?<=[0-9]{4})[^0-9].*|[^0-9]*)")
+NUMBERED = re.compile(r"([^0-9]*)([0-9]{1,9})(?:(?<=[0-9]{4})\W+(?:YR)?[0-9]{2,4}]?|([^0-9]*))")
 """A label that is ordered by its number: `wave 3`, `FY2020`, `2019/20`."""
+TIME_NAME = re.compile(r"\W*(?:time|время)\W*", re.IGNORECASE)
+HAS_YEAR = re.compile(r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])")
 
 
 def calendar_columns(table: Table) -> list[Names]:
@@ -40,7 +42,7 @@ def counting_columns(table: Table) -> list[Names]:
         role = time_role(column.name)
         if role == "year" or (not role and holds_years(column)):
             found += with_finer(column, table)
-        elif role or (column.kind == "text" and months_of(column) is not None and not is_graded(column)):
+        elif role or (column.kind == "text" and reads_like_periods(column)):
             found.append((column.name,))
     return found
 
@@ -53,19 +55,22 @@ def varying(table: Table) -> Iterator[Column]:
             yield column
 
 
-def is_graded(column: Column) -> bool:
-    """I, II and III are more often classes than quarters."""
-    return all(set(key.lower()) <= set("iv") for key in column.keys)
+def reads_like_periods(column: Column) -> bool:
+    """Months, quarters, or dates in a form that is not known. I, II and III are more often classes."""
+    if months_of(column) is not None:
+        return not all(set(key.lower()) <= set("iv") for key in column.keys)
+    return all(map(HAS_YEAR.search, column.keys))
 
 
 def with_finer(column: Column, table: Table) -> list[Names]:
-    """A date alone and with its hour, or a year alone, with its quarter or month, and with the day too."""
+    """A date alone and with its hour, or a year alone, with its week, quarter or month, and with the day too."""
     others = [other for other in table.columns.values() if other is not column and other.kind != "date"]
     found: list[Names] = [(column.name,)]
     if column.kind == "date":
         return found + [(column.name, other.name) for other in others if hours_of(other) is not None]
     parts = [other.name for other in others if months_of(other, beside_year=True) is not None]
     days = [other.name for other in others if time_role(other.name) == "day" and is_among(other.values, 1, 31)]
+    found += [(column.name, other.name) for other in others if holds_weeks(other)]
     return found + [(column.name, part, *day) for day in [(), *zip(days)] for part in parts]
 
 
@@ -80,6 +85,8 @@ def clock_of(table: Table, names: Names) -> Clock:
             return without_holidays(clock, table)
     elif not finer:
         return clock_of_column(first)
+    elif len(finer) == 1 and holds_weeks(finer[0]) and is_among(first.values, *YEARS):
+        return clock_of_dates(week_starts(filled_down(first.values), finer[0].values), names)
     elif (years := years_of(first)) is not None and (months := months_of(finer[0], beside_year=True)) is not None:
         months = 12 * filled_down(years) + months
         if len(finer) == 1 and not np.isnan(months).all():
@@ -89,8 +96,8 @@ def clock_of(table: Table, names: Names) -> Clock:
             days = np.where(np.isnan(months), np.nan, starts + finer[1].values - 1)
             return without_holidays(clock_of_dates(days * SECONDS_A_DAY, names), table)
     message = Text(
-        "Columns @names do not make a date. Time is one column, a year with a quarter or a month (and a day), "
-        "or a date with an hour."
+        "Columns @names do not make a date. Time is one column, a year with a week, a quarter or a month "
+        "(and a day), or a date with an hour."
     )
     raise Refusal(message(names=names), "time")
 
@@ -134,11 +141,14 @@ def without_holidays(clock: Clock, table: Table) -> Clock:
 def numbers_of(column: Column) -> Floats | None:
     if column.kind != "text" or column.numbers:
         return column.as_numbers()
-    numbers = []
+    numbers, words = [], set()
     for key in column.keys:
         if not (found := NUMBERED.fullmatch(key)):
             return None
-        numbers.append(float(found[1]))
+        numbers.append(float(found[2]))
+        words.add(found.group(1, 3))
+    if len(words) > 1:
+        return None
     return replace(column, numbers=tuple(numbers)).as_numbers() if len(set(numbers)) == len(numbers) else None
 
 
@@ -173,7 +183,7 @@ def years_of(column: Column) -> Floats | None:
 def filled_down(years: Floats) -> Floats:
     """Printed tables give a year only beside its first quarter or month."""
     known = ~np.isnan(years)
-    if 2 * known.sum() > len(years):
+    if len(distinct(years)[0]) < known.sum():
         return years
     return years[np.maximum.accumulate(np.where(known, np.arange(len(years)), 0))]
 
@@ -197,8 +207,26 @@ def months_of(column: Column, beside_year: bool = False) -> Floats | None:
 
 
 def hours_of(column: Column) -> Floats | None:
-    is_named = time_role(column.name) == "hour" or column.name.lower() in ("time", "время")
-    return column.values if is_named and column.kind == "number" and is_among(column.values // 1, 0, 24) else None
+    if column.kind != "number" or not (time_role(column.name) == "hour" or TIME_NAME.fullmatch(column.name)):
+        return None
+    values = column.values
+    if is_among(values // 1, 0, 24):
+        return values
+    # Exchanges write half past nine as 93000.
+    is_packed = is_among(values, 0, 23_59_59) and np.nanmax(values) >= 1_00_00 and is_among(values % 100, 0, 59)
+    return values // 10_000 + values // 100 % 100 / 60 + values % 100 / 3600 if is_packed else None
+
+
+def holds_weeks(column: Column) -> bool:
+    return time_role(column.name) == "week" and column.kind == "number" and is_among(column.values, 1, 53)
+
+
+def week_starts(years: Floats, weeks: Floats) -> Floats:
+    """In seconds. With a 53rd week they are ISO weeks, of which the first holds the 4th of January."""
+    days = (years - EPOCH.year).astype("datetime64[Y]").astype("datetime64[D]").astype(float)
+    if np.nanmax(weeks) == 53:
+        days += 3 - (days + 3 + EPOCH.weekday()) % 7
+    return np.where(np.isnan(years), np.nan, days + 7 * (weeks - 1)) * SECONDS_A_DAY
 
 
 def within_a_year(months: Floats) -> Floats:

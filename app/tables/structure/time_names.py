@@ -3,17 +3,18 @@
 import re
 from typing import Literal
 
-TimeRole = Literal["year", "quarter", "month", "day", "hour", "date", "period"]
+TimeRole = Literal["year", "quarter", "month", "week", "day", "hour", "date", "period"]
 
 WORDS: dict[TimeRole, str] = {
     "quarter": r"quarters?|qtr|квартал[аы]?|кв",
     "month": r"months?|mon|mnth|месяц[аы]?|мес",
+    "week": r"weeks?|wk|недел[яи]",
     "day": r"days?|день|дни|дня",
     "hour": r"hour|hr|час",
     "date": r"(?:data|trade)?dates?|datetime|timestamp|unix|epoch|dt|дат[аы]|ym|yq|yearmon(?:th)?|yearqtr|yyyymmd*",
     "year": r"f?years?|yr|год[аы]?|гг?",
-    "period": r"t|time|periods?|wave|weeks?|trend|season|half"
-    r"|врем(?:я|ени)|период[аы]?|волна|недел[яи]|сезон|полугодие",
+    "period": r"t|time|periods?|wave|trend|season|half"
+    r"|врем(?:я|ени)|период[аы]?|волна|сезон|полугодие",
 }
 FILLERS = re.compile(r"no|num|number|id|index|of|fiscal|calendar|observation|номер|отч[её]тный|наблюдения|момент")
 # Stata's and a textbook's letters, which mean time only beside a year.
