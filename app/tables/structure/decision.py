@@ -52,11 +52,17 @@ def time_choices(table: Table) -> list[Names]:
 
 def panel_of(table: Table) -> Structure:
     """The structure, for a calculator that can work on nothing but a panel."""
-    if not table.structure.entity:
+    try:
+        structure = table.structure
+    except StructureInDoubt as doubt:
+        # Without time or entities there would be no panel.
+        answers = [answer for answer in doubt.answers if answer.value != NO_COLUMN or table.roles.entity]
+        raise StructureInDoubt(doubt.question, doubt.asked, answers) from None
+    if not structure.entity:
         possible = entities.possible_entities(table)
         question = WHICH_ENTITY if possible else Text("This table is not a panel: no column has entities that repeat.")
         raise StructureInDoubt(question, "entity", entity_answers(possible))
-    return table.structure
+    return structure
 
 
 class Decision:
@@ -254,5 +260,8 @@ def index_columns(table: Table) -> set[str]:
     """Those that place a row, or may do so, and so are poor variables to start from."""
     found = {name for names in time_choices(table) for name in names}
     with suppress(Problem):
-        found.update(table.structure.columns)
+        try:
+            found.update(table.structure.columns)
+        except StructureInDoubt as doubt:
+            found.update(answer.value for answer in doubt.answers)
     return found

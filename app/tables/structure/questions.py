@@ -8,11 +8,13 @@ from app.tables.options import NO_COLUMN
 from app.tables.table import Column, Label
 from app.text import Text
 
+Role = Literal["time", "entity"]
+
 MOST_OFFERED = 6
 
 
 class Answer(NamedTuple):
-    field: Literal["time", "entity"]
+    field: Role
     value: str
     caption: Label
 
@@ -26,10 +28,10 @@ class StructureInDoubt(Problem):
 
     wording = Text("@question Choices: @choices.")
 
-    def __init__(self, question: Text, field: Literal["time", "entity"], answers: Sequence[Answer]) -> None:
+    def __init__(self, question: Text, field: Role, answers: Sequence[Answer]) -> None:
         choices = [f"{answer.field}={answer.value}" for answer in answers]
         super().__init__(field=field, question=question, choices="; ".join(choices))
-        self.question, self.answers = question, answers
+        self.question, self.asked, self.answers = question, field, answers
 
     @property
     def message(self) -> Text:

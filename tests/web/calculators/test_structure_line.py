@@ -33,7 +33,8 @@ def test_the_page_shows_the_line_and_starts_from_a_measured_column(client):
 def test_the_page_asks_for_an_entity_instead_of_guessing_one(client):
     asked = page(client, "panel", WAGES)
 
-    assert re.findall(r'name="(\w+)" value="(\w+)" data-answer', asked) == [("entity", "k"), ("time", "none")]
+    assert re.findall(r'name="(\w+)" value="(\w+)" data-answer', asked) == [("entity", "k")]
+    assert '<option value="k" selected>' not in asked
     assert 'class="values' not in asked
     assert 'class="values' in page(client, "panel", WAGES, y="wage", x="year", entity=["", "k"])
 
