@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from tests.calculations import calculation_of
 
-pytest_plugins = ["tests.fixtures"]
+pytest_plugins = ["tests.logged_bugs", "tests.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

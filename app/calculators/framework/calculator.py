@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, TypeVar, get_args, overload
 import numpy as np
 
 from app.calculators.framework.blocks import Block, Blocks
+from app.calculators.framework.bugs import logged_bug
 from app.calculators.framework.inputs import Inputs, TableInputs
 from app.problems import OverLimit, Problem
 from app.tables.sample import Sample
@@ -50,6 +51,18 @@ class Section:
     when: Callable[[Any], bool] | None
     main: bool
 
+    def outcome(self, owner: object) -> "Outcome":
+        blocks: list[Block] = []
+        try:
+            with np.errstate(all="ignore"):
+                for block in self.compute(owner):
+                    blocks.append(block)
+        except Problem as problem:
+            return Outcome(self, blocks, problem)
+        except Exception as error:
+            return Outcome(self, blocks, logged_bug(error, f"section {self.name} of {type(owner).__name__}"))
+        return Outcome(self, blocks)
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -58,10 +71,6 @@ class Outcome:
     section: Section
     blocks: list[Block]
     problem: Problem | None = None
-
-
-class OutOfRange(Problem):
-    wording = Text("This cannot be computed for these numbers: they are too large, too small or too alike.")
 
 
 def section(
@@ -210,6 +219,9 @@ class Calculator(Generic[InputsT]):
             return section.when is None or bool(section.when(self))
         except Problem:
             return section.main
+        except Exception as error:
+            logged_bug(error, f"the condition of section {section.name} of {type(self).__name__}")
+            return True  # so that the section shows the failure, and does not just vanish
 
     def main_section(self) -> Section:
         """The result without which the calculation has failed: the first marked as main, or else the first."""
@@ -217,13 +229,4 @@ class Calculator(Generic[InputsT]):
         return next((section for section in sections if section.main), sections[0])
 
     def compute(self, section: Section) -> Outcome:
-        blocks: list[Block] = []
-        try:
-            with np.errstate(all="ignore"):
-                for block in section.compute(self):
-                    blocks.append(block)
-        except Problem as problem:
-            return Outcome(section, blocks, problem)
-        except (ArithmeticError, np.linalg.LinAlgError):
-            return Outcome(section, blocks, OutOfRange())
-        return Outcome(section, blocks)
+        return section.outcome(self)

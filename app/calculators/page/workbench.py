@@ -78,10 +78,7 @@ class Workbench:
 
     def _offer(self, name: str, title: Text, compute: Callable[["Workbench"], Blocks], is_open: bool) -> None:
         section = Section(name, title, compute, None, False)
-        try:
-            self.more.append(Outcome(section, list(section.compute(self))) if is_open else section)
-        except Problem as problem:
-            self.more.append(Outcome(section, [], problem))
+        self.more.append(section.outcome(self) if is_open else section)
 
     @property
     def shown(self) -> list[Outcome]:

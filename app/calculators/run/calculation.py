@@ -6,6 +6,7 @@ from typing import Any
 
 from app.calculators.framework import Calculator, Inputs
 from app.calculators.framework.blocks import collect_values
+from app.calculators.framework.bugs import Bug
 from app.calculators.framework.calculator import Outcome
 from app.calculators.framework.notation import plain
 from app.calculators.run.datasets import DataSets
@@ -55,9 +56,9 @@ class Calculation:
                 message = Text("There is no input “@name”. There are: @known.")
                 raise Refusal(message(name=name, known=allowed), name)
 
-    def blame(self, problem: Problem) -> str:
+    def blame(self, problem: Problem) -> str | None:
         """The input that a problem is about: the one it names, or the column choice that raises it alone."""
-        if problem.field:
+        if problem.field or isinstance(problem, Bug):
             return problem.field
         for name, control in self.request.kind.input_model.controls().items():
             if control.kind in ("column", "columns") and (chosen := getattr(self.calculator.inputs, name)):

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
 
+from app.calculators.framework.bugs import Bug
 from app.calculators.framework.notation import plain
 from app.calculators.run.registry import UnknownCalculator
 from app.problems import Problem
@@ -30,6 +31,7 @@ STATUSES: dict[type[Problem], int] = {
     NotInstructor: 403,
     StillRunning: 409,
     Throttled: 429,
+    Bug: 500,
     NoRoom: 507,
 }
 MESSAGES = {
