@@ -1,5 +1,7 @@
 """Critical values and p-values of the four distributions that printed tables give."""
 
+from typing import Literal
+
 import numpy as np
 
 from app.calculators.framework import (
@@ -23,9 +25,9 @@ from app.calculators.framework import (
     section,
     significance,
     slider,
-    tails,
     test_report,
 )
+from app.calculators.framework.inputs import ALTERNATIVE, TAILS
 from app.charts import Axis, Chart, Line, Points, Rule
 from app.problems import Refusal
 from app.stats.hypothesis import NORMAL, Alternative, Distribution, Family, HypothesisTest, student
@@ -60,15 +62,20 @@ class DistributionInputs(Inputs):
         when=lambda inputs: inputs.family == "f",
     )
     statistic: float | None = slider(2.3, Text("Observed statistic"), -4, 8, 0.05, typed=(-1e12, 1e12))
-    alternative: Alternative = tails()
+    alternative: Literal["auto", Alternative] = choice(
+        "auto",
+        ALTERNATIVE,
+        {"auto": Text("the usual one")} | TAILS,
+        help=Text("Usually two-sided for z and t, and the right tail for χ² and F."),
+    )
     alpha: float = significance()
 
 
 class Distributions(Calculator[DistributionInputs]):
     """Each tail is computed directly, so a tiny p-value keeps its digits.
 
-    A two-sided p-value is twice the smaller tail, and a two-sided critical region has α/2 in each tail, for χ² and F
-    too. Most χ² and F tests use the right tail alone: choose `alternative=greater`. Degrees of freedom may be
+    Unless `alternative` says otherwise, the normal and t are two-sided, and χ² and F use the right tail. A two-sided
+    p-value is twice the smaller tail, and a two-sided critical region has α/2 in each tail. Degrees of freedom may be
     fractional.
     """
 
@@ -78,16 +85,22 @@ class Distributions(Calculator[DistributionInputs]):
     summary = Text("Critical values and p-values of the normal, t, χ² and F distributions, shaded on the density.")
     outline = ("p-value", "critical", "degrees")
     opens = ("p-value", "critical")
-    controls = ("family", "df", "statistic")
+    controls = ("family", "df", "df2", "statistic", "alternative")
 
     @once
     def law(self) -> Distribution:
         count = {"normal": 0, "t": 1, "chi2": 1, "f": 2}[self.inputs.family]
         return Distribution(self.inputs.family, (self.inputs.df, self.inputs.df2)[:count])
 
+    @property
+    def side(self) -> Alternative:
+        if self.inputs.alternative != "auto":
+            return self.inputs.alternative
+        return "two-sided" if self.law.symmetric else "greater"
+
     @section(Text("The p-value"), when=lambda self: self.inputs.statistic is not None)
     def p_value(self) -> Blocks:
-        law, alpha, side, observed = self.law, self.inputs.alpha, self.inputs.alternative, self.inputs.statistic or 0.0
+        law, alpha, side, observed = self.law, self.inputs.alpha, self.side, self.inputs.statistic or 0.0
         if observed < 0 and not law.symmetric:
             negative = Text("A χ² or F statistic cannot be negative.")
             raise Refusal(negative, "statistic")
@@ -125,7 +138,7 @@ class Distributions(Calculator[DistributionInputs]):
 
     @section(Text("Critical values"))
     def critical(self) -> Blocks:
-        law, alpha, side = self.law, self.inputs.alpha, self.inputs.alternative
+        law, alpha, side = self.law, self.inputs.alpha, self.side
         lower, upper = law.critical(alpha, side)
         yield density_chart(law, alpha, side)
         yield Data(critical_lower=lower, critical_upper=upper)

@@ -15,6 +15,8 @@ Condition = Callable[[Any], bool]
 
 LONGEST_WORDS = 2000
 LONGEST_LIST = 200
+ALTERNATIVE = Text("Alternative")
+TAILS = {"two-sided": Text("two-sided (≠)"), "less": Text("less (<)"), "greater": Text("greater (>)")}
 
 
 @dataclass(frozen=True)
@@ -130,8 +132,7 @@ def significance(default: float = 0.05, **control: Any) -> Any:
 
 
 def tails(default: str = "two-sided", **control: Any) -> Any:
-    options = {"two-sided": Text("two-sided (≠)"), "less": Text("less (<)"), "greater": Text("greater (>)")}
-    return choice(default, Text("Alternative"), options, **control)
+    return choice(default, ALTERNATIVE, TAILS, **control)
 
 
 def seed(default: int = 1, **control: Any) -> Any:

@@ -2,7 +2,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from app.calculators.framework.blocks import collect_values
 from app.problems import Problem
+from tests.calculations import bench_of
 
 LAWS = {"normal": stats.norm(), "t": stats.t(7.5), "chi2": stats.chi2(7.5), "f": stats.f(7.5, 12)}
 
@@ -28,3 +30,20 @@ def test_a_far_tail_keeps_its_digits(calculate):
 def test_a_negative_chi_squared_is_refused(calculate):
     with pytest.raises(Problem, match="cannot be negative"):
         calculate("distribution", family="chi2", statistic=-1)
+
+
+@pytest.mark.parametrize(("family", "tails"), [("normal", 2), ("t", 2), ("chi2", 1), ("f", 1)])
+def test_each_family_takes_its_usual_tail(calculate, family, tails):
+    values = calculate("distribution", family=family, df=7.5, df2=12, statistic=2.5)
+
+    assert values["p_value"] == pytest.approx(tails * LAWS[family].sf(2.5))
+    assert values["critical_upper"] == pytest.approx(LAWS[family].isf(0.05 / tails))
+
+
+def test_a_change_of_family_on_the_page_changes_the_tail():
+    form = {field.name: field.values for field in bench_of("distribution", {}).fields}
+
+    bench = bench_of("distribution", form | {"family": "chi2", "df": "5", "statistic": "11.5"})
+
+    assert collect_values(bench.focus[0].blocks)["rejected"]
+    assert {"alternative", "df2"} <= set(bench.docked)
