@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from app.stats.binary.effects import Derivatives, marginal_effects
 from app.stats.binary.likelihood import fit_binary
 from app.stats.binary.links import LOGIT, PROBIT
 from app.stats.binary.separation import Separation, is_separated
@@ -33,10 +34,11 @@ def test_agrees_with_statsmodels(link, peer, seed):
         [fit.log_likelihood, fit.mcfadden, fit.lr_test.statistic, fit.aic, fit.bic],
         [expected.llf, expected.prsquared, expected.llr, expected.aic, expected.bic],
     )
-    for at, at_means in (("overall", False), ("mean", True)):
+    for at, rows in (("overall", x), ("mean", x.mean(axis=0, keepdims=True))):
         effects = expected.get_margeff(at)
-        assert_allclose(fit.marginal_effects(at_means).coefficients, effects.margeff)
-        assert_allclose(fit.marginal_effects(at_means).standard_errors, effects.margeff_se, rtol=1e-6)
+        found = marginal_effects(fit, rows, [Derivatives("x", [j], np.ones((len(rows), 1))) for j in range(3)])
+        assert_allclose(found.coefficients, effects.margeff)
+        assert_allclose(found.standard_errors, effects.margeff_se, rtol=1e-6)
 
 
 @given(st.integers(0, 1000), st.integers(-9, 9))

@@ -73,16 +73,6 @@ class BinaryFit:
     def bic(self) -> float:
         return self.design.shape[1] * math.log(len(self.design)) - 2 * self.log_likelihood
 
-    def marginal_effects(self, at_means: bool = False) -> Estimates:
-        """Derivatives of the probability, for dummies too, averaged over the rows; errors by the delta method."""
-        rows = self.design.mean(axis=0, keepdims=True) if at_means else self.design
-        coefficients = self.estimates.coefficients
-        index = rows @ coefficients
-        density = self.link.density(index).mean()
-        bend = self.link.density_slope(index) @ (rows @ self.root) / len(rows)
-        root = (np.outer(coefficients, bend) + density * self.root)[1:]
-        return Estimates(self.estimates.names[1:], density * coefficients[1:], root @ root.T, NORMAL)
-
 
 def fit_binary(x: Matrix, outcome: Mask, names: Sequence[Name] | None = None, link: Link = LOGIT) -> BinaryFit:
     """The intercept is added here and comes first. Raises `Separation` when the likelihood has no maximum."""

@@ -6,10 +6,12 @@ import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
+from statsmodels.tools.numdiff import approx_fprime
 
 from app.paths import CONTENT
 from app.problems import Refusal
 from app.stats.binary.separation import Separation
+from tests.calculations import calculation_of
 
 MODEL = "default ~ burden + tenure + homeowner"
 
@@ -67,3 +69,60 @@ def test_separation_is_explained_but_the_linear_model_still_exists(calculate, cs
 def test_an_outcome_with_many_values_is_refused(calculate):
     with pytest.raises(Refusal, match="exactly two values"):
         calculate("binary", y="burden", x=["tenure"])
+
+
+@pytest.mark.parametrize(("link", "peer"), [("logit", smf.logit), ("probit", smf.probit), ("identity", smf.ols)])
+def test_a_variable_has_one_effect_through_all_its_terms(calculate, loans, link, peer):
+    rows = loans.assign(tenure=loans.tenure + 1)
+    fit = peer("default ~ burden + I(burden**2) + np.log(tenure) + homeowner + burden:homeowner", rows).fit(disp=False)
+    names = ["burden", "tenure", "homeowner"]
+
+    def effects(coefficients, at=rows):
+        def chance(name, shift):
+            burden, tenure, owner = (at[each] + shift * (each == name) for each in names)
+            design = np.column_stack([burden**0, burden, burden**2, np.log(tenure), owner, burden * owner])
+            return fit.model.predict(coefficients, design).mean()
+
+        return np.array([(chance(name, 1e-4) - chance(name, -1e-4)) / 2e-4 for name in names])
+
+    x = ["burden", "burden^2", "log(tenure)", "homeowner", "burden*homeowner"]
+    values = calculate("binary", data=rows.to_csv(index=False), y="default", x=x, link=link)
+
+    assert values["effect_variables"] == names
+    assert_allclose(values["average_marginal_effects"], effects(fit.params.values), rtol=1e-5)
+    assert values["links"]["effects"][["logit", "probit", "identity"].index(link)] == pytest.approx(
+        values["average_marginal_effects"][0]
+    )
+    if link != "identity":
+        gradient = approx_fprime(fit.params.values, effects, 1e-3 * fit.bse.values, centered=True)
+        errors = np.sqrt(np.diag(gradient @ fit.cov_params().values @ gradient.T))
+        assert_allclose(values["marginal_effect_errors"], errors, rtol=1e-3)
+        means = rows[names].mean().to_frame().T
+        assert_allclose(values["effects_at_means"], effects(fit.params.values, means), rtol=1e-5)
+
+
+def test_a_category_has_one_effect_through_its_interaction(calculate, loans):
+    rows = loans.assign(home=np.where(loans.homeowner, "own", "lease")).to_csv(index=False)
+
+    as_text, as_dummy = (
+        calculate("binary", data=rows, y="default", x=["burden", name, f"burden*{name}"])
+        for name in ("home", "homeowner")
+    )
+
+    assert as_text["effect_variables"] == ["burden", "home=own"]
+    assert_allclose(as_text["marginal_effect_errors"], as_dummy["marginal_effect_errors"])
+
+
+def test_the_drawn_curve_bends_with_the_square(loans):
+    fit = smf.logit("default ~ burden + I(burden**2)", loans).fit(disp=False)
+
+    calculator = calculation_of("binary", {"x": ["burden", "burden^2"]}).calculator
+
+    assert_allclose(calculator.predicted("logit", calculator.sweep), fit.predict({"burden": calculator.along}))
+
+
+def test_a_root_at_zero_has_no_effect_to_report(calculate):
+    effects = calculate("binary", x=["burden", "sqrt(homeowner)"])["average_marginal_effects"]
+
+    assert effects[0] > 0
+    assert effects[1] is None

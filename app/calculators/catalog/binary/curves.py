@@ -4,8 +4,17 @@ import math
 
 import numpy as np
 
-from app.calculators.catalog.binary.model import INDEX, LINKS, PROBABILITY, SHARES, BinaryBase, LinkName, to_probability
-from app.calculators.common.estimate_display import TERM
+from app.calculators.catalog.binary.model import (
+    INDEX,
+    LINKS,
+    PROBABILITY,
+    SHARES,
+    SWEEP_POINTS,
+    BinaryBase,
+    LinkName,
+    to_probability,
+)
+from app.calculators.common.estimate_display import TERM, caption_of
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Chart, Line, Points, Rule, Segments
 from app.stats.binary.links import LOGIT
@@ -16,19 +25,24 @@ LINK_FORMULAS: dict[LinkName, str] = {"logit": r"\ln\frac\mu{1-\mu}", "probit": 
 
 
 class Curves(BinaryBase):
-    @section(Text("A logistic curve by hand"), when=BinaryBase.is_simple)
+    @section(Text("A logistic curve by hand"), when=BinaryBase.has_one_column)
     def curve(self) -> Blocks:
-        b1, b2, x = self.inputs.b1, self.inputs.b2, self.sweep[:, 0]
-        point = float(np.median(self.first)) if self.inputs.point is None else self.inputs.point
+        b1, b2, column = self.inputs.b1, self.inputs.b2, self.design.matrix[:, 0]
+        x = np.linspace(column.min(), column.max(), SWEEP_POINTS)
+        point = float(np.median(column)) if self.inputs.point is None else self.inputs.point
         z = b1 + b2 * point
         p, slope = LOGIT.probability(np.array([z]))[0], b2 * LOGIT.density(np.array([z]))[0]
-        yield self.sweep_chart(
+        yield Chart(
             Text("The logistic function of β₁ + β₂x"),
+            caption_of(self.rows, self.design.titles[0]),
+            PROBABILITY,
+            *self.observed(column),
             Rule(y=0.5),
             Line(x, LOGIT.probability(b1 + b2 * x), bold=True, label=Text("your curve")),
             Points([point], [p], color=1, bold=True, label=verbatim("x = @x")(x=point)),
+            height=210,
         )
-        margins = np.where(self.outcome, 1, -1) * (b1 + b2 * self.first)
+        margins = np.where(self.outcome, 1, -1) * (b1 + b2 * column)
         yield Values(
             Value("curve.midpoint", Text("Midpoint"), -b1 / b2 if b2 else None),
             Value(None, Text("Slope at midpoint"), b2 / 4),
@@ -68,7 +82,7 @@ class Curves(BinaryBase):
 
     def link_line(self, link: LinkName) -> Line:
         curve = self.predicted(link, self.sweep)
-        return Line(self.sweep[:, 0], curve, color=list(LINKS).index(link), dashed=link == "probit", label=LINKS[link])
+        return Line(self.along, curve, color=list(LINKS).index(link), dashed=link == "probit", label=LINKS[link])
 
     @section(Text("Probit and logit compared"))
     def probit_logit(self) -> Blocks:
@@ -90,12 +104,12 @@ class Curves(BinaryBase):
     def links(self) -> Blocks:
         title = Text("The linear, logit and probit models")
         yield self.sweep_chart(title, Rule(y=[0, 1]), *map(self.link_line, LINKS))
-        effects = [fit.marginal_effects().coefficients[0] for fit in (self.logit, self.probit)]
+        effects = [self.average_effects(fit).coefficients[0] for fit in (self.logit, self.probit)]
         yield Grid(
             Col(Text("Link", context="of a binary model, short"), list(LINKS.values())),
             Col(Tex(r"g(\mu)"), [Tex(LINK_FORMULAS[link]) for link in LINKS]),
             Col(Tex(r"\widehat\beta_2"), [self.estimates(link).coefficients[1] for link in LINKS], digits=3),
-            Col(Text("Mean effect"), [*effects, self.linear.coefficients[1]], key="links.effects", digits=3),
+            Col(Text("Mean effect"), [*effects, self.linear_effects[0]], key="links.effects", digits=3),
         )
         outside = int(np.count_nonzero((self.linear.fitted < 0) | (self.linear.fitted > 1)))
         yield Data(links={"outside": outside})
@@ -107,8 +121,8 @@ class Curves(BinaryBase):
     @section(Text("The response scale and the link scale"))
     def scales(self) -> Blocks:
         link = self.inputs.link
-        if self.is_simple():
-            along, title, x, z = self.first, self.first_title, self.sweep[:, 0], self.index(link, self.sweep)
+        if self.has_one_column() and self.variables.are_the_columns:
+            along, title, x, z = self.first, self.first_title, self.along, self.index(link, self.sweep)
         else:
             along, title = self.index(link, self.design.matrix), INDEX
             x = z = np.linspace(along.min(), along.max(), 61)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from app.calculators.catalog.binary.effects import THROUGH_ALL_TERMS, VARIABLE
 from app.calculators.catalog.binary.model import INDEX, LINKS, PROBABILITY, BinaryBase, to_probability
-from app.calculators.common.estimate_display import TERM, coefficient_table
+from app.calculators.common.estimate_display import coefficient_table
 from app.calculators.framework import (
     Blocks,
     Col,
-    Conclusion,
     Data,
     Grid,
     Note,
@@ -18,7 +18,7 @@ from app.calculators.framework import (
     section,
     test_report,
 )
-from app.charts import Axis, Bars, Chart, Labels, Line, Points, Segments
+from app.charts import Axis, Bars, Chart, Line, Points
 from app.stats.classification import confusion, roc_curve
 from app.text import Text
 
@@ -30,8 +30,8 @@ class Estimation(BinaryBase):
     def fit_section(self) -> Blocks:
         link, title = self.inputs.link, Text("Outcomes and the fitted probability")
         estimates = self.estimates(link)
-        if self.is_simple():
-            yield self.sweep_chart(title, Line(self.sweep[:, 0], self.predicted(link, self.sweep), label=LINKS[link]))
+        if self.has_one_variable():
+            yield self.sweep_chart(title, Line(self.along, self.predicted(link, self.sweep), label=LINKS[link]))
         else:
             index = self.index(link, self.design.matrix)
             z = np.linspace(index.min(), index.max(), 61)
@@ -46,55 +46,17 @@ class Estimation(BinaryBase):
             else Value("r_squared", Tex("R^2"), self.linear.r_squared),
         )
         if not self.has_likelihood():
-            yield Data(average_marginal_effects=estimates.coefficients[1:])
+            yield from self.linear_model_effects()
+
+    def linear_model_effects(self) -> Blocks:
+        names = list(map(self.variables.name, self.variables.values))
+        yield Data(effect_variables=names, average_marginal_effects=self.linear_effects)
+        if self.variables.are_the_columns:
             yield Note(Text("OLS with robust (HC1) errors. Each coefficient is itself the change in the probability."))
-
-    @section(Text("What the coefficients mean"), when=BinaryBase.has_likelihood)
-    def effects(self) -> Blocks:
-        fit, is_logit = self.fit, self.inputs.link == "logit"
-        slopes, names = fit.estimates.coefficients[1:], fit.estimates.names[1:]
-        average, central = fit.marginal_effects(), fit.marginal_effects(at_means=True)
-        yield self.tangents_chart()
-        yield Grid(
-            Col(TERM, names),
-            Col(Tex(r"\widehat\beta"), slopes, digits=3),
-            Col(Tex(r"e^{\widehat\beta}"), np.exp(slopes), key="odds_ratios") if is_logit else None,
-            Col(Text("Effect"), average.coefficients, key="average_marginal_effects", digits=3),
-        )
-        yield Step(
-            Text("The average marginal effect of @name")(name=names[0]),
-            r"\widehat\beta_2\cdot\frac1n\sum" + (" p_i(1-p_i)" if is_logit else r"\varphi(z_i)"),
-            Tex(r"@slope\cdot@density")(slope=slopes[0], density=fit.link.density(fit.index).mean()),
-            average.coefficients[0],
-        )
-        odds = Text(" The odds are multiplied by @ratio.")
-        verdict = Text(
-            "Other things equal, a unit more of @name changes the probability by about @points percentage points "
-            "on average.@odds"
-        )
-        ratio = odds(ratio=np.exp(slopes[0])) if is_logit else ""
-        yield Conclusion(verdict(name=names[0], points=100 * average.coefficients[0], odds=ratio))
-        yield Grid(
-            Col(TERM, names),
-            Col(Text("Averaged"), average.coefficients, digits=3),
-            Col(Tex(r"\se"), average.standard_errors, key="marginal_effect_errors", digits=2),
-            Col(Text("At the means"), central.coefficients, key="effects_at_means", digits=3),
-            title=Text("Two ways to sum up a marginal effect"),
-        )
-
-    def tangents_chart(self) -> Chart:
-        link, x, fit = self.inputs.link, self.sweep[:, 0], self.fit
-        marked = self.sweep[[10, 30, 50]]
-        at, heights = marked[:, 0], self.predicted(link, marked)
-        slopes, reach = fit.estimates.coefficients[1] * fit.link.density(self.index(link, marked)), np.ptp(x) / 12
-        tangents = (at - reach, heights - reach * slopes, at + reach, heights + reach * slopes)
-        return self.sweep_chart(
-            Text("The marginal effect is the curve's slope"),
-            Line(x, self.predicted(link, self.sweep)),
-            Segments(*tangents, color=1, bold=True),
-            Points(at, heights, color=1),
-            Labels(at - reach / 2, heights + 0.05, [float(f"{slope:.2g}") for slope in slopes]),
-        )
+            return
+        yield Grid(Col(VARIABLE, names), Col(Text("Mean effect"), self.linear_effects, digits=3), most_rows=len(names))
+        yield Note(Text("OLS with robust (HC1) errors."))
+        yield Note(THROUGH_ALL_TERMS)
 
     @section(Text("Climbing the likelihood"), when=BinaryBase.has_likelihood)
     def newton(self) -> Blocks:
@@ -131,8 +93,8 @@ class Estimation(BinaryBase):
         curves = fit.link.probability(fit.path[:, :1] + fit.path[:, 1:] @ self.sweep.T)
         yield self.sweep_chart(
             Text("The curve, step by step"),
-            Line(self.sweep[:, 0], curves[:-1], color=1, dashed=True, label=Text("on the way")),
-            Line(self.sweep[:, 0], curves[-1], bold=True, label=Text("the maximum")),
+            Line(self.along, curves[:-1], color=1, dashed=True, label=Text("on the way")),
+            Line(self.along, curves[-1], bold=True, label=Text("the maximum")),
         )
 
     @section(Text("McFadden's R² and the LR test"), when=BinaryBase.has_likelihood)

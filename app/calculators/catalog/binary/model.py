@@ -4,12 +4,15 @@ from typing import Literal
 
 import numpy as np
 
+from app.calculators.catalog.binary.variables import Variables
 from app.calculators.common.estimate_display import caption_of, limit_cells
 from app.calculators.common.linear_model import REGRESSORS, ModelInputs, TableModel
 from app.calculators.common.yes_no_columns import outcome_of
 from app.calculators.framework import choice, column, columns, number, once, significance, slider
 from app.charts import Axis, Chart, Mark, Points
+from app.problems import Refusal
 from app.stats.arrays import Mask, Matrix, Vector
+from app.stats.binary.effects import marginal_effects
 from app.stats.binary.likelihood import BinaryFit, fit_binary
 from app.stats.binary.links import LOGIT, PROBIT
 from app.stats.estimates import Estimates
@@ -20,7 +23,7 @@ from app.text import Text, verbatim
 
 LinkName = Literal["logit", "probit", "identity"]
 LINKS: dict[LinkName, Text] = {"logit": Text("logit"), "probit": Text("probit"), "identity": Text("identity")}
-MOST_GROUPS = 10
+MOST_GROUPS, SWEEP_POINTS = 10, 61
 PROBABILITY = verbatim("P(y = 1)")
 INDEX = Text("Linear predictor z")
 SHARES = Text("group shares")
@@ -50,6 +53,8 @@ class BinaryBase(TableModel[BinaryInputs]):
 
     def check_design(self, design: Design) -> None:
         limit_cells(design.matrix.size)
+        if not design.variables:
+            raise Refusal(Text("The regressors use no column of the table."), "x")
 
     @once
     def logit(self) -> BinaryFit:
@@ -71,8 +76,22 @@ class BinaryBase(TableModel[BinaryInputs]):
     def has_likelihood(self) -> bool:
         return self.inputs.link != "identity"
 
-    def is_simple(self) -> bool:
+    @once
+    def variables(self) -> Variables:
+        return Variables.of(self.design, self.rows)
+
+    def has_one_column(self) -> bool:
         return self.design.matrix.shape[1] == 1
+
+    def has_one_variable(self) -> bool:
+        return len(self.variables.values) == 1
+
+    def average_effects(self, fit: BinaryFit) -> Estimates:
+        return marginal_effects(fit, self.design.matrix, self.variables.all_derivatives())
+
+    @once
+    def linear_effects(self) -> Vector:
+        return np.array([each.of_index(self.linear.coefficients).mean() for each in self.variables.all_derivatives()])
 
     def estimates(self, link: LinkName) -> Estimates:
         if link == "identity":
@@ -87,18 +106,24 @@ class BinaryBase(TableModel[BinaryInputs]):
 
     @property
     def first(self) -> Vector:
-        return self.design.matrix[:, 0]
+        return self.variables.values[self.variables.first]
 
     @property
     def first_title(self) -> Label:
-        return caption_of(self.rows, self.design.titles[0])
+        return caption_of(self.rows, self.variables.name(self.variables.first))
+
+    @once
+    def along(self) -> Vector:
+        return np.linspace(self.first.min(), self.first.max(), SWEEP_POINTS)
+
+    @once
+    def swept(self) -> Variables:
+        """Rows that run along the first variable while the others stay at their means."""
+        return self.variables.at_means(SWEEP_POINTS).with_values(self.variables.first, self.along)
 
     @once
     def sweep(self) -> Matrix:
-        """Rows that run along the first regressor while the others stay at their means."""
-        rows = np.tile(self.design.matrix.mean(axis=0), (61, 1))
-        rows[:, 0] = np.linspace(self.first.min(), self.first.max(), len(rows))
-        return rows
+        return self.swept.matrix()
 
     def shares(self, along: Vector) -> tuple[Vector, Vector]:
         """The share of ones in groups of about equal size; equal values are never split between groups."""
@@ -116,8 +141,8 @@ class BinaryBase(TableModel[BinaryInputs]):
         ]
 
     def sweep_chart(self, title: Text, *marks: Mark | None) -> Chart:
-        """Probability against the first regressor. The data belong on it only when there is no other."""
-        if self.is_simple():
+        """Probability against the first variable. The data belong on it only when there is no other."""
+        if self.has_one_variable():
             return Chart(title, self.first_title, PROBABILITY, *self.observed(self.first), *marks, height=210)
         axis = Axis(Text("@name (others at their means)")(name=self.first_title))
         return Chart(title, axis, PROBABILITY, *marks, height=190)

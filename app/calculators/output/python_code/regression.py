@@ -66,4 +66,6 @@ def binary(script: Script, calculator: Any) -> None:
         script.add(f"result = sm.OLS(y, X).fit(cov_type='HC1', use_t=True)\n{SHOW}")
     else:
         script.add(f"result = sm.{inputs.link.title()}(y, X).fit()\n{SHOW}")
+    # statsmodels would give a square or a product an effect of its own.
+    if inputs.link != "identity" and calculator.variables.are_the_columns:
         script.add("effects = result.get_margeff()\nprint(effects.summary())")
