@@ -8,7 +8,8 @@ from linearmodels.panel import BetweenOLS, PanelOLS, PooledOLS, RandomEffects
 from numpy.testing import assert_allclose
 
 from app.stats.ols import PerfectFit
-from app.stats.panel.choice import NothingToCompare, effects_f_test, effects_lm_test, hausman_test, mundlak_test
+from app.stats.panel.choice import effects_f_test, effects_lm_test
+from app.stats.panel.hausman import Contrast, IndefiniteDifference, NothingToCompare, regression_test, robust_test
 from app.stats.panel.layout import Layout
 from app.stats.panel.models import NothingVaries, Panel, SameMeans, TooFewEntities
 from app.stats.problems import ExactDependence, TooFewRows
@@ -92,7 +93,7 @@ def test_grunfeld_matches_r():
 
     assert effects_f_test(panel).statistic == pytest.approx(49.18, abs=0.005)
     assert effects_lm_test(panel).test.statistic == pytest.approx(798.16, abs=0.005)
-    assert hausman_test(panel).test.statistic == pytest.approx(2.33, abs=0.005)
+    assert Contrast.of(panel).matrix_test().statistic == pytest.approx(2.33, abs=0.005)
 
 
 @given(st.integers(0, 1000), st.floats(1e-3, 1e6))
@@ -105,30 +106,33 @@ def test_fixed_effects_ignore_any_entity_constants(seed, size):
 
 
 def test_the_tests_have_their_size():
-    """Hausman's is a large-sample test: its matrix form rejects about twice too often with 40 entities."""
+    """The classical forms of Hausman's test need many entities for it."""
     with_effects = [simulated(seed, 300, 5, kept=0.85)[0] for seed in range(400)]
     without = [simulated(seed, 40, 5, kept=0.85, effect=0)[0] for seed in range(400)]
     p_values = [
         [effects_f_test(panel).p_value for panel in without],
         [effects_lm_test(panel).test.p_value for panel in without],
-        [hausman_test(panel).test.p_value for panel in with_effects],
-        [mundlak_test(panel).p_value for panel in with_effects],
+        [Contrast.of(panel).matrix_test().p_value for panel in with_effects],
+        [regression_test(panel).p_value for panel in with_effects],
     ]
 
     assert_allclose(np.mean(np.less(p_values, 0.05), axis=1), 0.05, atol=0.033)
 
 
-def test_an_indefinite_difference_falls_back_on_the_regression_form():
+def test_an_indefinite_difference_leaves_the_regression_form():
     panel, _ = simulated(5, effect=0.3, link=5)
-    result = hausman_test(panel)
+    result = Contrast.of(panel)
     theta = panel.components.theta(panel.sizes)[0]
     means = panel.x_means[panel.entity]
     design = np.column_stack([np.full(panel.n, 1 - theta), panel.x - theta * means, (1 - theta) * means])
     expected = sm.OLS(panel.y - theta * panel.y_means[panel.entity], design).fit()
 
     assert np.linalg.eigvalsh(result.covariance).min() < 0
-    assert result.form == "regression"
-    assert_allclose(result.test.statistic, expected.wald_test(np.eye(5)[3:], use_f=False, scalar=True).statistic)
+    with pytest.raises(IndefiniteDifference):
+        result.matrix_test()
+    assert_allclose(
+        regression_test(panel).statistic, expected.wald_test(np.eye(5)[3:], use_f=False, scalar=True).statistic
+    )
 
 
 def test_a_negative_effect_variance_gives_pooled_ols():
@@ -144,7 +148,7 @@ def test_a_time_invariant_regressor_leaves_fixed_effects_and_stays_in_random_eff
 
     assert panel.within.estimates().names == ("a", "b")
     assert len(panel.random.estimates().coefficients) == 4
-    assert hausman_test(panel).random.names == ("a", "b")
+    assert Contrast.of(panel).random.names == ("a", "b")
     assert effects_f_test(panel).null.df == (23, 123)
 
 
@@ -156,7 +160,7 @@ def test_a_common_trend_has_no_between_slope_yet_random_effects_exist():
     with pytest.raises(SameMeans):
         _ = panel.between
     with pytest.raises(NothingToCompare):
-        hausman_test(panel)
+        robust_test(panel)
 
 
 def test_age_and_year_are_named_as_dependent_within_entities():

@@ -34,6 +34,11 @@ class Layout:
     def sizes(self) -> Indices:
         return np.bincount(self.entity, minlength=len(self.entities))
 
+    def depends_on_period_alone(self, values: Vector) -> bool:
+        by_period = np.empty(len(self.periods))
+        by_period[self.period] = values
+        return bool((by_period[self.period] == values).all())
+
     def wide(self, values: Vector) -> Matrix:
         """A row per period and a column per entity, with NaN where there is no observation."""
         table = np.full((len(self.periods), len(self.entities)), np.nan)

@@ -54,10 +54,22 @@ def test_the_tests_find_the_model_that_made_the_data(calculate, story, chosen):
     assert calculate("panel", **FARMS, **story)["chosen"] == chosen
 
 
-def test_clustered_errors_bring_the_regression_form(calculate):
+def test_the_verdict_rests_on_the_robust_form_where_the_matrix_form_cries_wolf(calculate):
+    values = calculate("panel", **FARMS, entities=10, link=0, seed=4)
+
+    assert values["hausman"]["matrix_form"]["rejected"]
+    assert values["chosen"] == "random"
+
+
+def test_period_effects_are_not_compared_even_in_an_unbalanced_panel(calculate):
+    values = calculate("panel", **FARMS | {"x": ["fertilizer", "factor(year)"]}, missing=0.2)
+
+    assert values["hausman"]["df"][0] == 1
+
+
+def test_clustered_errors_replace_the_classical_ones(calculate):
     values = calculate("panel", **FARMS, errors="clustered")
 
-    assert values["hausman"]["form"] == "regression"
     assert values["within"]["standard_errors"] == values["within"]["clustered_errors"]
 
 

@@ -14,9 +14,13 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
     report the within R². Random effects use Swamy and Arora's variances, in Baltagi and Chang's form when the panel is
     unbalanced; a negative variance of the effects counts as zero. Clustered errors are Arellano's, with no small-sample
     factor, against Student's law on N − 1 degrees of freedom. The F and LM tests are always classical; on an unbalanced
-    panel LM is Baltagi and Li's. Hausman's test takes the matrix form, with the regression form beside it; the
-    regression form takes over when the covariance difference is not positive definite or the errors are clustered.
+    panel LM is Baltagi and Li's.
     Add `factor(year)` to `x` for period effects; `lag` and `diff` stay within an entity.
+
+    Hausman's verdict rests on the regression form with errors clustered by entity, whatever `errors` says. Residuals
+    are corrected for leverage, and the Wald statistic is scaled to an F whose degrees of freedom follow the effective
+    number of entities. Regressors that depend on the period alone are not compared. The classical statistics, which
+    R and gretl print, are `hausman.matrix_form` and `hausman.regression_form`.
     """
 
     name = "panel"
@@ -35,6 +39,7 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
         "effects-f",
         "effects-lm",
         "hausman",
+        "hausman-classical",
         "slopes",
         "cross-sections",
         "attrition",

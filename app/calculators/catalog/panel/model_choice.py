@@ -2,17 +2,24 @@
 
 from app.calculators.catalog.panel.model import MODELS, PanelBase
 from app.calculators.common.estimate_display import interval_chart
-from app.calculators.framework import Block, Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, once, section
-from app.calculators.framework.hypothesis_report import P_VALUE, test_report, test_values
-from app.stats.panel.choice import (
-    Hausman,
-    Model,
-    choose_model,
-    effects_f_test,
-    effects_lm_test,
-    hausman_test,
-    mundlak_test,
+from app.calculators.framework import (
+    Block,
+    Blocks,
+    Col,
+    Conclusion,
+    Data,
+    Grid,
+    Note,
+    Step,
+    Tex,
+    Value,
+    Values,
+    once,
+    section,
 )
+from app.calculators.framework.hypothesis_report import P_VALUE, test_report, test_values
+from app.stats.panel.choice import Model, choose_model, effects_f_test, effects_lm_test
+from app.stats.panel.hausman import Contrast, RobustHausman, regression_test, robust_test
 from app.text import Text
 
 VERDICTS: dict[Model, Text] = {
@@ -24,8 +31,9 @@ VERDICTS: dict[Model, Text] = {
 
 class ModelChoice(PanelBase):
     @once
-    def hausman(self) -> Hausman:
-        return hausman_test(self.panel, self.clustered)
+    def hausman(self) -> RobustHausman:
+        common = [column for column, x in enumerate(self.panel.x.T) if self.layout.depends_on_period_alone(x)]
+        return robust_test(self.panel, common)
 
     @section(Text("Which model?"))
     def choice(self) -> Blocks:
@@ -89,42 +97,51 @@ class ModelChoice(PanelBase):
 
     @section(Text("Hausman test: RE or FE"))
     def hausman_section(self) -> Blocks:
-        result, alpha = self.hausman, self.inputs.alpha
-        yield Data(hausman={"form": result.form, "difference": result.difference})
+        result = self.hausman
+        form = Text(
+            r"The robust regression form: the means $\overline x_i$ are added to the RE model, and $W$ is the Wald "
+            r"statistic for their $m$ coefficients, with errors clustered by entity. $\eta$ is the effective number "
+            "of entities."
+        )
+        numbers = Tex(r"\frac{@eta-@m+1}{@eta\cdot@m}\cdot@wald")(
+            eta=result.effective_entities, m=result.compared, wald=result.wald
+        )
+        yield Data(hausman={"form": "robust", "wald": result.wald})
         yield from test_report(
             result.test,
-            alpha,
+            self.inputs.alpha,
             key="hausman",
-            symbol="H",
+            symbol="F",
             h0=Tex(r"\cov(\mu_i,x_{it})=0"),
             h1=Tex(r"\cov(\mu_i,x_{it})\ne0"),
-            working=matrix_working(result) if result.form == "matrix" else [self.regression_form_note()],
+            working=[Note(form), Step(None, "F", r"\frac{\eta-m+1}{\eta m}\,W", numbers, result.test.statistic)],
             rejected=Text("RE is inconsistent: take FE."),
             kept=Text("FE and RE agree, and RE is more efficient."),
             chart_first=True,
         )
-        if result.form == "matrix":
-            other = mundlak_test(self.panel)
-            yield Data(hausman={"regression_form": test_values(other, alpha)})
-            note = Text(
-                "The regression form of the test gives @statistic (@p: @value). With few entities it is the more "
-                "reliable, since the matrix form then rejects too often."
-            )
-            yield Note(note(statistic=other.statistic, p=P_VALUE, value=other.p_value))
 
-    def regression_form_note(self) -> Note:
-        reason = Text(r"The difference $\widehat V_{FE}-\widehat V_{RE}$ is not positive definite")
-        if self.clustered:
-            reason = Text("With clustered errors RE need not be efficient")
+    @section(Text("Hausman's statistic as in textbooks"))
+    def hausman_classical(self) -> Blocks:
+        contrast, regression, alpha = Contrast.of(self.panel), regression_test(self.panel), self.inputs.alpha
+        yield Data(hausman={"difference": contrast.difference, "regression_form": test_values(regression, alpha)})
         note = Text(
-            r"@reason, so the regression form is used: the means $\overline x_i$ are added to the RE model, and $H$ is "
-            "the Wald statistic for their coefficients."
+            "The classical forms reject too often when entities are few or errors are heteroskedastic, so the verdict "
+            "rests on the robust one. The classical regression form gives @statistic (@p: @value)."
         )
-        return Note(note(reason=reason))
+        yield Note(note(statistic=regression.statistic, p=P_VALUE, value=regression.p_value))
+        test = contrast.matrix_test()
+        found = test_values(test, alpha)
+        yield Data(hausman={"matrix_form": found})
+        yield from matrix_working(contrast, test.statistic)
+        yield Values(
+            Value(None, Text("Statistic @symbol")(symbol=Tex("H")), test.statistic),
+            Value(None, Text("Critical @law")(law=Tex(r"\chi^2_{@df}")(df=found["df"])), found["critical_upper"]),
+            Value(None, P_VALUE, test.p_value),
+        )
 
 
-def matrix_working(result: Hausman) -> list[Block]:
-    fixed, random, statistic = result.fixed, result.random, result.test.statistic
+def matrix_working(result: Contrast, statistic: float) -> list[Block]:
+    fixed, random = result.fixed, result.random
     if len(result.difference) == 1:
         numbers = Tex(r"\frac{(@fe-@re)^2}{@fe_se^2-@re_se^2}")(
             fe=fixed.coefficients[0],
