@@ -8,9 +8,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import accumulate, pairwise
 
 import numpy as np
-from scipy.linalg import cholesky_banded
+from scipy.linalg import cholesky_banded, lapack
 
 from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.lazy import lazy
@@ -22,11 +23,17 @@ from app.stats.series.autocorrelation import add_lag
 from app.stats.series.filters import apply_lags, lag_polynomial, solve_lower_band, undo_lags
 from app.stats.series.forecasting import Forecast
 from app.stats.series.processes import arma_autocovariances, shock_covariances
+from app.stats.series.whittle import scouted_peaks
 
 # The search runs over artanh of the partial autocorrelations; this bound keeps them within ±0.9999.
 EDGE = 5.0
 INTERIOR = 0.995
 MOST_EVALUATIONS = 1200
+SCOUTED_STARTS = 5
+# Every search stops roughly at its peak, and only the highest goes on to the top.
+ROUGH, FINE = {"ftol": 1e-7, "gtol": 1e-4}, {"ftol": 1e-11, "gtol": 1e-6}
+# Partial autocorrelations this close are taken to lead to the same peak.
+SAME_PEAK = 0.3
 CURVATURE_STEP = 1e-4
 
 
@@ -41,8 +48,12 @@ class Order:
     period: int = 1
 
     @property
+    def counts(self) -> tuple[int, int, int, int]:
+        return self.p, self.q, self.seasonal_p, self.seasonal_q
+
+    @property
     def terms(self) -> int:
-        return self.p + self.q + self.seasonal_p + self.seasonal_q
+        return sum(self.counts)
 
     @property
     def differences(self) -> int:
@@ -64,7 +75,8 @@ class Order:
 
     def split(self, values: Vector) -> list[Vector]:
         """Into AR, MA, seasonal AR and seasonal MA terms."""
-        return np.split(values, np.cumsum([self.p, self.q, self.seasonal_p]))
+        ends = accumulate(self.counts, initial=0)
+        return [values[start:end] for start, end in pairwise(ends)]
 
     def polynomials(self, terms: Vector) -> tuple[Vector, Vector]:
         """The AR and MA sides. MA terms enter with a plus sign, as in R."""
@@ -136,30 +148,37 @@ def fit_arima(y: Vector, order: Order, x: Matrix | None = None, names: Sequence[
     if ols:
         differenced = np.column_stack([ols.residuals, ols.factorization.basis])
 
-    def fit_at(terms: Vector) -> Arima:
+    rounding = np.spacing(np.abs(y).max()) ** 2
+
+    def whitened(terms: Vector) -> tuple[Matrix, float]:
+        """The columns as independent shocks, and half the log-determinant of their covariance before that."""
         ar, ma = order.polynomials(terms)
         band = _cholesky_band(ar, ma, len(differenced))
         filtered = apply_lags(ar, differenced)
         filtered[: len(ar) - 1] = differenced[: len(ar) - 1]
-        white = solve_lower_band(band, filtered)
+        return solve_lower_band(band, filtered), float(np.log(band[0]).sum())
+
+    def log_likelihood(terms: Vector) -> float:
+        white, half_log_determinant = whitened(terms)
+        # With the series as the last column, the triangle's corner is the length of its residuals.
+        last = white.shape[1] - 1
+        if (variance := lapack.dgeqrf(white[:, ::-1])[0][last, last] ** 2 / len(white)) <= rounding:
+            raise PerfectFit
+        return -len(white) * (math.log(2 * math.pi * variance) + 1) / 2 - half_log_determinant
+
+    def fit_at(terms: Vector) -> Arima:
+        height, white = log_likelihood(terms), whitened(terms)[0]
         slopes, spreads, residuals = np.empty(0), np.empty(0), white[:, 0]
         if ols:
             gls = solve(white[:, 1:], white[:, 0])
             slopes, residuals = ols.coefficients + ols.factorization.root @ gls.coefficients, gls.residuals
             spreads = np.sum((ols.factorization.root @ gls.factorization.root) ** 2, axis=1)
-        if (variance := np.mean(residuals**2)) <= np.spacing(np.abs(y).max()) ** 2:
-            raise PerfectFit
-        log_likelihood = -len(white) * (math.log(2 * math.pi * variance) + 1) / 2 - np.log(band[0]).sum()
-        errors = np.append(np.full(len(terms), np.nan), np.sqrt(variance * spreads))
-        return Arima(order, terms, slopes, y - design @ slopes, residuals, float(log_likelihood), errors)
+        errors = np.append(np.full(len(terms), np.nan), np.sqrt(np.mean(residuals**2) * spreads))
+        return Arima(order, terms, slopes, y - design @ slopes, residuals, height, errors)
 
     if not order.terms:
         return fit_at(np.empty(0))
-
-    def log_likelihood(terms: Vector) -> float:
-        return fit_at(terms).log_likelihood
-
-    free = _maximise(log_likelihood, order, len(differenced))
+    free = _maximise(log_likelihood, order, differenced[:, 0])
     best = fit_at(order.admissible(free))
     if np.abs(np.tanh(free)).max() > INTERIOR:
         return best
@@ -167,30 +186,43 @@ def fit_arima(y: Vector, order: Order, x: Matrix | None = None, names: Sequence[
     return replace(best, standard_errors=np.append(of_terms, best.standard_errors[order.terms :]))
 
 
-def _maximise(log_likelihood: Callable[[Vector], float], order: Order, length: int) -> Vector:
-    """The best of the searches that finish, as the free numbers of `Order.admissible`."""
-    from scipy.optimize import minimize
+def _maximise(log_likelihood: Callable[[Vector], float], order: Order, series: Vector) -> Vector:
+    """The highest peak that the searches find, as the free numbers of `Order.admissible`."""
+    from scipy.optimize import OptimizeResult, minimize
 
     of_noise = log_likelihood(np.zeros(order.terms))
 
     def loss(free: Vector) -> float:
         try:
-            return (of_noise - log_likelihood(order.admissible(free))) / length
+            return (of_noise - log_likelihood(order.admissible(free))) / len(series)
         except np.linalg.LinAlgError:
             # So close to a unit root that the covariance matrix is singular in doubles: far worse than any fit.
             return 1e3
 
+    def search(start: Vector, tolerances: dict[str, float]) -> OptimizeResult:
+        options = {"maxfun": MOST_EVALUATIONS, **tolerances}
+        return minimize(loss, start, method="L-BFGS-B", bounds=[(-EDGE, EDGE)] * order.terms, options=options)
+
+    rough = sorted((search(start, ROUGH) for start in _starts(loss, order, series)), key=lambda found: found.fun)
+    for found in rough:
+        top = search(found.x, FINE)
+        if top.success or np.abs(top.jac).max() < 1e-3:
+            return top.x
+    raise NoConvergence(steps=sum(found.nit for found in rough))
+
+
+def _starts(loss: Callable[[Vector], float], order: Order, series: Vector) -> list[Vector]:
     # With both AR and MA terms the likelihood often has several peaks, found from nearly cancelling roots.
-    starts = np.zeros((3 if order.p and order.q else 1, order.terms))
-    if len(starts) > 1:
-        starts[1:, [0, order.p]] = [[1.5], [-1.5]]
-    options = {"maxfun": MOST_EVALUATIONS, "ftol": 1e-11, "gtol": 1e-6}
-    bounds = [(-EDGE, EDGE)] * order.terms
-    searches = [minimize(loss, start, method="L-BFGS-B", bounds=bounds, options=options) for start in starts]
-    finished = [search for search in searches if search.success or np.abs(search.jac).max() < 1e-3]
-    if not finished:
-        raise NoConvergence(steps=sum(search.nit for search in searches))
-    return min(finished, key=lambda search: search.fun).x
+    fixed = np.zeros((3 if order.p and order.q else 1, order.terms))
+    if len(fixed) > 1:
+        fixed[1:, [0, order.p]] = [[1.5], [-1.5]]
+    # MA terms also give it narrow peaks, where a root meets a dip in the spectrum.
+    scouted: list[Vector] = []
+    if order.q or order.seasonal_q:
+        for point in sorted(scouted_peaks(series, order.counts, order.period), key=loss):
+            if all(np.abs(np.tanh(point) - np.tanh(other)).max() > SAME_PEAK for other in scouted):
+                scouted.append(point)
+    return [*fixed, *scouted[:SCOUTED_STARTS]]
 
 
 def _curvature_errors(log_likelihood: Callable[[Vector], float], peak: Vector) -> Vector:

@@ -49,6 +49,17 @@ def test_agrees_with_statsmodels(order, ar, ma, regressors):
     assert_allclose(fit.standard_errors[order.terms :], own_search.bse[: len(fit.slopes)], rtol=0.1)
 
 
+@pytest.mark.parametrize("seed", [1, 5])
+def test_a_narrow_peak_is_found(seed):
+    """More terms than white noise needs: the search from zero, and from cancelling roots, stops on a lower peak."""
+    y = np.random.default_rng(seed).normal(size=60)
+    model = ARIMA(y, order=(2, 0, 2))
+
+    fit = fit_arima(y, Order(2, 0, 2))
+
+    assert model.loglike(np.concatenate([fit.slopes, fit.terms, [fit.variance]])) > model.fit().llf + 1
+
+
 def test_the_units_of_the_series_do_not_matter():
     y = lfilter([1, 0.4], [1, -0.6], np.random.default_rng(0).normal(size=80))
 
