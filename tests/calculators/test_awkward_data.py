@@ -174,7 +174,7 @@ def test_series(run, table, units):
     found, parts = run("series", y="walk", lags=6, adf_lags=2), run("decompose", y="walk", period=4)
 
     same(found["pacf"], stattools.pacf(table.walk, 6, method="ldb")[1:])
-    same_test(found["adf"], *stattools.adfuller(table.walk, 2, autolag=None)[:2])
+    same_test(found["adf"], *stattools.adfuller(table.walk, 2, "ct", autolag=None)[:2])
     same(np.divide(parts["seasonal"], units.factor), seasonal.seasonal_decompose(table.walk, period=4).seasonal)
 
 

@@ -1,5 +1,6 @@
 """The augmented Dickey-Fuller test."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +13,7 @@ from app.stats.least_squares import RESPONSE, Name
 from app.stats.moments import require_variation
 from app.stats.ols import PerfectFit, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence
+from app.stats.series.decomposition import season_means
 from app.stats.tabulated import TabulatedTest
 
 Deterministic = Literal["constant", "trend"]
@@ -46,23 +48,38 @@ class UnitRoot:
     delta: float
     standard_error: float
     lags: int
+    deterministic: Deterministic
+    seasons: int
     test: TabulatedTest
 
 
 def dickey_fuller(
-    y: Vector, lags: int | None = None, deterministic: Deterministic = "constant", name: Name = RESPONSE
+    y: Vector,
+    lags: int | None = None,
+    deterministic: Deterministic = "constant",
+    name: Name = RESPONSE,
+    seasons: int = 1,
 ) -> UnitRoot:
-    """Regress the change on the previous level and `lags` earlier changes; by default, the cube root of T - 1."""
+    """Regress the change on the previous level and `lags` earlier changes; by default, the cube root of T - 1.
+
+    An intercept for each of several `seasons` leaves the statistic's limiting distribution as it is.
+    """
     lags = int(np.cbrt(max(len(y) - 1, 0))) if lags is None else lags
-    require_variation(y, name, needed=2 * lags + 4 + (deterministic == "trend"))
+    require_variation(y, name, needed=2 * lags + 3 + seasons + (deterministic == "trend"))
     changes = np.diff(y)
     columns = [y[lags:-1] - y[0], *(changes[lags - lag : -lag] for lag in range(1, lags + 1))]
     if deterministic == "trend":
         columns.append(np.arange(len(changes) - lags, dtype=float))
+    columns.append(changes[lags:])
+    if seasons > 1:
+        columns = [each - np.resize(season_means(each, seasons), len(each)) for each in columns]
     try:
-        regression = fit_ols(np.column_stack(columns), changes[lags:])
+        regression = fit_ols(np.column_stack(columns[:-1]), columns[-1])
     except (ConstantColumn, ExactDependence):
         raise PerfectFit from None
+    # The seasons' means were taken out beforehand, so the regression has not counted them.
+    inflation = math.sqrt(regression.df / (regression.df - seasons + 1))
     surface = SURFACES[deterministic]
-    test = TabulatedTest.of(regression.t_values[1], surface.p_value, surface.span[::-1])
-    return UnitRoot(float(regression.coefficients[1]), float(regression.standard_errors[1]), lags, test)
+    test = TabulatedTest.of(regression.t_values[1] / inflation, surface.p_value, surface.span[::-1])
+    delta, error = float(regression.coefficients[1]), float(regression.standard_errors[1])
+    return UnitRoot(delta, error * inflation, lags, deterministic, seasons, test)

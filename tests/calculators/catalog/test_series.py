@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from scipy.signal import lfilter
 from statsmodels.tsa.stattools import acf, adfuller
 
 from app.paths import CONTENT
@@ -75,3 +77,16 @@ def test_the_simulations_match_the_theory_of_an_ar1(calculate):
     assert_allclose(values["ergodicity"]["time_average_spreads"], [(4 / 400) ** 0.5, 2], rtol=0.15)
     assert_allclose(values["autocovariances"]["means"], [4 / 3 / 400, 4])
     assert values["stationarity"]["first_autocorrelations"][0] == pytest.approx(values["acf"][0])
+
+
+@pytest.mark.parametrize(("memory", "rejected"), [(0, True), (1, False)])
+def test_the_default_unit_root_test_sees_through_a_trend_and_a_season(calculate, csv_of, memory, rejected):
+    t = np.arange(120)
+    y = t / 2 + 20 * np.sin(t * np.pi / 6) + lfilter([1], [1, -memory], np.random.default_rng(0).normal(size=120))
+    change, now = np.diff(y), t[3:]
+    design = np.column_stack([y[2:-1], change[1:-1], change[:-2], now, np.eye(12)[now % 12]])
+
+    found = calculate("series", data=csv_of(y=y), period=12, adf_lags=2)["adf"]
+
+    assert found["statistic"] == pytest.approx(sm.OLS(change[2:], design).fit().tvalues[0])
+    assert found["rejected"] == rejected

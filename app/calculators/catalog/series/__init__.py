@@ -14,7 +14,9 @@ class TimeSeries(Description, Transforms, Dependence, Simulations):
 
     Autocorrelations use the overall mean and divide by T at every lag, and partial ones follow from them, as in R.
     The Dickey-Fuller test takes the cube root of T - 1 lags unless told otherwise, and has MacKinnon's asymptotic
-    p-value and critical value. The correlogram and both tests apply to the series after any chosen differences.
+    p-value and critical value. In levels it allows by default for a linear trend and, if the season length is known,
+    for seasonal intercepts; in differences, for a mean. The correlogram and both tests apply to the series after any
+    chosen differences.
     Giving `phi` adds simulations of an autoregression of the same length.
     """
 

@@ -86,13 +86,16 @@ class Dependence(SeriesBase):
 
     @section(Text("Unit root: the Dickey–Fuller test"))
     def adf(self) -> Blocks:
-        found, trend = self.unit_root_of(self.differenced, self._tested_name), self.inputs.adf_trend == "trend"
-        equation = r"c+bt+\delta y_{t-1}" if trend else r"c+\delta y_{t-1}"
+        found = self.unit_root_of(self.differenced, self._tested_name, may_trend=not self.difference_lags)
+        trend = found.deterministic == "trend"
+        equation = ("c_{s(t)}" if found.seasons > 1 else "c") + ("+bt" if trend else "") + r"+\delta y_{t-1}"
         equation += r"+\sum_{j=1}^{@lags}\theta_j\Delta y_{t-j}" if found.lags else ""
         ratio = (r"\frac{\widehat\delta}{\se(\widehat\delta)}", r"\frac{@delta}{@se}", found.test.statistic)
         around_trend = Text("There is no unit root: the series returns to a linear trend.")
         around_mean = Text("There is no unit root: the series returns to its mean.")
         yield from self._differencing_note()
+        if found.seasons > 1:
+            yield Note(Text("Each season has an intercept of its own, so a fixed seasonal wave is allowed for."))
         yield from test_report(
             found.test,
             self.inputs.alpha,
@@ -108,7 +111,9 @@ class Dependence(SeriesBase):
             rejected=around_trend if trend else around_mean,
             kept=Text("A unit root is not ruled out; try differencing."),
         )
-        yield Data(adf={"lags": found.lags, "delta": found.delta, "standard_error": found.standard_error})
+        yield Data(
+            adf={"trend": trend, "lags": found.lags, "delta": found.delta, "standard_error": found.standard_error}
+        )
         yield Note(
             Text(
                 "MacKinnon's p-value and critical value are for long series. R's adf.test always includes a trend, "

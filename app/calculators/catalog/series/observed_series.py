@@ -1,5 +1,7 @@
 """The inputs, and the series that every section shares."""
 
+from typing import Literal
+
 from app.calculators.common.series import SeasonalInputs, Series, SeriesCalculator
 from app.calculators.framework import choice, flag, once, seed, significance, slider
 from app.stats.arrays import Vector
@@ -8,6 +10,7 @@ from app.stats.series.filters import difference
 from app.stats.series.unit_root import Deterministic, UnitRoot, dickey_fuller
 from app.text import Text
 
+FEWEST_CYCLES = 2
 AUTOMATIC = Text("Chosen from the length when left empty.")
 
 
@@ -30,10 +33,14 @@ class SeriesInputs(SeasonalInputs):
     seasonal_difference: bool = flag(False, Text("Seasonal difference"))
     lags: int | None = slider(None, Text("Lags in the correlogram"), 1, 48, typed=(1, 1000), help=AUTOMATIC)
     adf_lags: int | None = slider(None, Text("Lags in the ADF test"), 0, 24, typed=(0, 60), help=AUTOMATIC)
-    adf_trend: Deterministic = choice(
-        "constant",
+    adf_trend: Literal["auto", Deterministic] = choice(
+        "auto",
         Text("Terms in the ADF test"),
-        {"constant": Text("constant"), "trend": Text("constant and trend")},
+        {
+            "auto": Text("trend and seasons in levels"),
+            "constant": Text("constant"),
+            "trend": Text("constant and trend"),
+        },
     )
     alpha: float = significance()
     phi: float | None = slider(
@@ -73,5 +80,10 @@ class SeriesBase(SeriesCalculator[SeriesInputs]):
     def correlogram_of(self, values: Vector, name: Text | str) -> Correlogram:
         return correlogram(values, self.inputs.lags or usual_lags(len(values), self.known_period), name)
 
-    def unit_root_of(self, values: Vector, name: Text | str) -> UnitRoot:
-        return dickey_fuller(values, self.inputs.adf_lags, self.inputs.adf_trend, name)
+    def unit_root_of(self, values: Vector, name: Text | str, may_trend: bool) -> UnitRoot:
+        lags, terms = self.inputs.adf_lags, self.inputs.adf_trend
+        if terms != "auto" or not may_trend:
+            return dickey_fuller(values, lags, "constant" if terms == "auto" else terms, name)
+        # With no trend term, a return to a trend passes for a random walk; with no seasons, a wave passes for a return.
+        period = self.known_period or 1
+        return dickey_fuller(values, lags, "trend", name, period if len(values) >= FEWEST_CYCLES * period else 1)

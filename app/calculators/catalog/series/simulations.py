@@ -50,7 +50,7 @@ class Simulations(SeriesBase):
         lines = [Line(self.steps, path, color=color, label=name) for color, (name, path) in enumerate(paths.items())]
         yield Chart(Text("Two processes, the same shocks"), STEP_AXIS, VALUE, *lines, height=175)
         found = [self.correlogram_of(path, name) for name, path in paths.items()]
-        tests = [self.unit_root_of(path, name).test for name, path in paths.items()]
+        tests = [self.unit_root_of(path, name, may_trend=False).test for name, path in paths.items()]
         yield Grid(
             Col(Text("Process"), [self.process_name, Text("Walk")]),
             Col(Tex("r_1"), [each.acf[0] for each in found], key="stationarity.first_autocorrelations", digits=2),

@@ -27,7 +27,7 @@ class Transforms(SeriesBase):
             forms.append((Text("Growth rate"), relative, 100 * change / y[:-1]))
         for color, (name, unit, values) in enumerate(forms):
             yield series.chart(name, Line(series.times[-len(values) :], values, color=color), y=unit, height=125)
-        p_values = [self._unit_root_p(values) for *_, values in forms]
+        p_values = [self._unit_root_p(values, may_trend=values is y) for *_, values in forms]
 
         def verdict(p_value: float | None) -> Text | None:
             if p_value is None:
@@ -46,9 +46,9 @@ class Transforms(SeriesBase):
             )
         )
 
-    def _unit_root_p(self, values: Vector) -> float | None:
+    def _unit_root_p(self, values: Vector, may_trend: bool) -> float | None:
         try:
-            return self.unit_root_of(values, "y").test.p_value
+            return self.unit_root_of(values, "y", may_trend).test.p_value
         except Problem:
             return None
 
