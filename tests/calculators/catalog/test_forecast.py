@@ -10,7 +10,7 @@ Y = 5 + 2 * X + NOISE
 
 
 def test_a_naive_forecast_by_hand(calculate, csv_of):
-    values = calculate("forecast", data=csv_of(y=[50, 52, 50, 53, 46]), method="naive", horizon=2)
+    values = calculate("forecast", data=csv_of(y=[50, 52, 50, 53, 46]), method="naive", horizon=2, holdout=True)
 
     assert values["forecast"] == [50, 50]
     assert (values["mae"], values["rmse"]) == pytest.approx((3.5, 12.5**0.5))
@@ -21,21 +21,21 @@ def test_a_naive_forecast_by_hand(calculate, csv_of):
 def test_held_out_levels_never_reach_the_model(calculate, csv_of, method):
     inputs = {"method": method, "horizon": 4, "period": 4}
 
-    held_out = calculate("forecast", data=csv_of(y=Y), **inputs)
-    unseen = calculate("forecast", data=csv_of(y=Y[:-4]), holdout=False, **inputs)
+    held_out = calculate("forecast", data=csv_of(y=Y), holdout=True, **inputs)
+    unseen = calculate("forecast", data=csv_of(y=Y[:-4]), **inputs)
 
     assert (held_out["forecast"], held_out["upper"]) == (unseen["forecast"], unseen["upper"])
 
 
 def test_logarithms_extend_a_constant_growth_rate(calculate, csv_of):
-    values = calculate("forecast", data=csv_of(y=[1, 2, 4, 8]), logarithm=True, holdout=False, horizon=2)
+    values = calculate("forecast", data=csv_of(y=[1, 2, 4, 8]), logarithm=True, horizon=2)
 
     assert_allclose(values["forecast"], [16, 32])
 
 
 def test_final_rows_with_no_response_give_the_future_of_a_lagged_regressor(calculate, csv_of):
     expected = ARIMA(Y[1:60], X[:59], (1, 0, 0)).fit().forecast(4, exog=X[59:63])
-    inputs = {"y": "y", "x": ["lag(x)"], "method": "arima", "d": 0, "horizon": 4, "holdout": False}
+    inputs = {"y": "y", "x": ["lag(x)"], "method": "arima", "d": 0, "horizon": 4}
 
     values = calculate("forecast", data=csv_of(y=[*Y[:60], "", "", "", ""], x=X), **inputs)
 
@@ -45,9 +45,9 @@ def test_final_rows_with_no_response_give_the_future_of_a_lagged_regressor(calcu
 @pytest.mark.parametrize(
     ("inputs", "reason"),
     [
-        ({"horizon": 63}, "Shorten the horizon"),
+        ({"horizon": 63, "holdout": True}, "Shorten the horizon"),
         ({"method": "seasonal-naive"}, "season length"),
-        ({"method": "arima", "x": ["x"], "holdout": False}, "future values"),
+        ({"method": "arima", "x": ["x"]}, "future values"),
         ({"method": "arima", "x": ["lag(y)"]}, "leak"),
         ({"y": "x", "logarithm": True}, "positive"),
     ],

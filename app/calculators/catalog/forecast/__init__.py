@@ -33,8 +33,8 @@ INTERVAL = Text("@level% interval")
 
 
 class Forecasting(Working):
-    """The last `horizon` levels are held out and compared with their forecast, unless `holdout` is off; then the
-    forecast runs past the end of the series. With `logarithm`, ln y is modelled and the forecast is a median.
+    """The forecast runs `horizon` periods past the end of the series. With `holdout`, the last levels are set aside
+    instead and compared with their forecast. With `logarithm`, ln y is modelled and the forecast is a median.
 
     The naive methods have a random walk's normal intervals, and trend with season has those of OLS. ARIMA maximises
     the exact Gaussian likelihood of the differenced series. It has a mean with no differences, a drift with one and
@@ -48,8 +48,8 @@ class Forecasting(Working):
     summary = Text("Naive rules, trend with season and ARIMA, with prediction intervals and a check on held-out data.")
     example: ClassVar = {"data": "ice-cream.csv", "y": "sales"}
     outline = ("forecast", "interval", "errors", "comparison", "model", "residuals")
-    opens = ("forecast", "errors")
-    controls = ("y", "method", "horizon")
+    opens = ("forecast", "interval", "errors")
+    controls = ("y", "method", "horizon", "holdout")
     leads_to = ("series", "decompose")
     limits = Limits(
         rows=50_000,

@@ -42,7 +42,7 @@ def arima_order(default: int, title: Text, most: int) -> Any:
 class ForecastInputs(SeasonalInputs):
     method: Method = choice("trend-season", Text("Method"), METHODS)
     horizon: int = slider(8, Text("Horizon $H$"), 1, 24, typed=(1, 200))
-    holdout: bool = flag(True, Text("Hold out the last $H$ levels"))
+    holdout: bool = flag(False, Text("Hold out the last $H$ levels"))
     logarithm: bool = flag(False, Text(r"Model $\ln y$"))
     p: int = arima_order(1, Text("Own lags $p$"), 5)
     d: int = arima_order(1, Text("Differences $d$", context="how many"), 2)
