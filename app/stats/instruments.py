@@ -10,7 +10,8 @@ from app.stats.arrays import Matrix, Vector
 from app.stats.auxiliary import fit_auxiliary
 from app.stats.estimates import Estimates
 from app.stats.hypothesis import HypothesisTest, chi_squared
-from app.stats.least_squares import Name
+from app.stats.least_squares import RESPONSE, Name
+from app.stats.moments import require_variation
 from app.stats.ols import Regression, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence
 from app.text import Text
@@ -92,6 +93,7 @@ def fit_two_stage(
     if count < len(endogenous):
         raise TooFewInstruments(field="instruments", found=count, needed=len(endogenous))
     ols = fit_ols(x, y, names)
+    require_variation(y, RESPONSE)
     exogenous = [column for column in range(x.shape[1]) if column not in endogenous]
     known = np.hstack([x[:, exogenous], instruments])
     known_names = [ols.names[column + 1] for column in exogenous]

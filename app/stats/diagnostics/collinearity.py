@@ -77,6 +77,7 @@ class CorrelationSpectrum:
 def correlation_spectrum(x: Matrix, names: Sequence[Name]) -> CorrelationSpectrum:
     correlations = correlation_matrix(x, names)
     centred = deviations(x)
+    centred /= np.abs(centred).max(axis=0)  # the squares of tiny units would vanish
     # Singular values of the columns keep the small eigenvalues that forming the matrix would round away.
     singular = np.linalg.svd(centred / np.linalg.norm(centred, axis=0), compute_uv=False)
     rank = x.shape[1] - len(exact_relations(with_intercept(x)))
