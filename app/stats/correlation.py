@@ -10,20 +10,22 @@ from scipy.special import gammaln
 from app.stats.arrays import Matrix, Vector
 from app.stats.hypothesis import NORMAL, Alternative, HypothesisTest, student
 from app.stats.moments import deviations, require_rows, require_variation
+from app.stats.noise import without_noise
 from app.stats.problems import TooFewRows
 
 ROUNDING = 1e-15
 
 
 def covariance(x: Vector, y: Vector) -> float:
-    require_rows(x, 1)
-    return float(deviations(x) @ deviations(y)) / x.size
+    return float(covariance_matrix(np.column_stack([x, y]))[0, 1])
 
 
 def covariance_matrix(columns: Matrix) -> Matrix:
     require_rows(columns, 1)
     centred = deviations(columns)
-    return centred.T @ centred / len(columns)
+    covariances = centred.T @ centred / len(columns)
+    spreads = np.sqrt(covariances.diagonal())
+    return without_noise(covariances, np.outer(spreads, spreads))
 
 
 def correlation_matrix(columns: Matrix, names: Sequence[object]) -> Matrix:

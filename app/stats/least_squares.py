@@ -107,7 +107,10 @@ class Factorization:
         residuals -= design @ step
         rounding = EPSILON * (np.linalg.norm(y, axis=0) + np.abs(coefficients).sum(axis=0))
         residuals[:, np.linalg.norm(residuals, axis=0) <= rounding] = 0
-        coefficients[np.abs(coefficients) < 1e-8 * rounding] = 0
+        # A term lost in the rounding of y is an exact zero, unless the residuals are so small that it shows in them.
+        spread = np.linalg.norm(residuals, axis=0)
+        lost_in = np.where(spread > 0, np.clip(1e-13 * spread, 1e-8 * rounding, rounding), rounding)
+        coefficients[np.abs(coefficients) < lost_in] = 0
         return coefficients / scale, residuals
 
 

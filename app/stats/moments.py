@@ -8,6 +8,7 @@ import numpy as np
 
 from app.stats.arrays import Vector
 from app.stats.least_squares import LARGEST_SQUARE, OutOfRange
+from app.stats.noise import without_noise
 from app.stats.problems import ConstantColumn, TooFewRows
 from app.text import Text
 
@@ -82,7 +83,8 @@ def moments(x: Vector) -> Moments:
         raise OutOfRange(column=Text("the variable"))
     z = centred / math.sqrt(sum_of_squares / x.size)
     squares = z * z
-    return Moments(x.size, mean, sum_of_squares, float(squares @ z) / x.size, float(squares @ squares) / x.size)
+    mean, skewness = without_noise([mean, squares @ z / x.size], [math.sqrt(sum_of_squares / x.size), 1]).tolist()
+    return Moments(x.size, mean, sum_of_squares, skewness, float(squares @ squares) / x.size)
 
 
 def share_within(x: Vector, sigmas: float) -> float:
@@ -91,3 +93,9 @@ def share_within(x: Vector, sigmas: float) -> float:
     squares = centred * centred
     # The margin keeps a value that lies exactly on the edge inside, whichever way it was rounded.
     return float(np.mean(squares <= sigmas**2 * squares.mean() * (1 + 1e-12)))
+
+
+def clean_deviations(x: Vector) -> Vector:
+    """For showing: a value that equals the mean is exactly zero away from it."""
+    centred = deviations(x)
+    return without_noise(centred, np.abs(centred).max())

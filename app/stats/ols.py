@@ -118,7 +118,8 @@ class Regression:
 
     @lazy
     def ess(self) -> float:
-        return self.sum_of_squares(self._variation - self.residuals) if self.k > self.intercept else 0.0
+        explains = self.coefficients[self.intercept :].any()
+        return self.sum_of_squares(self._variation - self.residuals) if explains else 0.0
 
     @property
     def r_squared(self) -> float:

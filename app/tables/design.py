@@ -1,7 +1,7 @@
 """Regressors as a matrix: a numeric term is one column, and a term with categories is a set of dummies."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
 
@@ -63,6 +63,8 @@ class Design:
     matrix: Floats
     regressors: tuple[Regressor, ...]
     factors: Mapping[str, Groups]
+    worded: Callable[[str], Label] = str
+    """Puts a term into the reader's words."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ class Design:
 
     @property
     def titles(self) -> tuple[Text, ...]:
-        """The names with categories in the reader's language."""
+        """The names with columns and categories in the reader's language."""
         return tuple(self.caption(regressor, translated=True) for regressor in self.regressors)
 
     @property
@@ -85,15 +87,16 @@ class Design:
         return tuple(dict.fromkeys([*numeric, *self.factors]))
 
     def caption(self, regressor: Regressor, translated: bool) -> Text:
+        worded = self.worded if translated else str
         if not regressor.levels:
-            return verbatim("@term")(term=regressor.term.strip())
+            return verbatim("@term")(term=worded(regressor.term.strip()))
         pieces: list[Label] = [
             verbatim("@name=@level")(
-                name=name, level=(self.factors[name].labels if translated else self.factors[name].keys)[code]
+                name=worded(name), level=(self.factors[name].labels if translated else self.factors[name].keys)[code]
             )
             for name, code in regressor.levels
         ]
-        pieces += [f"({part.text})" if part.operation in ("+", "-") else part.text for part in regressor.parts]
+        pieces += [worded(f"({part.text})" if part.operation in ("+", "-") else part.text) for part in regressor.parts]
         template = "*".join(f"@{{p{index}}}" for index in range(len(pieces)))
         return verbatim(template)(**{f"p{index}": piece for index, piece in enumerate(pieces)})
 

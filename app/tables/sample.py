@@ -91,8 +91,8 @@ class Sample:
         return self.compute(self.expression(text))[self.rows]
 
     def title(self, text: str) -> Label:
-        """A column's caption, or the expression as typed."""
-        return self.table.columns[text].title if text in self.table else text
+        """A column's caption, or the expression in the reader's words."""
+        return self.table.columns[text].title if text in self.table else self.table.worded(text)
 
     def groups(self, name: str) -> Groups:
         column = self.table[name]
@@ -117,7 +117,7 @@ class Sample:
                 column *= self.compute(part)[self.rows]
             for name, code in regressor.levels:
                 column[factors[name].codes != code] = 0
-        return Design(matrix, tuple(regressors), factors)
+        return Design(matrix, tuple(regressors), factors, self.table.worded)
 
     def check_width(self, terms: list[Term], factors: dict[str, Groups]) -> None:
         for name, groups in factors.items():

@@ -132,6 +132,12 @@ class Table:
         # A copy, because a table that its own structure pointed back to would outlive its request.
         return decide(replace(self))
 
+    def worded(self, term: str) -> Label:
+        """In English a term stays as it is typed, and as the API names it. Other languages get the captions."""
+        titles = ((name, column.title) for name, column in self.columns.items() if name in term)
+        described = tuple((name, title) for name, title in titles if isinstance(title, Text))
+        return derived(_with_captions, term, described) if described else term
+
     def described(self, titles: Mapping[str, Label], categories: Mapping[str, Label] | None = None) -> "Table":
         """The same table with captions for its columns and categories."""
         columns = {}
@@ -175,3 +181,11 @@ def short_name(title: Label) -> Label:
 
 def _before_comma(title: Text, language: Language) -> str:
     return title.say(language).split(", ")[0]
+
+
+def _with_captions(term: str, described: tuple[tuple[str, Text], ...], language: Language) -> str:
+    if language == "en":
+        return term
+    captions = {name: _before_comma(title, language) for name, title in described}
+    names = "|".join(map(re.escape, sorted(captions, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{names})(?![^\W²³]|\()", lambda name: captions[name[0]], term)

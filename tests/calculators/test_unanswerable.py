@@ -8,8 +8,11 @@ import statsmodels.api as sm
 from scipy import stats
 
 from app.calculators.framework import Note
+from app.problems import Problem
+from app.stats.diagnostics.collinearity import correlation_spectrum
 from app.stats.instruments import IrrelevantInstruments
 from app.stats.ols import PowersTooAlike
+from app.stats.problems import ConstantColumn
 from app.stats.sandwich import NoRobustError
 from tests.calculations import calculation_of
 
@@ -85,3 +88,50 @@ def test_a_perfect_order_of_a_few_points_can_be_chance(calculate, csv_of, x):
     found = calculate("correlation", data=csv_of(x=x, y=y), x=["x", "y"], alternative="greater")
 
     assert found["spearman"]["p_value"] == pytest.approx(as_ordered)
+
+
+def test_a_constant_response_is_named_by_two_stage_least_squares(calculate, csv_of):
+    data = csv_of(y=[2] * 6, x=[1, 3, 2, 5, 4, 7], z=range(6))
+
+    with pytest.raises(ConstantColumn):
+        calculate("iv", data=data, y="y", x=["x"], endogenous=["x"], instruments=["z"])
+
+
+def test_the_spectrum_of_correlations_ignores_tiny_units():
+    x = np.random.default_rng(0).normal(size=(9, 3))
+
+    found = correlation_spectrum(x * [1, 1, 1e-170], "abc").eigenvalues
+
+    assert found == pytest.approx(np.linalg.eigvalsh(np.corrcoef(x.T))[::-1])
+
+
+@pytest.mark.parametrize("unit", [1, 1e-30])
+def test_a_symmetric_arc_has_exactly_no_slope_in_any_units(calculate, csv_of, unit):
+    x, y = np.arange(1, 8) / 10, np.array([0.9, 0.4, 0.1, 0, 0.1, 0.4, 0.9]) * unit
+    data = csv_of(x=x, y=y, tilted=y + 1e-9 * unit * x)
+
+    line, pair = calculate("ols", data=data, y="y", x=["x"]), calculate("correlation", data=data, x=["x", "y"])
+
+    assert line["coefficients"][1] == line["r_squared"] == pair["pearson"]["r"] == pair["covariance"] == 0
+    assert calculate("describe", data=data, y="x")["skewness"] == 0
+    assert calculate("ols", data=data, y="tilted", x=["x"])["coefficients"][1] / unit == pytest.approx(1e-9, rel=1e-5)
+    tilted = calculate("correlation", data=data, x=["x", "tilted"])
+    assert tilted["covariance"] / unit == pytest.approx(1e-9 * x.var(), rel=1e-5, abs=0)
+
+
+def test_one_column_is_too_few_for_a_regression(calculate):
+    with pytest.raises(Problem, match="only one column"):
+        calculate("ols", data="y\n1\n4\n2\n")
+
+
+def test_logistic_loss_asks_for_two_classes(calculate):
+    with pytest.raises(Problem, match="Logistic loss is for a response with two values"):
+        calculate("boosting", loss="logistic")
+
+
+def test_a_tree_without_splits_names_the_cause(csv_of):
+    pruned = report_of("tree", splits=0)
+    flat = report_of("tree", data=csv_of(y=[1] * 6, a=range(6), b=[0, 1] * 3), y="y", x=["a", "b"])
+
+    assert any("importance: The settings" in note.say("en") for note in pruned.notes)
+    assert any("importance: No split is possible" in note.say("en") for note in flat.notes)

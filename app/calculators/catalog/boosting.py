@@ -36,6 +36,7 @@ from app.calculators.framework import (
     slider,
 )
 from app.charts import Axis, Chart, Line, Points, Rule
+from app.problems import Refusal
 from app.stats.arrays import Matrix, Vector
 from app.stats.moments import require_variation
 from app.stats.trees.boosting import Boosting, boost
@@ -101,11 +102,18 @@ class GradientBoosting(Learner[BoostingInputs]):
     def classifies(self) -> bool:
         return self.inputs.loss == "logistic"
 
+    def check_classes(self, count: int) -> None:
+        if count > 2:
+            message = Text(
+                "Logistic loss is for a response with two values, and “@y” has @count. For a number, take the squared "
+                "or the absolute loss."
+            )
+            raise Refusal(message(y=self.y_title, count=count), "loss")
+
     @once
     def parts(self) -> tuple[Examples, ...]:
         """The training rows, then the test rows if any are held out."""
         examples, share = self.examples, self.inputs.test_share
-        self.limit(Text("Classes"), len(examples.classes), 2, "y")
         parts = examples.split(share, self.rng("test")) if share else (examples,)
         if self.classifies:
             require_variation(parts[0].y, examples.response)

@@ -32,7 +32,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Band, Chart, Line, Points, Rule, Segments, Squares, histogram
 from app.stats.arrays import Vector
 from app.stats.hypothesis import NORMAL
-from app.stats.moments import Moments, deviations, moments, require_variation, share_within
+from app.stats.moments import Moments, clean_deviations, deviations, moments, require_variation, share_within
 from app.tables.sample import Sample
 from app.text import Text, verbatim
 
@@ -144,7 +144,7 @@ class Describe(Calculator[DescribeInputs]):
 
     @section(Text("Variance term by term"), when=lambda self: len(self.rows) <= FEW_ROWS)
     def squares(self) -> Blocks:
-        y, found, at, centred = self.y, self.moments, self.rows.rows + 1, deviations(self.y)
+        y, found, at, centred = self.y, self.moments, self.rows.rows + 1, clean_deviations(self.y)
         yield Chart(
             Text("Variance: the mean area of a square"),
             replace(ROW_AXIS, limits=(at[0] - 0.5, at[-1] + 1.5)),
@@ -241,7 +241,7 @@ class Describe(Calculator[DescribeInputs]):
         yield Step(
             Text("Skewness"),
             *(r"\frac{\overline{(y-\overline y)^3}}{\widehat\sigma^3}", r"\frac{@moment}{@sd^3}", found.skewness),
-            moment=np.mean(centred**2 * centred),
+            moment=np.mean(centred**2 * centred) if found.skewness else 0,
             sd=found.sd,
             meaning=Text("Positive when the right tail is the longer."),
         )

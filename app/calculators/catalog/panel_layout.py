@@ -157,7 +157,8 @@ class PanelLayout(Calculator[LayoutInputs]):
         )
         note = Text(r"Variables: @names. Cells in all: $@N\cdot@T\cdot@m=@places$.")
         sizes = {"N": len(layout.entities), "T": len(layout.periods), "m": variables}
-        yield Note(note(names=self.variables[:MOST_WIDE_COLUMNS] or None, places=layout.cells * variables, **sizes))
+        names = list(map(self.table.worded, self.variables[:MOST_WIDE_COLUMNS]))
+        yield Note(note(names=names or None, places=layout.cells * variables, **sizes))
 
     @section(Text("Cross-section, series and panel"))
     def structures(self) -> Blocks:

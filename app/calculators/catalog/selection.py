@@ -29,7 +29,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Chart, Line, Points, Rule
 from app.stats.ols import Criterion, Regression
 from app.stats.stepwise import Candidate, Direction, Search
-from app.text import Text
+from app.text import Text, verbatim
 
 MOST_REFITTED_CELLS = 100_000
 CRITERIA: dict[Criterion, str] = {"aic": "AIC", "bic": "BIC", "hq": "HQ"}
@@ -97,7 +97,8 @@ class Selection(LinearModel[SelectionInputs]):
     def change(self, step: Candidate) -> Text | str:
         if step.changed is None:
             return Text("all in") if step.terms else Text("intercept")
-        return ("+ " if step.changed in step.terms else "− ") + self.inputs.x[step.changed]
+        change = verbatim("+ @term" if step.changed in step.terms else "− @term")
+        return change(term=self.table.worded(self.inputs.x[step.changed]))
 
     @section(Text("The search, step by step"))
     def trace(self) -> Blocks:
@@ -113,7 +114,7 @@ class Selection(LinearModel[SelectionInputs]):
             Line(scores[taken - 1 :], [taken - 1, taken], color=1, dashed=True, label=worse) if refused else None,
             Points(scores[:taken], range(taken)),
         )
-        kept = [self.inputs.x[term] for term in sorted(steps[-1].terms)]
+        kept = [self.table.worded(self.inputs.x[term]) for term in sorted(steps[-1].terms)]
         count = out_of(len(kept), len(self.inputs.x))
         yield Values(
             Value(None, Text("Kept"), count),

@@ -159,10 +159,13 @@ class Learner(TableModel[LearningInputsT]):
                 raise OutOfRange(field="y", column=response)
             return Examples(design.matrix, self.y, features, response)
         groups = self.rows.groups(y)
-        self.limit(Text("Classes"), len(groups.labels), MOST_CLASSES, "y")
+        self.check_classes(len(groups.labels))
         codes = groups.codes.astype(float)
         require_variation(codes, response)
         return Examples(design.matrix, codes, features, response, groups.labels)
+
+    def check_classes(self, count: int) -> None:
+        self.limit(Text("Classes"), count, MOST_CLASSES, "y")
 
     @property
     def has_one_feature(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from app.calculators.common.estimate_display import caption_of
 from app.calculators.framework import Calculator, TableInputs, column, columns, flag, once
 from app.stats.arrays import Indices, Vector
 from app.stats.least_squares import Name
@@ -108,7 +109,7 @@ class LinearModel(TableModel[ModelInputsT]):
     @once
     def captions(self) -> list[Name]:
         """The regressors in the reader's language where the data set describes them, less the unit after a comma."""
-        titles = [self.rows.title(name) for name in self.design.names]
+        titles = [self.rows.title(name) if name in self.table else name for name in self.design.names]
         return [
             short_name(title) if isinstance(title, Text) else name
             for title, name in zip(titles, self.design.titles, strict=True)
@@ -118,5 +119,5 @@ class LinearModel(TableModel[ModelInputsT]):
     def abscissa(self) -> tuple[Vector, Name]:
         """What to plot against, with its caption: the regressor if there is just one, or else the fitted values."""
         if self.design.matrix.shape[1] == 1:
-            return self.design.matrix[:, 0], self.rows.title(self.design.names[0])
+            return self.design.matrix[:, 0], caption_of(self.rows, self.design.titles[0])
         return self.fit.fitted, FITTED

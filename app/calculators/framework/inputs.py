@@ -15,6 +15,7 @@ Condition = Callable[[Any], bool]
 
 LONGEST_WORDS = 2000
 LONGEST_LIST = 200
+UNNAMED = ""
 ALTERNATIVE = Text("Alternative")
 TAILS = {"two-sided": Text("two-sided (≠)"), "less": Text("less (<)"), "greater": Text("greater (>)")}
 
@@ -32,6 +33,8 @@ class Control:
     log: bool = False
     accepts: Accepts = "number"
     required: bool = False
+    takes_bare_value: bool = False
+    """A mapping that may be one value with no name, which it holds under `UNNAMED`."""
 
     def is_needed(self, inputs: "Inputs") -> bool:
         return self.required and (self.when is None or self.when(inputs))

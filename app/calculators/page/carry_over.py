@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from app.calculators.framework.inputs import UNNAMED
 from app.calculators.page import form
 from app.calculators.run import input_values
 from app.calculators.run.datasets import DataSets, Source
@@ -95,7 +96,7 @@ def _names_old_columns(
     pairs: Mapping[str, object], table: Table, start: CalculationRequest, data_sets: DataSets
 ) -> bool:
     missing = [name for name in pairs if name not in table]
-    if not missing:
-        return False
+    if not missing or UNNAMED in missing:
+        return bool(missing)
     old_table = source_of(start, data_sets).table
     return any(name in old_table for name in missing)

@@ -41,7 +41,13 @@ class Calculation:
         inputs = self.request.valid_inputs(model, columns)
         for name, control in model.controls().items():
             if control.is_needed(inputs) and not getattr(inputs, name):
-                if len(columns) != 1 or control.kind != "column":
+                if len(columns) == 1 and control.kind == "columns":
+                    message = Text(
+                        "The table has only one column, “@column”, and this needs more. If several have run together, "
+                        "check the separator."
+                    )
+                    raise Refusal(message(column=columns[0]), "data")
+                if len(columns) != 1:
                     message = Text("@title: choose from @known.")
                     raise Refusal(message(title=control.title, known=columns[:30]), name)
                 inputs = inputs.model_copy(update={name: columns[0]})

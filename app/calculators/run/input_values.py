@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from app.calculators.framework.inputs import LONGEST_LIST, LONGEST_WORDS, Control
+from app.calculators.framework.inputs import LONGEST_LIST, LONGEST_WORDS, UNNAMED, Control
 from app.locale import Language, decimal_mark
 from app.problems import OverLimit, Problem, Refusal
 from app.tables.expression import parse_term
@@ -80,6 +80,8 @@ def write(control: Control, value: Any, language: Language = "en") -> list[str]:
         items = [_number_written(item, language) for item in items]
         return ["; ".join(items)] if control.kind == "numbers" else items[-1:]
     if control.kind == "mapping" and isinstance(value, Mapping):
+        if list(value) == [UNNAMED]:
+            return [_number_written(value[UNNAMED], language)]
         return ["; ".join(f"{key} = {_number_written(item, language)}" for key, item in value.items())]
     return [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
 
@@ -123,6 +125,8 @@ def _option(control: Control, item: object) -> object:
 def _pairs(name: str, control: Control, item: object) -> dict[str, object]:
     if isinstance(item, Mapping):
         return {str(key): _number_or_word(value) for key, value in item.items()}
+    if control.takes_bare_value and "=" not in str(item):
+        return {UNNAMED: _number_or_word(item)}
     # Between two pairs stands a semicolon, or a comma that is not a decimal mark.
     pairs = re.findall(r"\s*([^=;]+?)\s*=\s*((?:[^;,]|,(?=\d+\s*(?:[;,eE]|$)))+)[;,]?", str(item))
     if len(pairs) != str(item).count("=") or not pairs:

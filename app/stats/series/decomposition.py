@@ -8,6 +8,7 @@ import numpy as np
 from app.stats.arrays import Vector
 from app.stats.least_squares import RESPONSE, Name
 from app.stats.moments import require_rows
+from app.stats.noise import without_noise
 from app.stats.problems import NotPositive
 from app.stats.series.filters import moving_average
 
@@ -42,6 +43,7 @@ def decompose(y: Vector, period: int, model: Model = "additive", name: Name = RE
     detrended = remove(y, trend)
     raw_figure = season_means(detrended, period)
     figure = remove(raw_figure, raw_figure.mean())
+    figure = without_noise(figure, np.abs(figure).max())
     seasonal = np.resize(figure, len(y))
     remainder = remove(detrended, seasonal)
     # An exact pattern leaves only rounding, whose autocorrelations would be noise presented as a finding.

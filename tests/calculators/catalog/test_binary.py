@@ -118,7 +118,9 @@ def test_the_drawn_curve_bends_with_the_square(loans):
 
     calculator = calculation_of("binary", {"x": ["burden", "burden^2"]}).calculator
 
-    assert_allclose(calculator.predicted("logit", calculator.sweep), fit.predict({"burden": calculator.along}))
+    assert_allclose(
+        calculator.predicted("logit", calculator.sweep), fit.predict(pd.DataFrame({"burden": calculator.along}))
+    )
 
 
 def test_a_root_at_zero_has_no_effect_to_report(calculate):

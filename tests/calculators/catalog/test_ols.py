@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -177,3 +179,24 @@ def test_the_projection_splits_the_squared_length_of_y_as_statsmodels_does(wage_
     assert projection["squared_lengths"] == pytest.approx(
         {"observed": expected.uncentered_tss, "fitted": expected.uncentered_tss - expected.ssr}
     )
+
+
+@pytest.mark.parametrize("at", [80, "80", "80,0"])
+def test_one_variable_needs_no_name_to_predict_at(calculate, at):
+    model = {"x": ["area", "area^2"]}
+
+    assert calculate("ols", at=at, **model)["prediction"] == calculate("ols", at={"area": 80}, **model)["prediction"]
+
+
+def test_a_bare_value_is_refused_with_two_variables(calculate):
+    with pytest.raises(Problem, match="Name each value"):
+        calculate("ols", data="wages.csv", y="wage", x=["schooling", "experience"], at="12")
+
+
+def test_terms_are_russian_on_a_russian_page_and_as_typed_in_the_api():
+    calculation = calculation_of("ols", {"data": "wages.csv", "y": "wage", "x": ["experience^2", "log(schooling)"]})
+
+    assert calculation.report().values["terms"][1:] == ["experience^2", "log(schooling)"]
+    square, logarithm = (title.say("ru") for title in calculation.calculator.design.titles)
+    assert re.fullmatch(r"[А-я ]+\^2", square)
+    assert re.fullmatch(r"log\([А-я ]+\)", logarithm)

@@ -51,7 +51,7 @@ def test_period_effects_leave_every_test_defined(calculate, grunfeld):
     ("story", "chosen"), [({"link": -0.8}, "within"), ({"link": 0}, "random"), ({"effect": 0}, "pooled")]
 )
 def test_the_tests_find_the_model_that_made_the_data(calculate, story, chosen):
-    assert calculate("panel", **FARMS, **story)["chosen"] == chosen
+    assert calculate("panel", **FARMS, entities=60, **story)["chosen"] == chosen
 
 
 def test_the_verdict_rests_on_the_robust_form_where_the_matrix_form_cries_wolf(calculate):

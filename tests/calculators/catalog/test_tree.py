@@ -3,8 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from app.calculators.catalog.tree.drawings import leaf_colors
 from app.problems import OverLimit, Problem
 from app.stats.problems import ConstantColumn
+from tests.calculations import calculation_of
 
 
 @pytest.fixture
@@ -77,3 +79,13 @@ def test_a_constant_response_gives_one_leaf_and_no_search(calculate, csv_of):
 def test_questions_with_no_answer_are_refused(calculate, csv_of, y, inputs, problem, words):
     with pytest.raises(problem, match=words):
         calculate("tree", **{"data": csv_of(x=range(9), y=y), "y": "y", "x": ["x"]} | inputs)
+
+
+def test_neighbouring_leaves_differ_in_colour_beyond_the_palette():
+    calculator = calculation_of("tree", {"max_depth": 3}).calculator
+
+    colors = list(leaf_colors(calculator.tree, calculator.examples).values())
+
+    assert len(colors) == 8
+    assert len(set(colors)) == 7
+    assert np.diff(colors).all()

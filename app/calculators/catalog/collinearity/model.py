@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.calculators.common.estimate_display import caption_of
 from app.calculators.common.linear_model import REGRESSORS, RESPONSE, LinearModel, OptionalInterceptInputs
 from app.calculators.framework import TableInputs, column, columns, flag, once, significance
 from app.stats.arrays import Matrix, Vector
@@ -79,8 +80,7 @@ class CollinearityModel(LinearModel[CollinearityInputs]):
         return int(first[best]), int(second[best])
 
     def caption(self, column: int) -> Name:
-        title = self.rows.title(self.design.names[column])
-        return title if isinstance(title, Text) else self.names[column]
+        return caption_of(self.rows, self.names[column])
 
     def has_pair(self) -> bool:
         return len(self.names) > 1

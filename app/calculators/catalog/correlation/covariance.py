@@ -22,7 +22,7 @@ from app.calculators.framework import (
 )
 from app.charts import Axis, Boxes, Chart, Points, Rule
 from app.stats.correlation import covariance, pearson
-from app.stats.moments import deviations, require_rows
+from app.stats.moments import clean_deviations, deviations, require_rows
 from app.text import Text
 
 POSITIVE = Text("product > 0")
@@ -68,7 +68,7 @@ class CovarianceSections(Pair):
     def covariance_section(self) -> Blocks:
         x, y = self.pair
         require_rows(x, 2)
-        n, dx, dy, value = x.size, deviations(x), deviations(y), covariance(x, y)
+        n, dx, dy, value = x.size, clean_deviations(x), clean_deviations(y), covariance(x, y)
         products, few = dx * dy, n <= FEW_ROWS
         yield self.scatter(
             Text("Each product is an area") if few else Text("The data and their means"),
@@ -78,10 +78,10 @@ class CovarianceSections(Pair):
         )
         yield Values(
             Value("covariance", Text("Divisor $n$"), value),
-            Value("corrected_covariance", Text("Divisor $n-1$"), products.sum() / (n - 1)),
+            Value("corrected_covariance", Text("Divisor $n-1$"), value * n / (n - 1)),
         )
         mean_product = float(np.mean(x * y))
-        yield Data(n=n, means=[x.mean(), y.mean()], sum_of_products=products.sum(), mean_product=mean_product)
+        yield Data(n=n, means=[x.mean(), y.mean()], sum_of_products=n * value, mean_product=mean_product)
         yield Step(Text("By the definition"), rf"\sum{PRODUCT}", terms("@p", p=products), n * value)
         yield Step(None, COVARIANCE, r"\frac{@total}{@n}", value, total=n * value, n=n)
         if math.isclose(mean_product - x.mean() * y.mean(), value, abs_tol=1e-6 * np.abs(products).mean()):
@@ -103,7 +103,7 @@ class CovarianceSections(Pair):
                 Col(Tex("y_i"), y, total=y.sum()),
                 Col(Tex(r"x_i-\overline x"), dx, total=0),
                 Col(Tex(r"y_i-\overline y"), dy, total=0),
-                Col(Tex(r"\times"), products, total=products.sum()),
+                Col(Tex(r"\times"), products, total=n * value),
             )
 
     @section(Text("Scale and shift: $ay+b$"))

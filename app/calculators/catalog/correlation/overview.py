@@ -53,7 +53,8 @@ class OverviewSections(Pair):
     def pairs(self) -> Blocks:
         names, alpha, n = self.inputs.x, self.inputs.alpha, len(self.rows)
         first, second = np.triu_indices(len(names), 1)
-        captions = [f"{names[i]}, {names[j]}" for i, j in zip(first, second, strict=True)]
+        worded = list(map(self.table.worded, names))
+        captions = [verbatim("@pair")(pair=[worded[i], worded[j]]) for i, j in zip(first, second, strict=True)]
         yield Data(pairs={"names": captions})
         for method, matrix in self.matrices.items():
             found = [Correlation(r, n, method == "spearman") for r in matrix[first, second].tolist()]

@@ -22,6 +22,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Boxes, Chart, Labels, Line, Points, Rule
 from app.stats.diagnostics.breusch_godfrey import breusch_godfrey
 from app.stats.diagnostics.durbin_watson import Bounds, Verdict, durbin_watson, durbin_watson_bounds
+from app.stats.noise import without_noise
 from app.stats.tabulated import TabulatedTest
 from app.text import Text
 
@@ -78,9 +79,14 @@ class AutocorrelationSections(DiagnosticsModel):
             yield Conclusion(VERDICTS[verdict])
             yield zones_chart(bounds, test.statistic)
             yield Data(durbin_watson={"lower": bounds.lower, "upper": bounds.upper, "verdict": verdict})
-        steps = np.diff(e)
+        steps = without_noise(np.diff(e), np.abs(e).max())
         yield Data(durbin_watson={"numerator": steps @ steps})
-        yield Step(None, r"\sum_{i=2}^n(e_i-e_{i-1})^2", terms("@step^2", step=np.round(steps, 12)), steps @ steps)
+        yield Step(
+            None,
+            r"\sum_{i=2}^n(e_i-e_{i-1})^2",
+            terms("@step^2", step=steps),
+            steps @ steps,
+        )
         yield Step(
             None,
             "DW",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.calculators.common.estimate_display import caption_of
 from app.calculators.common.linear_model import LinearModel, OptionalInterceptInputs
 from app.calculators.framework import column, number, once, significance, slider
 from app.stats.arrays import Vector
@@ -59,4 +60,4 @@ class DiagnosticsModel(LinearModel[DiagnosticsInputs]):
         """The variable with which the variance may grow, and its caption."""
         if self.inputs.order_by:
             return self.rows.vector(self.inputs.order_by), self.rows.title(self.inputs.order_by)
-        return self.design.matrix[:, 0], self.rows.title(self.design.names[0])
+        return self.design.matrix[:, 0], caption_of(self.rows, self.design.titles[0])

@@ -4,11 +4,12 @@ import numpy as np
 
 from app.calculators.catalog.ols.fit_chart import Picture
 from app.calculators.catalog.ols.inputs import ERRORS
-from app.calculators.catalog.ols.model import if_defined, without_noise
+from app.calculators.catalog.ols.model import if_defined
 from app.calculators.common.estimate_display import TERM, coefficient_grid, explain_missing_errors
 from app.calculators.common.regressor_display import as_factor, sign_before
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Rule
+from app.stats.noise import without_noise
 from app.tables.design import number_at
 from app.text import Text, say
 
@@ -95,9 +96,10 @@ class Estimates(Picture):
         if not turn:
             return Step(title, r"\Delta\widehat y", shift)
         gap = Tex(r"@shift+@turn\,x")(shift=shift, turn=turn)
-        if not self.axis or self.axis not in self.inputs.at:
+        point = if_defined(lambda: self.point) or {}
+        if not self.axis or self.axis not in point:
             return Step(title, r"\Delta\widehat y", gap)
-        x = number_at(self.axis, self.inputs.at)
+        x = number_at(self.axis, point)
         return Step(title, r"\Delta\widehat y", gap, Tex(r"@shift+@turn\cdot@x", gap.slots)(x=x), shift + turn * x)
 
     @section(Text("Coefficient table"))
@@ -125,7 +127,7 @@ class Estimates(Picture):
             Col(TERM, fit.names),
             Col(Text("From"), lower, "interval_lower"),
             Col(Text("To"), upper, "interval_upper"),
-            Col(Tex("p"), [stars(p_value) for p_value in p_values]),
+            Col(Text("Stars"), [stars(p_value) for p_value in p_values]),
             title=Text("@level% confidence intervals")(level=100 * (1 - alpha)),
             most_rows=fit.k,
         )

@@ -41,7 +41,8 @@ class Picture(Model):
             values = self.table[name].values[self.rows.rows]
             ends = float(values.min()), float(values.max())
             if ((values == ends[0]) | (values == ends[1])).all():
-                found[name] = values, {end: f"{name} = {end:g}" for end in ends}
+                caption = verbatim("@name = @end")(name=self.table.worded(name))
+                found[name] = values, {end: caption(end=f"{end:g}") for end in ends}
         return found
 
     @once

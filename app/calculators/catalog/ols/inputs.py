@@ -57,7 +57,9 @@ class OlsInputs(OptionalInterceptInputs):
     value: float = slider(0, Text("Value $c$ in $H_0$"), -6, 6, 0.1, typed=ANY_NUMBER)
     alternative: Alternative = tails()
     drop: list[str] = columns(Text("Regressors to test jointly"), required=False)
-    at: dict[str, float | str] = mapping(Text("Predict at"))
+    at: dict[str, float | str] = mapping(
+        Text("Predict at"), takes_bare_value=True, help=Text("With one regressor, its value alone will do.")
+    )
     own_intercept: float | None = slider(
         None,
         Text("Your intercept"),

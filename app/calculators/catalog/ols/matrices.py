@@ -3,11 +3,12 @@
 import numpy as np
 
 from app.calculators.catalog.ols.fit_chart import Picture
-from app.calculators.catalog.ols.model import MOST_LISTED_ROWS, without_noise
+from app.calculators.catalog.ols.model import MOST_LISTED_ROWS
 from app.calculators.catalog.ols.simple_regression import variance_step
 from app.calculators.common.linear_model import FITTED, ROW
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, section, terms
 from app.charts import Chart, Points, Rule
+from app.stats.noise import without_noise
 from app.text import Text
 
 SHOWN_DESIGN_ROWS = 10
@@ -65,12 +66,12 @@ class Matrices(Picture):
             base = self.design.factors[name].labels[0]
             if self.inputs.coding == "effects":
                 words = Text("The effects of @name sum to zero, so that of “@base”, coded −1, is @effect.")
-                yield Note(words(name=name, base=base, effect=-fit.coefficients[1:][columns].sum()))
+                yield Note(words(name=self.table.worded(name), base=base, effect=-fit.coefficients[1:][columns].sum()))
                 if len(columns) == fit.k - 1 and fit.weights is None:
                     yield from self.effects_from_means()
             elif len(columns) < len(self.design.factors[name].labels):
                 words = Text("The base of @name is “@base”: it has no column, and the others are compared with it.")
-                yield Note(words(name=name, base=base))
+                yield Note(words(name=self.table.worded(name), base=base))
 
     def effects_from_means(self) -> Blocks:
         """With one category as the only regressor, the sigma-restricted estimates follow from the group means."""

@@ -1,6 +1,6 @@
 """From the inputs to a fitted regression, which every section shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,8 +10,10 @@ from app.calculators.catalog.ols.inputs import OlsInputs
 from app.calculators.common.estimate_display import limit_cells
 from app.calculators.common.linear_model import LinearModel
 from app.calculators.framework import Tex, once
+from app.calculators.framework.inputs import UNNAMED
 from app.problems import Problem, Refusal
 from app.stats.arrays import Matrix, Vector
+from app.stats.noise import without_noise
 from app.stats.ols import Regression, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive
 from app.stats.sandwich import default_lags
@@ -30,11 +32,6 @@ def if_defined(compute: Callable[[], ResultT]) -> ResultT | None:
         return compute()
     except Problem:
         return None
-
-
-def without_noise(values: Vector, scale: float | Vector) -> Vector:
-    """Zero in place of what rounding leaves of an exact zero."""
-    return np.where(np.abs(values) <= 1e-13 * scale, 0.0, values)
 
 
 class Model(LinearModel[OlsInputs]):
@@ -73,6 +70,18 @@ class Model(LinearModel[OlsInputs]):
         except (ExactDependence, ConstantColumn, NotPositive) as problem:
             problem.field = "weights" if isinstance(problem, NotPositive) else "x"
             raise
+
+    @once
+    def point(self) -> Mapping[str, float | str]:
+        """The values to predict at, each under its column's name."""
+        at, variables = self.inputs.at, self.design.variables
+        if list(at) != [UNNAMED]:
+            return at
+        if len(variables) != 1:
+            message = Text("Name each value, as in a = 1; b = 2. The model uses: @known.")
+            raise Refusal(message(known=variables), "at")
+        lagged = {part.text for each in self.design.regressors for part in each.parts if part.looks_back}
+        return {min(lagged, default=variables[0]): at[UNNAMED]}
 
     def coded(self, matrix: Matrix) -> Matrix:
         """Sigma-restricted coding puts −1 across a category's dummies in the rows of its base."""

@@ -25,10 +25,10 @@ class Predictions(SimpleLine):
         design = self.design
         known = {*design.variables, *(part.text for regressor in design.regressors for part in regressor.parts)}
         try:
-            if unknown := [name for name in self.inputs.at if name not in known]:
+            if unknown := [name for name in self.point if name not in known]:
                 message = Text("“@name” is not in the model, which uses @known.")
                 raise Refusal(message(name=unknown[0], known=design.variables))
-            return design.row_at(self.inputs.at)
+            return design.row_at(self.point)
         except Problem as problem:
             problem.field = "at"
             raise
@@ -49,8 +49,8 @@ class Predictions(SimpleLine):
         if self.is_single_term:
             return float(self.new_row[0])
         if self.only_factor:
-            return self.design.code_at(self.only_factor, self.inputs.at)
-        return number_at(self.axis, self.inputs.at) if self.axis else float(self.forecast.value[0])
+            return self.design.code_at(self.only_factor, self.point)
+        return number_at(self.axis, self.point) if self.axis else float(self.forecast.value[0])
 
     def bands(self, grid: Vector) -> list[Mark]:
         along = self.fit.predict(self.rows_along(grid, self.groups[0]))

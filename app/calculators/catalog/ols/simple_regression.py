@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.calculators.catalog.ols.fit_chart import Picture
-from app.calculators.catalog.ols.model import Model, without_noise
+from app.calculators.catalog.ols.model import Model
 from app.calculators.common.linear_model import OLS
 from app.calculators.common.observations import FEW_ROWS
 from app.calculators.framework import (
@@ -25,6 +25,7 @@ from app.calculators.framework import (
 from app.charts import Band, Line, Mark, Points, Rule, Segments, Squares
 from app.stats.arrays import Vector
 from app.stats.moments import deviations
+from app.stats.noise import without_noise
 from app.text import Text
 
 SXX = r"\sum(x_i-\overline x)^2"

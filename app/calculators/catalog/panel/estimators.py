@@ -8,6 +8,7 @@ from app.calculators.common.panels import ENTITIES, OBSERVATIONS, PERIODS, entit
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, Value, Values, section, terms
 from app.charts import Axis, Bars, Chart, Labels, Line, Points, Rule
 from app.problems import Problem
+from app.stats.noise import without_noise
 from app.stats.panel.choice import Model
 from app.stats.panel.models import Components, PanelFit
 from app.text import Text
@@ -123,8 +124,8 @@ class Estimators(PanelBase):
             Col(Tex("i"), panel.entity[first] + 1),
             Col(Tex("x_{it}"), panel.x[first, self.drawn]),
             Col(Tex("y_{it}"), panel.y[first]),
-            Col(Tex(r"\widetilde x_{it}"), np.round(x[first], 12), digits=3),
-            Col(Tex(r"\widetilde y_{it}"), np.round(fit.y[first], 12), digits=3),
+            Col(Tex(r"\widetilde x_{it}"), without_noise(x[first], np.abs(x).max()), digits=3),
+            Col(Tex(r"\widetilde y_{it}"), without_noise(fit.y[first], np.abs(fit.y).max()), digits=3),
             title=Text("The first rows, transformed"),
         )
 

@@ -61,7 +61,7 @@ class Study(Calculator[HypothesisInputs]):
     @property
     def caption(self) -> str | Text:
         name = self.inputs.y
-        return self.table.columns[name].title if name in self.table else name
+        return self.table.columns[name].title if name in self.table else self.table.worded(name)
 
     @once
     def samples(self) -> Samples:

@@ -7,7 +7,7 @@ import numpy as np
 
 from app.calculators.catalog.tree.drawings import DRAWN_DEPTH, diagram, leaves_left_to_right, regions
 from app.calculators.catalog.tree.model import PLOTTED_DEPTH
-from app.calculators.catalog.tree.splitting import NO_SPLIT, Splitting
+from app.calculators.catalog.tree.splitting import Splitting
 from app.calculators.common.learning import FLATS, TRAINING, Examples
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Limits, Note, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Line, Points, Rule
@@ -160,7 +160,7 @@ class Tree(Splitting):
         features = self.examples.features
         shares = self.tree.importances(len(features))
         if not shares.any():
-            raise Refusal(NO_SPLIT)
+            raise Refusal(self.why_no_split())
         yield Chart(
             Text("Which features lower the impurity"),
             Axis(Text("Share of the total decrease"), (0, None), percent=True),

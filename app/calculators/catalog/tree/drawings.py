@@ -35,11 +35,11 @@ def leaves_left_to_right(tree: Trees) -> list[int]:
 
 
 def leaf_colors(tree: Trees, examples: Examples) -> dict[int, Color]:
-    """By class; or a colour each, while the palette lasts."""
+    """By class; or else the palette in turn, so that a leaf differs from those beside it."""
     leaves = leaves_left_to_right(tree)
     if examples.classes:
         return dict(zip(leaves, tree.answers[leaves].astype(int).tolist(), strict=True))
-    return {leaf: place if len(leaves) <= PALETTE_SIZE else 0 for place, leaf in enumerate(leaves)}
+    return {leaf: place % PALETTE_SIZE for place, leaf in enumerate(leaves)}
 
 
 def diagram(tree: Trees, examples: Examples, title: Text) -> Chart:

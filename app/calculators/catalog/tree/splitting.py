@@ -61,6 +61,14 @@ class Splitting(FittedTree):
         for feature in ranked[1:MOST_SEARCH_CHARTS]:
             yield self._search_chart(stump, feature, cuts[feature])
 
+    def why_no_split(self) -> Text:
+        if self.grower(self.examples, 1).grow(self.examples.y).feature[0] == LEAF:
+            return NO_SPLIT
+        return Text(
+            "The settings leave the tree no splits: see the number of splits, the minimum decrease "
+            "and the cost per leaf."
+        )
+
     def _search_chart(self, stump: Trees, feature: int, cuts: Cuts) -> Chart:
         best = cuts.impurities.argmin()
         return Chart(
