@@ -81,9 +81,10 @@ def moments(x: Vector) -> Moments:
         return Moments(x.size, mean, 0.0, None, None)
     if not 1 / LARGEST_SQUARE < sum_of_squares < LARGEST_SQUARE:
         raise OutOfRange(column=Text("the variable"))
-    z = centred / math.sqrt(sum_of_squares / x.size)
+    sd = math.sqrt(sum_of_squares / x.size)
+    z = centred / sd
     squares = z * z
-    mean, skewness = without_noise([mean, squares @ z / x.size], [math.sqrt(sum_of_squares / x.size), 1]).tolist()
+    mean, skewness = float(without_noise(mean, sd)), float(without_noise(squares @ z / x.size, 1))
     return Moments(x.size, mean, sum_of_squares, skewness, float(squares @ squares) / x.size)
 
 

@@ -11,6 +11,7 @@ from app.calculators.framework import Note
 from app.problems import Problem
 from app.stats.diagnostics.collinearity import correlation_spectrum
 from app.stats.instruments import IrrelevantInstruments
+from app.stats.least_squares import OutOfRange
 from app.stats.ols import PowersTooAlike
 from app.stats.problems import ConstantColumn
 from app.stats.sandwich import NoRobustError
@@ -97,12 +98,9 @@ def test_a_constant_response_is_named_by_two_stage_least_squares(calculate, csv_
         calculate("iv", data=data, y="y", x=["x"], endogenous=["x"], instruments=["z"])
 
 
-def test_the_spectrum_of_correlations_ignores_tiny_units():
-    x = np.random.default_rng(0).normal(size=(9, 3))
-
-    found = correlation_spectrum(x * [1, 1, 1e-170], "abc").eigenvalues
-
-    assert found == pytest.approx(np.linalg.eigvalsh(np.corrcoef(x.T))[::-1])
+def test_the_spectrum_of_correlations_names_a_column_too_small_to_square():
+    with pytest.raises(OutOfRange, match="“c”"):
+        correlation_spectrum(np.random.default_rng(0).normal(size=(9, 3)) * [1, 1, 1e-170], "abc")
 
 
 @pytest.mark.parametrize("unit", [1, 1e-30])

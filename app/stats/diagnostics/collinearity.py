@@ -7,7 +7,7 @@ import numpy as np
 
 from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.correlation import correlation_matrix
-from app.stats.least_squares import Name, dependences, factorize, solve
+from app.stats.least_squares import LARGEST_SQUARE, Name, OutOfRange, dependences, factorize, solve
 from app.stats.moments import deviations, require_rows
 from app.stats.ols import INTERCEPT, with_intercept
 from app.stats.problems import ConstantColumn, ExactDependence
@@ -77,7 +77,9 @@ class CorrelationSpectrum:
 def correlation_spectrum(x: Matrix, names: Sequence[Name]) -> CorrelationSpectrum:
     correlations = correlation_matrix(x, names)
     centred = deviations(x)
-    centred /= np.abs(centred).max(axis=0)  # the squares of tiny units would vanish
+    for square, name in zip(np.vecdot(centred.T, centred.T), names, strict=True):
+        if not 1 / LARGEST_SQUARE < square < LARGEST_SQUARE:
+            raise OutOfRange(column=name)
     # Singular values of the columns keep the small eigenvalues that forming the matrix would round away.
     singular = np.linalg.svd(centred / np.linalg.norm(centred, axis=0), compute_uv=False)
     rank = x.shape[1] - len(exact_relations(with_intercept(x)))

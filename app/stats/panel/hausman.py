@@ -90,7 +90,7 @@ def robust_test(panel: Panel, common: Sequence[int] = ()) -> RobustHausman:
 
     The `common` regressors, which depend on the period alone, say nothing of an entity's effect and are not compared.
     """
-    fit, added = _with_deviations(panel, [column for column in panel.varying if column not in common])
+    fit, added = _with_deviations(panel, [column for column in panel.varying.tolist() if column not in common])
     # In an orthonormal basis the added coefficients have the covariance σ²I under the classical assumptions.
     tested = fit.factorization.basis[:, -added:]
     # The more unevenly the entities share the information, the noisier a covariance that is summed over them.

@@ -3,7 +3,7 @@ import math
 import pytest
 from numpy.testing import assert_allclose
 
-from app.problems import OverLimit
+from app.problems import OverLimit, Refusal
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_smaller_rate_reaches_its_best_later(calculate):
 
 
 def test_three_classes_and_too_much_work_are_refused(boost):
-    with pytest.raises(OverLimit, match="Classes"):
+    with pytest.raises(Refusal, match="two values"):
         boost([0, 1, 2, 1], loss="logistic")
     with pytest.raises(OverLimit, match="stages"):
         boost(range(4000), stages=500, max_depth=20)

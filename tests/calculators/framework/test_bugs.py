@@ -36,7 +36,7 @@ def test_the_api_answers_500_and_the_log_has_the_place_but_no_data(client, break
 
 
 def test_a_lesser_section_costs_only_its_own_numbers(client, break_section, take_logged_bugs):
-    break_section("criteria")
+    break_section("tss")
 
     answer = client.post("/api/v1/calculators/ols?lang=en", json=INPUTS).json
 
@@ -46,10 +46,10 @@ def test_a_lesser_section_costs_only_its_own_numbers(client, break_section, take
 
 
 def test_a_broken_condition_is_logged_too(calculate, break_section, take_logged_bugs):
-    break_section("criteria", "when")
+    break_section("tss", "when")
 
     assert calculate("ols", **INPUTS)["coefficients"] == pytest.approx([1, 2.1])
-    assert "condition of section criteria" in take_logged_bugs()[0]
+    assert "condition of section tss" in take_logged_bugs()[0]
 
 
 @pytest.mark.bundled_course

@@ -9,7 +9,7 @@ import numpy as np
 from app.stats.arrays import Matrix, Vector
 from app.stats.binary.effects import Derivatives
 from app.tables.design import Design, Regressor
-from app.tables.expression import OPERATIONS, SHIFTS, Expression
+from app.tables.expression import OPERATIONS, SHIFTS, Expression, Operation
 from app.tables.sample import Sample
 from app.text import Text
 
@@ -59,7 +59,7 @@ class Variables:
     def at_means(self, rows: int = 1) -> "Variables":
         return replace(self, values={each: np.full(rows, values.mean()) for each, values in self.values.items()})
 
-    def with_values(self, variable: Variable, values: Vector) -> "Variables":
+    def with_values(self, variable: Variable, values: np.ndarray) -> "Variables":
         return replace(self, values={**self.values, variable: values})
 
     def matrix(self) -> Matrix:
@@ -93,7 +93,8 @@ class Variables:
             return self.values[_written(part)]
         if part.operation == "number":
             return part.number
-        return OPERATIONS[part.operation](*map(self._evaluate, part.operands))
+        operation: Operation = OPERATIONS[part.operation]
+        return operation(*map(self._evaluate, part.operands))
 
 
 def _is_variable(part: Expression) -> bool:
