@@ -60,3 +60,13 @@ def test_refusals_give_their_reason(calculate, csv_of, inputs, reason):
 def test_too_large_a_model_is_refused_before_it_starts(calculate, csv_of):
     with pytest.raises(OverLimit):
         calculate("forecast", data=csv_of(y=np.tile(Y, 70)), method="arima", p=4, q=4)
+
+
+def test_the_default_forecast_is_for_the_periods_after_the_last(calculate, csv_of):
+    quarters = [f"{year}-Q{quarter}" for year in (2021, 2022, 2023) for quarter in (1, 2, 3, 4)]
+    inputs = {"data": csv_of(quarter=quarters[::-1], y=Y[:12][::-1]), "y": "y", "method": "naive", "horizon": 2}
+
+    ahead, held_out = calculate("forecast", **inputs), calculate("forecast", holdout=True, **inputs)
+
+    assert (ahead["periods"], ahead["forecast"]) == (["2024 Q1", "2024 Q2"], pytest.approx([Y[11]] * 2))
+    assert (held_out["periods"], held_out["forecast"]) == (["2023 Q3", "2023 Q4"], pytest.approx([Y[9]] * 2))

@@ -26,6 +26,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Band, Chart, Line, Points
 from app.problems import Problem
 from app.stats.series.forecasting import Accuracy, accuracy
+from app.tables.table import Label
 from app.text import Text
 
 HORIZON = Text("Steps ahead h")
@@ -78,7 +79,7 @@ class Forecasting(Working):
         )
         ends = low[-1], high[-1]
         yield Values(
-            Value(None, Tex(r"\widehat y_{T+@h\mid T}")(h=horizon), values[-1]),
+            Value(None, self._last_forecast_title, values[-1]),
             Value(None, Text("Interval"), interval(*ends, shown=Tex("[@ends]")(ends=ends)), digits=3),
             Value(None, "RMSE", accuracy(actual, values).rmse, digits=3)
             if actual.size
@@ -90,6 +91,17 @@ class Forecasting(Working):
             yield Note(
                 Text(r"The model is for $\ln y$. Its forecast and bounds are exponentiated, which gives a median.")
             )
+
+    @property
+    def periods(self) -> list[Label]:
+        """The names of the periods that are forecast."""
+        return self.series.timeline.captions(len(self.past) + np.arange(self.inputs.horizon))
+
+    @property
+    def _last_forecast_title(self) -> Text | Tex:
+        if self.series.timeline.clock.columns:
+            return Text("Forecast: @period")(period=self.periods[-1])
+        return Tex(r"\widehat y_{T+@h\mid T}")(h=self.inputs.horizon)
 
     @property
     def _interval_label(self) -> Text:
@@ -120,7 +132,7 @@ class Forecasting(Working):
             height=160,
         )
         yield Grid(
-            Col(Tex("h"), steps),
+            Col(Text("Period"), self.periods, "periods"),
             Col(Text("Forecast"), self.predicted, "forecast"),
             Col(Text("From"), low, "lower"),
             Col(Text("To"), high, "upper"),
