@@ -48,7 +48,7 @@ def waves(count: int) -> str:
     return "+".join(f"a{number}*sin(b{number}*x0+{number})" for number in range(count))
 
 
-ARIMA = {"method": "arima", "horizon": 200}
+ARIMA = {"method": "arima", "horizon": 200, "holdout": True}
 SEASONAL = {"p": 2, "q": 2, "seasonal_p": 2, "seasonal_q": 2, "period": 29}
 CURVES = ["linear", "polynomial", "logarithmic", "exponential", "power", "harmonic", "logistic"]
 CASES: dict[str, list[Case]] = {
@@ -73,8 +73,8 @@ CASES: dict[str, list[Case]] = {
     "distribution": [(0, {"family": "f", "df": 1e7, "df2": 1e7, "alpha": 1e-12})],
     "ensemble": [model(3000, 20, size=16), model(3000, 1, size=333), model(1000, 2, size=500, boosting_depth=6)],
     "forecast": [
-        series(50_000, period=40, horizon=200),
-        series(5000, period=400, horizon=200),
+        series(50_000, period=40, horizon=200, holdout=True),
+        series(5000, period=400, horizon=200, holdout=True),
         series(5000, p=2, q=2, **ARIMA),
         series(3700, p=4, q=4, **ARIMA),
         series(900, **SEASONAL, **ARIMA),

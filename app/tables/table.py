@@ -186,6 +186,6 @@ def _before_comma(title: Text, language: Language) -> str:
 def _with_captions(term: str, described: tuple[tuple[str, Text], ...], language: Language) -> str:
     if language == "en":
         return term
-    captions = {name: _before_comma(title, language) for name, title in described}
+    captions = {name: _before_comma(title, language).partition(" (")[0] for name, title in described}
     names = "|".join(map(re.escape, sorted(captions, key=len, reverse=True)))
     return re.sub(rf"(?<!\w)(?:{names})(?![^\W²³]|\()", lambda name: captions[name[0]], term)
