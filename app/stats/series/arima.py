@@ -29,7 +29,8 @@ from app.stats.series.whittle import scouted_peaks
 EDGE = 5.0
 INTERIOR = 0.995
 MOST_EVALUATIONS = 1200
-SCOUTED_STARTS = 5
+# A larger model gets fewer, so that their rows times the cost of a row stay within this work.
+SCOUTED_STARTS, SCOUTED_WORK = 5, 200_000
 # Every search stops roughly at its peak, and only the highest goes on to the top.
 ROUGH, FINE = {"ftol": 1e-7, "gtol": 1e-4}, {"ftol": 1e-11, "gtol": 1e-6}
 # Partial autocorrelations this close are taken to lead to the same peak.
@@ -218,11 +219,12 @@ def _starts(loss: Callable[[Vector], float], order: Order, series: Vector) -> li
         fixed[1:, [0, order.p]] = [[1.5], [-1.5]]
     # MA terms also give it narrow peaks, where a root meets a dip in the spectrum.
     scouted: list[Vector] = []
-    if order.q or order.seasonal_q:
+    affordable = min(SCOUTED_STARTS, SCOUTED_WORK // (len(series) * order.terms * (order.memory + 10)))
+    if affordable and (order.q or order.seasonal_q):
         for point in sorted(scouted_peaks(series, order.counts, order.period), key=loss):
             if all(np.abs(np.tanh(point) - np.tanh(other)).max() > SAME_PEAK for other in scouted):
                 scouted.append(point)
-    return [*fixed, *scouted[:SCOUTED_STARTS]]
+    return [*fixed, *scouted[:affordable]]
 
 
 def _curvature_errors(log_likelihood: Callable[[Vector], float], peak: Vector) -> Vector:
