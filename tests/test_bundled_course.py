@@ -1,22 +1,17 @@
 """Every card's calculator and exercise, as a student gets them."""
 
-import math
 import re
 
 import pytest
 
-from app.calculators.run import datasets, registry
+from app.calculators.run import registry
 from app.course.course import build_course
 from app.locale import LANGUAGES
 from app.paths import CONTENT
-from app.practice.drawing import pose
-from app.practice.specification import Spec
-from app.practice.wording import fill
 from app.services.content.course_folder import read_folder
 
 COURSE = build_course(read_folder(CONTENT)[0])
 WITH_EXERCISE = [card.id for card in COURSE.cards.values() if card.exercise]
-SEEDS = range(40)
 
 pytestmark = pytest.mark.bundled_course
 
@@ -52,26 +47,6 @@ def test_every_section_is_fully_worded_in_both_languages(name, client):
 
         assert page.status_code == 200, card_id
         assert unfinished(page.text) == [], card_id
-
-
-def test_at_least_forty_cards_have_an_exercise():
-    assert len(WITH_EXERCISE) >= 40
-
-
-@pytest.mark.parametrize("card_id", WITH_EXERCISE)
-def test_an_exercise_has_a_well_defined_answer_for_every_seed(card_id):
-    card = COURSE.cards[card_id]
-    spec, wordings = Spec.of(card.exercise), set()
-    for seed in SEEDS:
-        exercise = pose(spec, card.block("exercise", "ru"), seed, datasets.stored(COURSE.data_files))
-        key = round(exercise.key.right.exact, spec.decimals)
-        wordings.add(fill(exercise, card.block("exercise", "ru"), "ru"))
-
-        assert math.isfinite(key)
-        assert exercise.key.is_right(key)
-        for name, (slip, _) in exercise.key.slips.items():
-            assert not exercise.key.is_right(round(slip, spec.decimals)), name
-    assert len(wordings) >= 8
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

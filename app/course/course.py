@@ -45,7 +45,7 @@ class Translated:
         return self.html(self.text(language).body, language)
 
     def block(self, name: str, language: Language) -> str:
-        """The source of `hint`, `exercise` or `correction`; empty if there is none."""
+        """The source of `hint`, `exercise`, `solution` or `correction`; empty if there is none."""
         return self.text(language).blocks.get(name) or self.original.blocks.get(name, "")
 
     def slips(self, language: Language) -> dict[str, str]:

@@ -10,7 +10,7 @@ from app.course.formulas import prose_only
 from app.course.front_matter import FrontMatter, parse_front_matter
 from app.text import Text
 
-LIFTED_BLOCKS = ("hint", "exercise", "slip", "correction")
+LIFTED_BLOCKS = ("hint", "exercise", "slip", "solution", "correction")
 SHOWN_BLOCKS = ("details", "mistake")
 CACHED_DOCUMENTS = 10_000
 
@@ -26,7 +26,7 @@ class Document:
     source: str  # the whole file with its front matter blanked, so positions give true line numbers
     title: str
     body: str
-    blocks: dict[str, str]  # hint, exercise, correction
+    blocks: dict[str, str]  # hint, exercise, solution, correction
     slips: dict[str, str]
 
     @property

@@ -56,15 +56,15 @@ def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: 
         drawn_columns(drawn)  # before a later draw combines columns of different lengths
     report = Calculation.of(_request(spec, drawn), data_sets).report()
     values = report.values
-    for path in quoted:
-        find_value(path, drawn, values)
+    shown = {path: find_value(path, drawn, values) for path in quoted}
+    rounded = [value for path, value in shown.items() if path not in drawn and isinstance(value, float)]
     for condition in spec.where:
         if not _holds(condition, drawn, values):
             raise Refusal(Text("“@condition” does not hold.")(condition=condition))
 
     def key_of(expression: str) -> Key:
         exact = evaluate(expression, drawn, values)
-        as_shown = evaluate(expression, drawn, values, rounded=quoted)
+        as_shown = evaluate(expression, drawn, values, rounded)
         if exact.ndim or not (math.isfinite(exact) and math.isfinite(as_shown)):
             raise Refusal(Text("“@text” is not one number.")(text=expression))
         if abs(exact) >= LARGEST_KEY:
@@ -73,9 +73,9 @@ def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: 
 
     right = key_of(spec.answer)
     slips = {name: key_of(expression) for name, expression in spec.slips.items()}
-    key = AnswerKey(right, slips, spec.decimals)
+    key = AnswerKey(right, slips, spec.decimals, spec.unit)
     key.require_apart()
-    return Exercise(spec, drawn, values, key, _solution(report, spec.solution))
+    return Exercise(spec, drawn, {"answer": right.exact} | values, key, _solution(report, spec.solution))
 
 
 def _holds(condition: str, drawn: Mapping[str, Any], values: Mapping[str, Any]) -> bool:

@@ -1,5 +1,6 @@
 """The names and formulas of an exercise, which refer to its draws and to its calculator's values."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -10,7 +11,7 @@ from app.calculators.run.presets import lookup
 from app.problems import Refusal
 from app.tables.expression import parse
 from app.tables.numbers import parse_number
-from app.text import Text, format_number
+from app.text import DIGITS, Text, format_number
 
 PATH = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.-?\w+)*(?![\w.]*\s*\()")
 
@@ -28,16 +29,17 @@ def find_value(path: str, drawn: Mapping[str, Any], values: Mapping[str, Any]) -
 
 
 def evaluate(
-    expression: str, drawn: Mapping[str, Any], values: Mapping[str, Any], rounded: Collection[str] = ()
+    expression: str, drawn: Mapping[str, Any], values: Mapping[str, Any], rounded: Collection[float] = ()
 ) -> np.ndarray:
+    """A value that is among `rounded` is taken as the wording shows it, under whatever name it is quoted there."""
     variables: dict[str, np.ndarray] = {}
 
     def variable(found: re.Match[str]) -> str:
         if found[0] == "pi":
             return found[0]
         value = find_value(found[0], drawn, values)
-        if found[0] in rounded and found[0] not in drawn and isinstance(value, float) and 1e-4 <= abs(value) < 1e12:
-            value = parse_number(format_number(value, "en"))
+        if isinstance(value, float) and any(math.isclose(value, quoted) for quoted in rounded):
+            value = _as_shown(value)
         name = f"v{len(variables)}"
         try:
             variables[name] = np.asarray(value, float)
@@ -48,3 +50,8 @@ def evaluate(
     text = PATH.sub(variable, expression.strip())
     with np.errstate(all="ignore"):
         return np.asarray(parse(text, variables).evaluate(variables), float)
+
+
+def _as_shown(value: float) -> float:
+    in_full = 1e-4 <= abs(value) < 1e12
+    return parse_number(format_number(value, "en") if in_full else f"{value:.{DIGITS}g}")

@@ -1,6 +1,5 @@
-"""Reading a typed answer and comparing it with the key."""
+"""Comparing a typed answer with the key."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,27 +7,16 @@ from itertools import combinations
 from typing import NamedTuple
 
 from app.locale import Language
-from app.problems import Problem, Refusal
-from app.tables.numbers import parse_number
+from app.practice.typed_answer import NotAnAnswer, read_answer
+from app.practice.units import UNITS, UnitName
+from app.problems import Refusal
 from app.text import Text, format_number
 
-LONGEST_ANSWER = 60
 EXACT_DIGITS = 10
 
 
-class NotAnAnswer(Problem):
-    wording = Text("Type one number, such as 0.75, −1.5 or 3/4.")
-
-
-def read_answer(typed: str) -> float:
-    top, slash, bottom = typed.partition("/")
-    try:
-        answer = parse_number(top) / (parse_number(bottom) if slash else 1)
-    except (ValueError, ZeroDivisionError) as error:
-        raise NotAnAnswer(field="answer") from error
-    if len(typed) > LONGEST_ANSWER or not math.isfinite(answer):
-        raise NotAnAnswer(field="answer")
-    return answer
+class DoubtfulUnit(NotAnAnswer):
+    wording = Text("That unit changes the size of the number. Type the number alone, in the unit of the problem.")
 
 
 def matches(answer: float, key: float, decimals: int) -> bool:
@@ -44,12 +32,29 @@ class Key(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    correct: bool
+    slip: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class AnswerKey:
     """The right answer, and what each known slip would give."""
 
     right: Key
     slips: Mapping[str, Key]
     decimals: int
+    unit: UnitName | None
+
+    def mark(self, typed: str) -> Verdict:
+        """Raises `NotAnAnswer`, and so spends no attempt, if what was typed cannot be judged."""
+        answer = read_answer(typed)
+        value = answer.value_in(self.unit)
+        if self.is_right(value):
+            return Verdict(True)
+        if self.is_right(answer.number):  # an exercise may ask for per cent without declaring its unit
+            raise DoubtfulUnit(field="answer")
+        return Verdict(False, self.slip_in(value))
 
     def is_right(self, answer: float) -> bool:
         return self._points_to(answer, self.right)
@@ -61,10 +66,22 @@ class AnswerKey:
         return any(matches(answer, value, self.decimals) for value in key)
 
     def shown(self, language: Language) -> str:
+        return self._written(self.right.exact, language)
+
+    def shown_from_rounded(self, language: Language) -> str | None:
+        """What the wording's rounded numbers give, if that is another number."""
+        written = self._written(self.right.as_shown, language)
+        return None if written == self.shown(language) else written
+
+    def unit_shown(self, language: Language) -> str:
+        return UNITS[self.unit].after_number.say(language) if self.unit else ""
+
+    def _written(self, value: float, language: Language) -> str:
         """Rounded as at school, with a half going away from zero."""
-        exact = Decimal(f"{self.right.exact:.{EXACT_DIGITS}f}")
+        exact = Decimal(f"{value:.{EXACT_DIGITS}f}")
         rounded = round(exact + Decimal("1e-12").copy_sign(exact), self.decimals)
-        return format_number(float(rounded), language, 15)
+        gap = "" if self.unit in (None, "percent") else "\u00a0"
+        return format_number(float(rounded), language, 15) + gap + self.unit_shown(language)
 
     def require_apart(self) -> None:
         """A typed number must point to the answer or to one slip."""

@@ -18,14 +18,14 @@ CHECKED_SEEDS = 3
 
 
 def check_exercise(
-    declared: Mapping[str, Any], wording: str, slips: Mapping[str, str], data_sets: DataSets
+    declared: Mapping[str, Any], wording: str, slips: Mapping[str, str], data_sets: DataSets, last_step: str = ""
 ) -> list[Text]:
     """Why an `exercise:` block would not give a sound problem; empty if it would."""
     try:
         spec = Spec.of(declared)
         for seed in range(CHECKED_SEEDS):
             exercise = pose(spec, wording, seed, data_sets, CHECKED_ATTEMPTS)
-        filled = "\n\n".join(fill(exercise, text, "en") for text in (wording, *slips.values()))
+        filled = "\n\n".join(fill(exercise, text, "en") for text in (wording, last_step, *slips.values()))
     except Problem as problem:
         return [problem.message]
     if unfilled := re.search(r"\{\{.*?\}\}", prose_only(filled)):

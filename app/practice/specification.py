@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from app.practice.units import UnitName
 from app.problems import Refusal
 from app.validation import file_fault
 
@@ -35,6 +36,7 @@ class Spec(Declaration):
     where: list[str] = []
     inputs: dict[str, Any] = {}
     answer: str
+    unit: UnitName | None = None
     decimals: int = Field(2, ge=0, le=6)
     slips: dict[str, str] = {}
     solution: list[str] = Field(min_length=1)

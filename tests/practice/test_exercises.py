@@ -38,6 +38,14 @@ def test_an_answer_worked_from_the_rounded_figures_in_the_wording_is_right():
 
     assert fill(exercise, "$m={{ mean }}$", "ru") == "$m=2{,}333$"
     assert [exercise.key.is_right(answer) for answer in (6999, 7000, 7001)] == [True, True, False]
+    assert (exercise.key.shown("en"), exercise.key.shown_from_rounded("en")) == ("7000", "6999")
+
+
+def test_the_last_step_of_a_solution_may_quote_the_answer_and_is_checked():
+    spec = Spec.of(VARIANCE | {"draw": {"y": [1, 3]}, "answer": "100 * variance", "slips": {}})
+    assert fill(pose(spec, "", 0, DATA), "{{ answer }}", "en") == "100"
+    (fault,) = check_exercise(VARIANCE, "{{ y }}", SLIPS, DATA, "{{ lost }}")
+    assert "lost" in fault.say("en")
 
 
 def test_the_key_is_shown_rounded_as_at_school():
@@ -56,6 +64,7 @@ def test_the_key_is_shown_rounded_as_at_school():
         ({"slips": {}}, "n-minus-one"),
         ({"draw": {"y": {"from": 1, "to": 2, "count": 5, "distinct": True}}}, "too few"),
         ({"decimals": -1}, "decimals"),
+        ({"unit": "furlong"}, "unit"),
         ({"draw": {"y": {"from": -1e308, "to": 1e308}}}, "too many"),
         ({"draw": {"y": [1, 2, 3], "z": [1, 2], "w": "y + z"}}, "differ in length"),
         ({"answer": "variance * 1e30"}, "too large"),

@@ -44,7 +44,8 @@ def calculations_differ(path: str, old: bytes | None, new: bytes) -> bool:
     def declared(content: bytes) -> tuple[object, ...]:
         document = parse_document(path, content)
         numbers = {place[1] for place in find_numbers(document.source)}
-        return document.front_matter.values, document.blocks.get("exercise"), set(document.slips), numbers
+        filled_in = document.blocks.get("exercise"), document.blocks.get("solution")
+        return document.front_matter.values, filled_in, set(document.slips), numbers
 
     if old == new or kind_of(path) not in (*DOCUMENTS, Kind.DATA):
         return False
@@ -58,7 +59,8 @@ def _check_card(course: Course, card: Card, document: Document) -> Iterator[Faul
             yield Fault(document.path, lines.get("try", 1), reason)
     if card.exercise and (wording := document.blocks.get("exercise")):
         line = lines.get("exercise") or line_at(document.source, document.source.index(wording))
-        for reason in check_exercise(card.exercise, wording, card.original.slips | document.slips, data_sets):
+        slips, last_step = card.original.slips | document.slips, document.blocks.get("solution", "")
+        for reason in check_exercise(card.exercise, wording, slips, data_sets, last_step):
             yield Fault(document.path, line, reason)
 
 

@@ -15,7 +15,7 @@ from app.db.database import Database
 from app.db.preparation import ExerciseAttempt
 from app.locale import Language
 from app.practice.drawing import Exercise, pose
-from app.practice.marking import read_answer
+from app.practice.marking import Verdict
 from app.practice.specification import Spec
 from app.practice.wording import fill
 from app.services.errors import NotFound
@@ -37,14 +37,11 @@ class Task:
     def slip_html(self, slip: str, language: Language) -> str:
         return self._html(self.card.slips(language).get(slip, ""), language)
 
+    def last_step_html(self, language: Language) -> str:
+        return self._html(self.card.block("solution", language), language)
+
     def _html(self, source: str, language: Language) -> str:
         return self.card.html(fill(self.exercise, source, language), language)
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    correct: bool
-    slip: str | None = None
 
 
 class Attempt(Form):
@@ -79,16 +76,22 @@ def _posed(card: Card, seed: int, data_files: DataFiles) -> Task:
 
 
 def mark(task: Task, typed: str) -> Verdict:
-    """Raises `NotAnAnswer`, and so spends no attempt, if what was typed is not a number."""
-    answer = read_answer(typed)
-    key = task.exercise.key
-    return Verdict(True) if key.is_right(answer) else Verdict(False, key.slip_in(answer))
+    """Raises `NotAnAnswer`, and so spends no attempt, if what was typed cannot be judged."""
+    return task.exercise.key.mark(typed)
 
 
 def record(db: Database, user: User, task: Task, verdict: Verdict, now: datetime) -> None:
     row = {"user_id": user.id, "card_id": task.card.id, "seed": task.seed, "correct": verdict.correct, "at": now}
     with db.transaction(user.id) as connection:
         connection.execute(db.insert_new(ExerciseAttempt), row)
+
+
+def recorded(db: Database, user: User, task: Task) -> Verdict | None:
+    """How the student's first attempt at these numbers went; None if they have made none."""
+    query = select(ExerciseAttempt.correct).filter_by(user_id=user.id, card_id=task.card.id, seed=task.seed)
+    with db.read() as session:
+        correct = session.scalar(query)
+    return None if correct is None else Verdict(correct)
 
 
 def scores_of(db: Database, user: User) -> dict[str, tuple[int, int]]:

@@ -2,7 +2,7 @@ from uuid import UUID
 
 import pytest
 
-from app.practice.marking import NotAnAnswer
+from app.practice.typed_answer import NotAnAnswer
 from app.problems import Refusal
 from app.services.accounts import users
 from app.services.errors import NotFound
