@@ -37,9 +37,12 @@ def find_numbers(source: str) -> Iterator[re.Match[str]]:
 
 def fill_numbers(source: str, number_at: Callable[[str], float | None], language: Language) -> str:
     """`{{ path }}` is written as the calculator writes it, and `{{ path | 2 }}` to two significant digits."""
+    return replace_numbers(source, lambda place: format_number(number_at(place[1]), language, int(place[2] or DIGITS)))
+
+
+def replace_numbers(source: str, replacement: Callable[[re.Match[str]], str]) -> str:
     pieces, start = [], 0
     for place in find_numbers(source):
-        written = format_number(number_at(place[1]), language, int(place[2] or DIGITS))
-        pieces += [source[start : place.start()], written]
+        pieces += [source[start : place.start()], replacement(place)]
         start = place.end()
     return "".join(pieces) + source[start:]

@@ -1,68 +1,71 @@
-"""Finding cards by words in any of their forms, or by number."""
+"""Finding cards and lessons by words in any of their forms, or a card by its number."""
 
 import math
 import re
-import threading
+from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice, takewhile
-
-from snowballstemmer.english_stemmer import EnglishStemmer
-from snowballstemmer.russian_stemmer import RussianStemmer
+from itertools import chain, islice, takewhile
 
 from app.course.course import Card, Course
-from app.course.formulas import replace_formulas
+from app.course.passages import (
+    LessonParagraph,
+    Passage,
+    paragraphs_of,
+    readable_words,
+    sentences_by_paragraph,
+    weighted_words,
+)
+from app.course.word_forms import are_forms, shared_start, words_of
 from app.locale import Language
 
 MOST_WORDS = 12
-QUESTION_WEIGHT = 8
-SHORT_ANSWER_WEIGHT = 2
 SHORTEST_PREFIX = 4
-_WORD = re.compile(r"[^\W_]+")
-_NUMBER = re.compile(r"\s*(?:№|#|no\.?|вопрос|карточка|card)?\s*(\d{1,6})\.?\s*", re.IGNORECASE)
-_MARKUP = re.compile(r"\]\([^)]*\)|\\[a-zA-Z]+|^ */{3,} *\w*", re.MULTILINE)
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^ */{3,}.*$|^ *(?:[-*]|\d+\.) ", re.MULTILINE)
-_SENTENCE_BREAK = re.compile(r"(?<=[.?!]) (?=[A-ZА-ЯЁ])")
-_STEMMERS = RussianStemmer(), EnglishStemmer()
-_stemming = threading.Lock()  # a stemmer keeps the word that it is working on
+LEAST_SHARE_OF_WORDS = 0.75
+_NUMBER = re.compile(r"(?:(?:вопрос|карточка|question|card) ?)?(?:(?:№|#|no?\.?) ?)?(\d{1,9})\.?", re.IGNORECASE)
+_is_filler = re.compile(
+    "в|во|и|или|к|с|со|о|об|у|на|по|из|от|до|за|для|при|ли|же|это|что|чем|такое|как|как(?:ой|ая|ое|ие|ов[аоы]?)"
+    "|весь|зачем|почему|когда|a|an|the|of|in|on|to|for|and|or|is|are|do|does|what|how|why|when|which|s"
+).fullmatch
 
 
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold().replace("ё", "е"))
-
-
-@lru_cache(50_000)
-def stem(word: str) -> str:
-    with _stemming:
-        root = _STEMMERS[word.isascii()].stemWord(word)
-    # Snowball keeps the fleeting vowel of «ошибок» and «остаток».
-    return re.sub(r"(?<=\w{3})[ое]к$", "к", root)
-
-
-def _is_form_of(word: str, sought: str) -> bool:
-    return (len(sought) >= SHORTEST_PREFIX and word.startswith(sought)) or stem(word) == stem(sought)
+def card_number(typed: str) -> int | None:
+    """From `54`, `№54` or `вопрос 54`."""
+    found = _NUMBER.fullmatch(" ".join(typed.split()))
+    return int(found[1]) if found else None
 
 
 @dataclass(frozen=True, slots=True)
 class Hits:
-    cards: list[Card]
-    forms: frozenset[str]
-    """The words that matched, as `words_of` spells them."""
+    cards: list[Card] = field(default_factory=list)
+    lessons: list[LessonParagraph] = field(default_factory=list)
+    forms: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The words of the course that each word of the query matched, as `words_of` spells them."""
+    is_partial: bool = False
+    """Whether each hit lacks some word of the query."""
 
-    def excerpt(self, card: Card, language: Language) -> str:
-        """The answer, as Markdown, from the sentence that has most of the words to the end of its paragraph."""
-        body = replace_formulas(card.text(language).body, lambda math: " … " if math.display else f"${math.tex}$")
-        paragraphs = (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(body))
-        prose = [_SENTENCE_BREAK.split(part) for part in paragraphs if part and not part.startswith(("|", "!"))]
+    @property
+    def absent(self) -> list[str]:
+        return [sought for sought, forms in self.forms.items() if not forms]
+
+    @property
+    def present(self) -> list[str]:
+        return [sought for sought, forms in self.forms.items() if forms]
+
+    def count_in(self, source: str) -> int:
+        """How many of the query's words the text has."""
+        words = readable_words(source)
+        return sum(not forms.isdisjoint(words) for forms in self.forms.values())
+
+    def excerpt(self, source: str) -> str:
+        """Markdown from the sentence that has most of the words to the end of its paragraph."""
+        prose = sentences_by_paragraph(source)
         places = [(sentences, start) for sentences in prose for start in range(len(sentences))]
-        sentences, start = max(places, key=lambda place: self._count_in(place[0][place[1]]), default=([], 0))
+        sentences, start = max(places, key=lambda place: self.count_in(place[0][place[1]]), default=([], 0))
         return " ".join(sentences[start:])
-
-    def _count_in(self, text: str) -> int:
-        return len({stem(word) for word in self.forms.intersection(words_of(text))})
 
 
 class Index:
@@ -70,42 +73,52 @@ class Index:
 
     def __init__(self, course: Course) -> None:
         self.course = course
-        self.weights: dict[str, dict[str, int]] = defaultdict(dict)
-        for card in course.cards.values():
-            counts: Counter[str] = Counter()
-            for text in card.editions.values():
-                counts.update(words_of(_MARKUP.sub(" ", text.title)) * QUESTION_WEIGHT)
-                counts.update(words_of(_MARKUP.sub(" ", text.body.partition("///")[0])) * SHORT_ANSWER_WEIGHT)
-                counts.update(set(words_of(_MARKUP.sub(" ", text.body))))
-            for word, count in counts.items():
-                self.weights[word][card.id] = count
-        self.vocabulary = sorted(self.weights)
+        self.passages: list[Passage] = [*course.cards.values(), *chain(*map(paragraphs_of, course.chapters.values()))]
+        self.places: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        for place, passage in enumerate(self.passages):
+            for word in weighted_words(passage):
+                self.places[word].append(place)
+        self.vocabulary = sorted(self.places)
 
-    def _forms(self, sought: str) -> Iterator[str]:
-        """Only words that begin like the query are stemmed: stemming the whole course would take a second."""
-        root = stem(sought)
-        start = root[: max(len(root) - 2, 3)]
-        following = islice(self.vocabulary, bisect_left(self.vocabulary, start), None)
-        return (word for word in takewhile(lambda word: word.startswith(start), following) if _is_form_of(word, sought))
-
-    def find(self, query: str) -> Hits:
-        """Cards with all of the words, best first; failing that, those with the most of them."""
-        if (number := _NUMBER.fullmatch(query)) and int(number[1]) in self.course.numbered:
-            return Hits([self.course.numbered[int(number[1])]], frozenset())
-        scores: dict[str, float] = defaultdict(float)
-        matched: Counter[str] = Counter()
-        all_forms: set[str] = set()
-        for sought in dict.fromkeys(words_of(query)[:MOST_WORDS]):
-            counts: Counter[str] = Counter()
-            for form in self._forms(sought):
-                counts.update(self.weights[form])
-                all_forms.add(form)
-            for card_id, count in counts.items():
-                scores[card_id] += math.log1p(count) * math.log1p(len(self.course.cards) / len(counts))
+    def find(self, query: str, language: Language) -> Hits:
+        """What has all of the words, best first. A long query may do without a quarter of them."""
+        if (number := card_number(query)) in self.course.numbered:
+            return Hits([self.course.numbered[number]])
+        words = words_of(query) if number is None else [str(number)]
+        telling = list(dict.fromkeys([word for word in words if not _is_filler(word)] or words))
+        forms = {sought: self._forms(sought) for sought in telling[:MOST_WORDS]}
+        scores: dict[int, float] = defaultdict(float)
+        matched: Counter[int] = Counter()
+        for spellings in forms.values():
+            counts = Counter(chain(*(self.places[form] for form in spellings)))
+            for place, count in counts.items():
+                scores[place] += math.log1p(count) * math.log1p(len(self.passages) / len(counts))
             matched.update(counts.keys())
-        most = max(matched.values(), default=0)
-        best = sorted((card_id for card_id in scores if matched[card_id] == most), key=lambda card_id: -scores[card_id])
-        return Hits([self.course.cards[card_id] for card_id in best], frozenset(all_forms))
+        needed = max([*matched.values(), math.ceil(LEAST_SHARE_OF_WORDS * len(forms))])
+        places = sorted((place for place in scores if matched[place] == needed), key=lambda at: (-scores[at], at))
+        best = [self.passages[place] for place in places]
+        cards = [passage for passage in best if isinstance(passage, Card)]
+        lessons = _best_of_each_lesson([passage for passage in best if isinstance(passage, LessonParagraph)], language)
+        return Hits(cards, lessons, forms, is_partial=needed < len(forms))
+
+    def _forms(self, sought: str) -> frozenset[str]:
+        """A word that has no form in the course is taken for the beginning of one."""
+        # Only words that begin alike are compared: taking every word apart would slow the first search.
+        alike = (word for word in self._beginning_with(shared_start(sought)) if word == sought or not _is_filler(word))
+        forms = frozenset(word for word in alike if are_forms(word, sought))
+        return forms or frozenset(self._beginning_with(sought) if len(sought) >= SHORTEST_PREFIX else ())
+
+    def _beginning_with(self, start: str) -> Iterator[str]:
+        following = islice(self.vocabulary, bisect_left(self.vocabulary, start), None)
+        return takewhile(lambda word: word.startswith(start), following)
+
+
+def _best_of_each_lesson(ranked: list[LessonParagraph], language: Language) -> list[LessonParagraph]:
+    """In the reader's language, if the words are there."""
+    best: dict[str, LessonParagraph] = {}
+    for paragraph in sorted(ranked, key=lambda paragraph: paragraph.language != language):
+        best.setdefault(paragraph.chapter.id, paragraph)
+    return list(best.values())
 
 
 @lru_cache(1)

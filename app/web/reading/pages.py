@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from app.course.file_kinds import FIGURE_TYPES
+from app.course.search import card_number
 from app.services.content.lessons import lesson_parts
 from app.services.errors import NotFound
 from app.services.study import daily_queue
@@ -84,9 +85,10 @@ def _day() -> daily_queue.Day | None:
 
 
 def _jump(typed: str) -> ResponseReturnValue:
-    if typed.isdecimal() and len(typed) < 10 and (found := course().numbered.get(int(typed))):
-        return redirect(card_url(found.id))
-    return failure(Text("There is no card number @number.")(number=typed[:20]), 404)
+    number = card_number(typed)
+    if number in course().numbered:
+        return redirect(card_url(course().numbered[number].id))
+    return failure(Text("There is no card number @number.")(number=typed[:20] if number is None else str(number)), 404)
 
 
 def _neighbours(items: Iterable[Item], item: Item) -> tuple[Item | None, Item | None]:

@@ -1,10 +1,11 @@
 """The search page."""
 
 import re
+from urllib.parse import quote
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, g, render_template, request
 
-from app.course.search import Hits, index_of, words_of
+from app.course.search import Hits, index_of
 from app.web.core.context import course
 
 MOST_SHOWN = 30
@@ -17,7 +18,7 @@ bp = Blueprint("search", __name__)
 @bp.get("/search")
 def page() -> str:
     query = request.args.get("q", "").strip()[:LONGEST_QUERY]
-    hits = index_of(course()).find(query) if query else None
+    hits = index_of(course()).find(query, g.language) if query else None
     return render_template("reading/search.html", query=query, hits=hits, most=MOST_SHOWN)
 
 
@@ -25,7 +26,12 @@ def page() -> str:
 def highlight(html: str, hits: Hits) -> str:
     def marked(found: re.Match[str]) -> str:
         word = found[1]
-        is_hit = word and hits.forms.intersection(words_of(word))
-        return f"<mark>{word}</mark>" if is_hit else found[0]
+        return f"<mark>{word}</mark>" if word and hits.count_in(word) else found[0]
 
     return _MARKUP_OR_WORD.sub(marked, html)
+
+
+@bp.app_template_filter()
+def text_fragment(text: str) -> str:
+    """Makes a link scroll to this text. A browser that cannot do that opens the page at its top."""
+    return "#:~:text=" + quote(text, safe="").replace("-", "%2D")
