@@ -32,6 +32,7 @@ def installed(content: Path) -> Iterator[Flask]:
 def timed_command(content: Path, *arguments: str) -> float:
     """Seconds that a `statcards` command takes on this course, in a process of its own."""
     start = time.perf_counter()
-    environment = os.environ | {"STATCARDS_CONTENT_DIR": str(content)}
-    subprocess.run([*STATCARDS, *arguments], env=environment, check=True, capture_output=True)
+    with tempfile.TemporaryDirectory() as data:
+        environment = os.environ | {"STATCARDS_CONTENT_DIR": str(content), "STATCARDS_DATA_DIR": data}
+        subprocess.run([*STATCARDS, *arguments], env=environment, check=True, capture_output=True)
     return time.perf_counter() - start

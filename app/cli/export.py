@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from app.cli._environment import load_settings, site_address
+from app.cli._environment import load_settings, opened_database, site_address
 from app.locale import LANGUAGES, Language
 
 
@@ -29,6 +29,6 @@ def anki(file: Path, language: Language | None, url: str | None) -> None:
     if faults:
         raise click.ClickException("\n".join(["The deck would miss cards:", *(fault.say("en") for fault in faults)]))
     site = (url or site_address(settings)).rstrip("/")
-    with atomic_file(file) as out:
-        out.write(anki_deck(course, language or course.languages[0], site, current_time()))
+    with opened_database() as db, atomic_file(file) as out:
+        out.write(anki_deck(db, course, language or course.languages[0], site, current_time()))
     click.echo(f"{file}: {len(course.cards)} cards")

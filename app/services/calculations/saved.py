@@ -58,7 +58,11 @@ def load(db: Database, token: str) -> tuple[SavedCalculation, Fields]:
         found = session.get(SavedCalculation, token, options=[undefer(SavedCalculation.packed_fields)])
     if not found:
         raise NotSaved
-    return found, json.loads(gzip.decompress(found.packed_fields))
+    return found, unpacked(found.packed_fields)
+
+
+def unpacked(packed_fields: bytes) -> Fields:
+    return json.loads(gzip.decompress(packed_fields))
 
 
 def of_user(db: Database, user: User) -> Sequence[SavedCalculation]:

@@ -1,19 +1,29 @@
-"""The course as an Anki deck. Importing a later export updates the cards and keeps their schedules."""
+"""The course as an Anki deck. Importing a later export updates the cards that changed and keeps their schedules."""
 
+import hashlib
+import itertools
+import json
 import re
+import sqlite3
 import tempfile
 import zlib
 from collections.abc import Mapping
+from contextlib import closing
 from datetime import datetime
 from functools import partial
-from html import escape, unescape
+from html import escape
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import genanki
 
 from app.course.course import Card, Course
 from app.course.render import relink
+from app.db.database import Database
 from app.locale import Language
+from app.services.exports.mathjax import with_mathjax
+from app.services.exports.note_versions import changed_at
 from app.text import Text
 
 # Anki updates a note in place only while its type's id and fields stay as they are.
@@ -28,60 +38,78 @@ NOTE_TYPE = genanki.Model(
     " summary, .admonition-title { font-weight: bold; } img { max-width: 100%; } td, th { padding: 0 .5em; }"
     " mjx-container[display], .scroll { overflow: auto hidden; }",
 )
-_FORMULA = re.compile(r'<span class="math( display)?" data-tex="([^"]*)">.*?</span>', re.DOTALL)
+# Raise this on changing the note type. Anki then replaces its copy, and with it the student's own styling.
+NOTE_TYPE_CHANGED_AT = 1_700_000_000
 
 
-def anki_deck(course: Course, language: Language, site: str, now: datetime) -> bytes:
+def anki_deck(db: Database, course: Course, language: Language, site: str, now: datetime) -> bytes:
     """`site` is the server's address, which links to cards and calculators lead to."""
-    media: dict[str, bytes] = {}
+    language = language if language in course.languages else course.languages[0]
+    decks, media, digests = [], {}, {}
+    for chapter in course.chapters.values():
+        name = f"{_deck_title(course, language)}::{chapter.number:02} {chapter.text(language).title}"
+        decks.append(genanki.Deck(2**30 + zlib.crc32(name.encode()) % 2**30, name))
+        for card in chapter.cards:
+            fields, figures = _content(course, card, language, site)
+            note = genanki.Note(NOTE_TYPE, fields, tags=[re.sub(r"\s", "_", chapter.id)], due=len(digests))
+            note.guid = _guid(course, card, language)
+            decks[-1].add_note(note)
+            media |= figures
+            # Any visitor can reach the site under another address, and that must not count as a change.
+            digests[note.guid] = hashlib.sha256(repr(_content(course, card, language, "")).encode()).hexdigest()
+    return _package(_collection(decks, changed_at(db, digests, now), now), media)
+
+
+def _guid(course: Course, card: Card, language: Language) -> str:
+    """The main language has no mark of its own, so that its notes stay those of the decks already imported."""
+    marks = [] if language == course.languages[0] else [language]
+    return genanki.guid_for("statcards", card.id, *marks)
+
+
+def _deck_title(course: Course, language: Language) -> str:
+    title, main = course.title.say(language), course.languages[0]
+    return f"{title} ({language})" if language != main and title == course.title.say(main) else title
+
+
+def _content(course: Course, card: Card, language: Language, site: str) -> tuple[list[str], dict[str, bytes]]:
+    """A note's fields, and the figures that they show."""
+    figures: dict[str, bytes] = {}
 
     def figure_name(path: str) -> str:
         name = "statcards-" + re.sub(r"[^\w.]", "-", path)
         if path in course.figures:
-            media[name] = course.figures[path]
+            figures[name] = course.figures[path]
         return name
 
     def field(html: str) -> str:
-        return relink(_with_mathjax(html, course.macros), partial(_card_url, site), figure_name)
+        return relink(with_mathjax(html, course.macros), partial(_card_url, site), figure_name)
 
-    decks = []
-    for chapter in course.chapters.values():
-        name = f"{course.title.say(language)}::{chapter.number:02} {chapter.text(language).title}"
-        decks.append(genanki.Deck(2**30 + zlib.crc32(name.encode()) % 2**30, name))
-        for card in chapter.cards:
-            fields = [field(card.title_html(language)), field(card.body_html(language)), _links(card, language, site)]
-            note = genanki.Note(NOTE_TYPE, fields, tags=[re.sub(r"\s", "_", chapter.id)])
-            note.guid = genanki.guid_for("statcards", card.id)
-            note.due = sum(len(deck.notes) for deck in decks)
-            decks[-1].add_note(note)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, content in media.items():
-            (folder / file).write_bytes(content)
-        package = genanki.Package(decks, [str(folder / file) for file in media])
-        package.write_to_file(folder / "deck.apkg", timestamp=now.timestamp())
-        return (folder / "deck.apkg").read_bytes()
+    return [field(card.title_html(language)), field(card.body_html(language)), _links(card, language, site)], figures
 
 
-def _with_mathjax(html: str, macros: Mapping[str, str]) -> str:
-    """Anki typesets TeX itself, but knows none of the course's macros, so each formula defines those it uses."""
+def _collection(decks: list[genanki.Deck], changes: Mapping[str, datetime], now: datetime) -> bytes:
+    """genanki's own `write_to_file` dates every note alike, and leaves a temporary file behind."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "collection"
+        with closing(sqlite3.connect(file)) as connection, connection:
+            connection.execute("PRAGMA synchronous = OFF")
+            ids = itertools.count(int(now.timestamp() * 1000))
+            genanki.Package(decks).write_to_db(connection.cursor(), NOTE_TYPE_CHANGED_AT, ids)
+            dates = [(int(moment.timestamp()), guid) for guid, moment in changes.items()]
+            connection.execute("CREATE INDEX by_guid ON notes (guid)")
+            connection.executemany("UPDATE notes SET mod = ? WHERE guid = ?", dates)
+            connection.execute("DROP INDEX by_guid")
+        return file.read_bytes()
 
-    def definitions(tex: str, known: set[str]) -> str:
-        written = ""
-        for name, body in macros.items():
-            command = "\\" + name
-            if name not in known and re.search(re.escape(command) + "(?![a-zA-Z])", tex):
-                known.add(name)
-                parameters = "".join(sorted(set(re.findall(r"#\d", body))))
-                written += definitions(body, known) + rf"\def{command}{parameters}{{{body}}}"
-        return written
 
-    def formula(found: re.Match[str]) -> str:
-        tex = unescape(found[2])
-        source = escape(definitions(tex, set()) + tex, quote=False)
-        return rf"\[{source}\]" if found[1] else rf"\({source}\)"
-
-    return _FORMULA.sub(formula, html)
+def _package(collection: bytes, media: Mapping[str, bytes]) -> bytes:
+    package = BytesIO()
+    with ZipFile(package, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("collection.anki2", collection)
+        archive.writestr("media", json.dumps(dict(enumerate(media))))
+        for number, content in enumerate(media.values()):
+            archive.writestr(str(number), content)
+    return package.getvalue()
 
 
 def _card_url(site: str, card_id: str) -> str:

@@ -1,13 +1,15 @@
 """Everything that the server holds about one person, for them to take away."""
 
 import json
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.dump import cell_as_text
 from app.db.models import metadata
+from app.services.calculations.saved import unpacked
 
 CREDENTIALS = {"password_hash", "sign_in_token", "reset_digest", "reset_expires_at"}
 
@@ -22,5 +24,13 @@ def export(db: Database, user: User) -> str:
             shown = [column for column in table.columns if column.name not in CREDENTIALS]
             for owner in owners:
                 rows = connection.execute(select(*shown).where(owner == user.id)).mappings()
-                found[table.name] = [dict(row) for row in rows]
+                found[table.name] = list(map(_readable, rows))
     return json.dumps(found, default=cell_as_text, ensure_ascii=False, indent=1)
+
+
+def _readable(row: RowMapping) -> dict[str, Any]:
+    """A saved calculation is stored compressed. Here it is its form's fields, with the table as text."""
+    cells = dict(row)
+    if packed := cells.pop("packed_fields", None):
+        cells["fields"] = unpacked(packed)
+    return cells

@@ -7,10 +7,11 @@ from flask import Blueprint, g, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from app.course.course import Course
+from app.db.database import Database
 from app.locale import Language
 from app.services.content.scope import TickedScope
 from app.web.core.admission import BULK, in_lane
-from app.web.core.context import course, now
+from app.web.core.context import course, db, now
 from app.web.core.forms import read_query
 
 bp = Blueprint("exports", __name__)
@@ -27,12 +28,13 @@ def paper() -> str:
 @bp.get("/export/anki")
 @in_lane(BULK)
 def anki() -> ResponseReturnValue:
-    deck = _deck(course(), g.language, request.url_root.rstrip("/"))
-    return send_file(BytesIO(deck), "application/apkg", as_attachment=True, download_name="statcards.apkg")
+    deck = _deck(db(), course(), g.language, request.url_root.rstrip("/"))
+    name = "statcards.apkg" if g.language == course().languages[0] else f"statcards-{g.language}.apkg"
+    return send_file(BytesIO(deck), "application/apkg", as_attachment=True, download_name=name)
 
 
 @lru_cache(2)
-def _deck(version: Course, language: Language, site: str) -> bytes:
+def _deck(database: Database, version: Course, language: Language, site: str) -> bytes:
     from app.services.exports.anki_deck import anki_deck  # rarely needed, so a worker starts without it
 
-    return anki_deck(version, language, site, now())
+    return anki_deck(database, version, language, site, now())

@@ -1,9 +1,14 @@
+import tempfile
+from datetime import UTC, datetime
+
+import genanki
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from click.testing import CliRunner
 
 from app.cli import main
 from app.db.models import metadata
+from app.services.calculations import saved
 from tests.fixtures import PASSWORD
 
 
@@ -44,7 +49,65 @@ def test_anki_takes_an_edited_deck_and_keeps_the_schedule(anki, client, content,
     assert (after.due, after.ivl, after.type) == (before.due, 17, before.type)
 
 
-def test_the_command_exports_the_course_with_links_to_its_calculators(anki, tmp_path):
+@pytest.fixture
+def take_deck(anki, client, tmp_path):
+    def take(language="en"):
+        (tmp_path / "deck.apkg").write_bytes(client.get(f"/export/anki?lang={language}").data)
+        import_deck(anki, tmp_path / "deck.apkg")
+
+    return take
+
+
+def test_a_students_edits_outlive_the_change_of_another_card(anki, take_deck, content, resync, clock):
+    clock.set(datetime(2025, 1, 1, tzinfo=UTC))  # Anki dates an edit by the real clock
+    take_deck()
+    note = anki.get_note(*anki.find_notes("Jupiter"))
+    note["Answer"] += "My mnemonic."
+    anki.update_note(note)
+    anki.models.update_dict(note.note_type() | {"css": "/* mine */"})
+
+    (seasons,) = content.glob("*/*seasons.md")
+    seasons.write_text(seasons.read_text() + "\nA new remark.\n")
+    resync()
+    clock.advance(days=36500)
+    take_deck()
+
+    assert len(anki.find_notes("mnemonic")) == len(anki.find_notes("remark")) == 1
+    assert anki.models.by_name("Statcards")["css"] == "/* mine */"
+
+
+def test_each_language_is_a_deck_of_its_own_and_the_main_one_keeps_the_released_ids(anki, take_deck, course):
+    main_language, other = course.languages
+    take_deck(main_language)
+    first = {note.guid: note.fields for note in map(anki.get_note, anki.find_notes(""))}
+    take_deck(other)
+    both = {note.guid: note.fields for note in map(anki.get_note, anki.find_notes(""))}
+
+    assert set(first) == {genanki.guid_for("statcards", card_id) for card_id in course.cards}
+    assert len(both) == 6
+    assert first.items() <= both.items()
+    assert len({anki.get_card(card).did for card in anki.find_cards("")}) == 4
+
+
+def test_commands_that_mathjax_lacks_are_defined(anki, take_deck, content, resync):
+    (content / "2-orbits" / "tangent.md").write_text("---\nid: tangent\n---\n# Tangent?\n\n$\\tg\\bm x+\\theta$\n")
+    resync()
+    take_deck()
+
+    answer = anki.get_note(*anki.find_notes("Tangent?"))["Answer"]
+    assert r"\(\def\tg{\operatorname{tg}}\def\bm{\boldsymbol}\tg\bm x+\theta\)" in answer
+
+
+def test_building_a_deck_leaves_no_file_behind(client, tmp_path, monkeypatch):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+
+    assert client.get("/export/anki").status_code == 200
+    assert list((tmp_path / "temporary").iterdir()) == []
+
+
+def test_the_command_exports_the_course_with_links_to_its_calculators(anki, tmp_path, monkeypatch):
+    monkeypatch.setenv("STATCARDS_DATA_DIR", str(tmp_path / "data"))
     printed = CliRunner().invoke(main, ["export", "anki", str(tmp_path / "deck.apkg"), "--url", "https://a.test/econ/"])
     import_deck(anki, tmp_path / "deck.apkg")
 
@@ -73,6 +136,13 @@ def test_a_student_downloads_their_own_data_and_no_credentials(student, signed_i
     assert [user["username"] for user in reply.json["users"]] == ["student"]
     assert student.user.password_hash not in reply.text
     assert student.user.sign_in_token not in reply.text
+
+
+def test_a_saved_table_is_readable_in_the_download(student, db, clock):
+    saved.save(db, student.user, saved.Label(title="Mine"), "describe", [("data", "цена\n1,5\n")], clock())
+
+    (calculation,) = student.get("/export/my-data").json["saved_calculations"]
+    assert calculation["fields"] == [["data", "цена\n1,5\n"]]
 
 
 def test_deleting_an_account_takes_the_password_and_leaves_nothing(student, db):
