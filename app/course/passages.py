@@ -14,6 +14,7 @@ from app.locale import Language
 QUESTION_WEIGHT = 8
 SHORT_ANSWER_WEIGHT = 2
 HEADING_WEIGHT = 2
+OMITTED = "[…]"  # in place of a lesson's number, which would take running its calculator
 # An address stops at the next bracket, or a text of `](` alone would be read to its end from each of them.
 _MARKUP = re.compile(r"\]\([^()\n]*\)|\\([a-zA-Z]+)|^ */{3,} *\w*", re.MULTILINE)
 _NAMED_FUNCTION = re.compile("ln|log|exp|det|min|max|cov|var|corr|se|rank|tr|sign|logit")
@@ -21,7 +22,7 @@ _GREEK = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
     for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
-_HEADING = re.compile(r"^#+ +(.*)", re.MULTILINE)
+_HEADING = re.compile(r"^##+ +(.*)", re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^ */{3,}.*$|^ *(?:[-*]|\d+\.) ", re.MULTILINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!]) (?=[A-ZА-ЯЁ])")
 
@@ -40,7 +41,7 @@ Passage = Card | LessonParagraph
 def paragraphs_of(chapter: Chapter) -> Iterator[LessonParagraph]:
     for language, text in chapter.editions.items():
         prose = "\n\n".join(part for part in split_lesson(text.body) if isinstance(part, str))
-        pieces = [text.title, *_HEADING.split(replace_numbers(prose, lambda _: "…"))]
+        pieces = [text.title, *_HEADING.split(replace_numbers(prose, lambda _: OMITTED))]
         for heading, section in zip(pieces[::2], pieces[1::2], strict=True):
             for source in filter(str.strip, section.split("\n\n")):
                 yield LessonParagraph(chapter, language, heading, source)

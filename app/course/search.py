@@ -12,6 +12,7 @@ from itertools import chain, islice, takewhile
 
 from app.course.course import Card, Course
 from app.course.passages import (
+    OMITTED,
     LessonParagraph,
     Passage,
     paragraphs_of,
@@ -64,8 +65,11 @@ class Hits:
         """Markdown from the sentence that has most of the words to the end of its paragraph."""
         prose = sentences_by_paragraph(source)
         places = [(sentences, start) for sentences in prose for start in range(len(sentences))]
-        sentences, start = max(places, key=lambda place: self.count_in(place[0][place[1]]), default=([], 0))
+        sentences, start = max(places, key=lambda place: self._merit(place[0][place[1]]), default=([], 0))
         return " ".join(sentences[start:])
+
+    def _merit(self, sentence: str) -> tuple[int, bool]:
+        return self.count_in(sentence), OMITTED not in sentence
 
 
 class Index:

@@ -47,7 +47,8 @@ def bases_of(word: str) -> frozenset[str]:
         with _stemming:
             return frozenset([_ENGLISH.stemWord(word)])
     word = word.replace("ь", "")
-    bases = {word, _FLEETING_VOWEL.sub("", word), re.sub("(?<=[аео])ек$", "йк", word)}
+    # As in «ошибок» and «ошибка», «ячеек» and «ячейка», «время» and «времени».
+    bases = {word, _FLEETING_VOWEL.sub("", word), re.sub("(?<=[аео])е(?=[кн]$)", "й", word), re.sub("мя$", "мен", word)}
     for cut in range(max(len(word) - LONGEST_ENDING, SHORTEST_BASE), len(word)):
         base, ending = word[:cut], word[cut:]
         if CASE_ENDINGS.fullmatch(ending) or (

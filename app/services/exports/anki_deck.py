@@ -45,7 +45,9 @@ NOTE_TYPE_CHANGED_AT = 1_700_000_000
 def anki_deck(db: Database, course: Course, language: Language, site: str, now: datetime) -> bytes:
     """`site` is the server's address, which links to cards and calculators lead to."""
     language = language if language in course.languages else course.languages[0]
-    decks, media, digests = [], {}, {}
+    decks = []
+    media: dict[str, bytes] = {}
+    digests: dict[str, str] = {}
     for chapter in course.chapters.values():
         name = f"{_deck_title(course, language)}::{chapter.number:02} {chapter.text(language).title}"
         decks.append(genanki.Deck(2**30 + zlib.crc32(name.encode()) % 2**30, name))

@@ -1,5 +1,6 @@
 """Pages that need no account: home, lessons, cards and the course's plain pages."""
 
+import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -10,6 +11,7 @@ from flask_login import current_user
 
 from app.course.file_kinds import FIGURE_TYPES
 from app.course.search import card_number
+from app.course.word_forms import words_of
 from app.services.content.lessons import lesson_parts
 from app.services.errors import NotFound
 from app.services.study import daily_queue
@@ -17,11 +19,12 @@ from app.text import Text
 from app.web.core.context import card_or_404, course, db, now, user
 from app.web.core.errors import failure
 from app.web.core.hosting import remember
-from app.web.core.templating import card_url
+from app.web.core.templating import card_url, plain
 
 LAST_LESSON = "statcards_lesson"
 # An SVG opened on its own is a document, and must not be able to run a script on this site.
 FIGURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
+_HEADING = re.compile(r"<(h[2-6])>(.*?)</\1>")
 
 bp = Blueprint("reading", __name__)
 Item = TypeVar("Item")
@@ -78,6 +81,17 @@ def figure(path: str) -> ResponseReturnValue:
     response.headers["Content-Security-Policy"] = FIGURE_POLICY
     response.add_etag()
     return response.make_conditional(request)
+
+
+@bp.app_template_filter()
+def anchor(heading_html: str) -> str:
+    return "-".join(["on", *words_of(plain(heading_html))])
+
+
+@bp.app_template_filter()
+def with_anchors(html: str) -> str:
+    """So that a search can lead to a lesson's heading."""
+    return _HEADING.sub(lambda found: f'<{found[1]} id="{anchor(found[2])}">{found[2]}</{found[1]}>', html)
 
 
 def _day() -> daily_queue.Day | None:

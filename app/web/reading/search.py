@@ -1,7 +1,6 @@
 """The search page."""
 
 import re
-from urllib.parse import quote
 
 from flask import Blueprint, g, render_template, request
 
@@ -29,9 +28,3 @@ def highlight(html: str, hits: Hits) -> str:
         return f"<mark>{word}</mark>" if word and hits.count_in(word) else found[0]
 
     return _MARKUP_OR_WORD.sub(marked, html)
-
-
-@bp.app_template_filter()
-def text_fragment(text: str) -> str:
-    """Makes a link scroll to this text. A browser that cannot do that opens the page at its top."""
-    return "#:~:text=" + quote(text, safe="").replace("-", "%2D")

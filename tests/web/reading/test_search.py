@@ -18,7 +18,9 @@ def searched(client, content, resync):
     (content / "2-orbits" / "b.md").write_text(card.format("b", 72, "Гаусс‐Марков", "Дисперсией ошибок. Studies."))
     tests = r"Тест Бройша — Пагана, логит и пробит: $R^2$, $\chi^{2}$, $RSS_1$."
     (content / "2-orbits" / "c.md").write_text(card.format("c", 73, "Спирмен", tests))
-    (content / "2-orbits" / "d.md").write_text(card.format("d", 74, "Пробы", "Пень, ячейка, уровень, число и $R$."))
+    (content / "2-orbits" / "d.md").write_text(
+        card.format("d", 74, "Пробы", "Пень, ячейка, уровень, число, время и $R$.")
+    )
     lesson = "# Orbits\n\nIntro.\n\n## Half-way there\n\nAn aphelion is far off.\n\nComets.\n"
     (content / "2-orbits" / "index.md").write_text(lesson)
     resync()
@@ -41,7 +43,7 @@ def searched(client, content, resync):
         ("вопрос №71", ["a"]),
         *((query, ["c"]) for query in ("Пагану", "Паган", "Спирменом", "логита", "пробит", "пробитом")),
         *((query, ["c"]) for query in ("R2", "R²", "R^2", "χ²", "RSS")),
-        *((query, ["d"]) for query in ("пня", "ячеек", "уровнями", "чисел", "проба")),
+        *((query, ["d"]) for query in ("пня", "ячеек", "уровнями", "чисел", "временем", "проба")),
         ("что такое ошибка", ["b"]),
         ("тест Чоу", []),
         ("тест ошибок", []),
@@ -71,7 +73,8 @@ def test_a_term_that_the_course_lacks_is_named(searched):
 def test_a_lesson_is_found_by_a_paragraph_and_opens_at_its_heading(searched):
     page = searched.get("/search?q=aphelions").text
 
-    assert 'href="/chapters/orbits#:~:text=Half%2Dway%20there"' in page
+    assert 'href="/chapters/orbits#on-half-way-there"' in page
+    assert '<h2 id="on-half-way-there">' in searched.get("/chapters/orbits").text
     assert "An <mark>aphelion</mark> is far off." in page
     assert "/chapters/orbits#" not in searched.get("/search?q=aphelion comets").text
 
