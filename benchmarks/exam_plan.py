@@ -68,14 +68,14 @@ def one_step(sitting: Sitting, days_left: int, horizon: int, effort: int) -> Que
 def expert(sitting: Sitting, days_left: int, horizon: int, effort: int) -> Queue:
     """New cards spread over the first half of the time, then whatever would be weakest on the day."""
     seen, exam = sitting.seen, sitting.today + timedelta(days_left)
-    unseen = [card for card in sitting.corrections if card not in seen]
+    unseen = [card for card in sitting.cards if card not in seen]
     quota = math.ceil(len(unseen) / max(1, days_left - horizon // 2))
     return Queue(unseen[:quota] + sorted(seen, key=lambda card: seen[card].recall(exam)) + unseen[quota:])
 
 
 def follow(policy: Policy, horizon: int, effort: int, student: Student) -> list[float]:
     """The share truly forgotten, the model's forecast of it, and that forecast corrected."""
-    exam, course = START + timedelta(horizon), dict.fromkeys(map(str, range(CARDS)), 0)
+    exam, course = START + timedelta(horizon), list(map(str, range(CARDS)))
     memories: dict[str, Memory] = {}
     for today in (START + timedelta(offset) for offset in range(horizon)):
         queue = policy(Sitting(course, memories, today), (exam - today).days, horizon, effort)

@@ -26,6 +26,7 @@ class CardMark(Base):
     user_id: Mapped[UserId] = mapped_column(primary_key=True)
     card_id: Mapped[CardId] = mapped_column(primary_key=True)
     suspended: Mapped[bool]
+    suspended_at: Mapped[datetime | None]
     note: Mapped[str]
 
 

@@ -2,16 +2,18 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import Index, exists
+from sqlalchemy import Index, exists, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.base import Base, CardId, UserId
+
+STUDY = "study"  # the only mode that moves a schedule
 
 
 class Review(Base):
     __tablename__ = "reviews"
     __table_args__ = (
-        Index("ix_reviews_card", "user_id", "card_id"),
+        Index("ix_reviews_card", "user_id", "card_id", "mode", "at", "id"),
         Index("ix_reviews_day", "user_id", "day"),
     )
 
@@ -23,6 +25,7 @@ class Review(Base):
     day: Mapped[date]
     mode: Mapped[str]
     correction: Mapped[int]  # the card's revision as the student saw it
+    missed_in_ticket: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Void(Base):
@@ -36,7 +39,7 @@ class Void(Base):
 
 
 class Schedule(Base):
-    """A cache: replaying a card's reviews gives this row. Its other columns are the fields of `Memory`."""
+    """A cache: replaying a card's latest reviews gives this row. Its other columns are the fields of `Memory`."""
 
     __tablename__ = "schedules"
 
@@ -51,6 +54,7 @@ class Schedule(Base):
     reviews: Mapped[int]
     lapses: Mapped[int]
     expected_lapses: Mapped[float]
+    missed_in_ticket: Mapped[bool] = mapped_column(server_default=false())
 
 
 IS_VOIDED = exists().where(Void.user_id == Review.user_id, Void.review_id == Review.id)

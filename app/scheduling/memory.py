@@ -15,6 +15,7 @@ class Answer(NamedTuple):
     day: date
     rating: int
     correction: int = 0
+    missed_in_ticket: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +30,15 @@ class Memory:
     reviews: int = 0
     lapses: int = 0
     expected_lapses: float = 0.0
+    missed_in_ticket: bool = False  # and not answered since
 
     @property
     def failed(self) -> bool:
         """The last answer was Again, so the card is asked again the same day."""
         return self.due == self.last_day
+
+    def due_from(self, today: date) -> date:
+        return today if self.failed else max(self.due, today)
 
     def recall(self, day: date) -> float:
         return _SCHEDULER.get_card_retrievability(_fsrs_card(self), _midnight(day))
@@ -50,14 +55,18 @@ def after(memory: Memory | None, answer: Answer) -> Memory:
     assert card.stability is not None and card.difficulty is not None
     due = day if answer.rating == AGAIN else card.due.date()
     if memory is None:
-        return Memory(card.stability, card.difficulty, day, day, due, correction)
+        return Memory(
+            card.stability, card.difficulty, day, day, due, correction, missed_in_ticket=answer.missed_in_ticket
+        )
     later = day > memory.last_day
     record = (
         memory.reviews + later,
         memory.lapses + (later and answer.rating == AGAIN),
         memory.expected_lapses + 1 - memory.recall(day),
     )
-    return Memory(card.stability, card.difficulty, memory.first_day, day, due, correction, *record)
+    return Memory(
+        card.stability, card.difficulty, memory.first_day, day, due, correction, *record, answer.missed_in_ticket
+    )
 
 
 def replay(answers: Iterable[Answer]) -> Memory | None:
@@ -65,11 +74,6 @@ def replay(answers: Iterable[Answer]) -> Memory | None:
     for answer in answers:
         memory = after(memory, answer)
     return memory
-
-
-def intervals(memory: Memory | None, today: date) -> list[int]:
-    """Days until the next review after each of the four grades."""
-    return [max((after(memory, Answer(today, rating)).due - today).days, 0) for rating in RATINGS]
 
 
 def _midnight(day: date) -> datetime:

@@ -22,8 +22,8 @@ class Queue:
 
 @dataclass(frozen=True, slots=True)
 class Sitting:
-    corrections: Mapping[str, int]
-    """The cards in scope, in course order, each with its latest correction."""
+    cards: Sequence[str]
+    """Those to choose from, in course order."""
     memories: Mapping[str, Memory]
     today: date
     answered: Sequence[str] = ()
@@ -31,17 +31,15 @@ class Sitting:
 
     @property
     def seen(self) -> dict[str, Memory]:
-        return {card: self.memories[card] for card in self.corrections if card in self.memories}
+        return {card: self.memories[card] for card in self.cards if card in self.memories}
 
     @property
     def started_today(self) -> int:
-        return sum(memory.first_day >= self.today for memory in self.memories.values())
+        return started_on(self.today, self.memories)
 
     def arrange(self, chosen: Sequence[str], repeats_failures: bool = True, most: int | None = None) -> list[str]:
-        """Corrected cards go before the chosen ones, and today's failures come round again among them."""
-        seen = self.seen
-        corrected = [card for card, memory in seen.items() if memory.correction < self.corrections[card]]
-        cards = list(dict.fromkeys([*corrected, *chosen]))
+        """Today's failures come round again among the chosen cards."""
+        seen, cards = self.seen, list(chosen)
         if not repeats_failures:
             return cards[:most]
         turn = {card: position for position, card in enumerate(self.answered)}
@@ -54,17 +52,21 @@ class Sitting:
         return cards[:most]
 
 
+def started_on(today: date, memories: Mapping[str, Memory]) -> int:
+    return sum(memory.first_day >= today for memory in memories.values())
+
+
 def daily_queue(sitting: Sitting, new_per_day: int) -> Queue:
     """Due cards from the most forgotten, then the day's share of new ones."""
     today, seen = sitting.today, sitting.seen
-    due = [card for card, memory in seen.items() if memory.last_day < today and memory.due <= today]
-    unseen = [card for card in sitting.corrections if card not in seen]
+    due = [card for card, memory in seen.items() if memory.last_day < today and memory.due_from(today) == today]
+    unseen = [card for card in sitting.cards if card not in seen]
     new = unseen[: max(new_per_day - sitting.started_today, 0)]
     return Queue(sitting.arrange(sorted(due, key=lambda card: seen[card].recall(today)) + new))
 
 
 def planned_queue(sitting: Sitting, days_left: int, effort: int, more: int = 0) -> Queue:
-    cards, answered = list(sitting.corrections), len(sitting.answered)
+    cards, answered = sitting.cards, len(sitting.answered)
     deck = Deck.of([sitting.memories.get(card) for card in cards], sitting.today)
     choice = plan.choose(deck, days_left, effort, answered, sitting.started_today)
     left = max(effort + more - answered, 0)

@@ -18,6 +18,8 @@ from pydantic_core import PydanticUseDefault
 from app.text import Text
 from app.validation import Unacceptable
 
+TOO_LONG = Text("At most @limit characters; this has @found.")
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -35,8 +37,7 @@ def text_up_to(limit: int, *, required: bool = True) -> AfterValidator:
         if required and not text:
             raise Unacceptable(Text("Fill in this field."))
         if len(text) > limit:
-            reason = Text("At most @limit characters; this has @found.")
-            raise Unacceptable(reason(limit=limit, found=len(text)))
+            raise Unacceptable(TOO_LONG(limit=limit, found=len(text)))
         return text
 
     return AfterValidator(clean)

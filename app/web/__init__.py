@@ -21,6 +21,7 @@ from app.web.core.context import Site
 BLUEPRINTS = [
     "core.assets",
     "core.health",
+    "core.server_time",
     "reading.pages",
     "api.cards",
     "accounts.sign_in",

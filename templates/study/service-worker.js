@@ -1,10 +1,14 @@
-// Keeps the site's files and the latest page of cards, so that studying goes on with no signal.
+// Serves the site's files and the kept page of cards, which static/js/study/offline.js stores, with no signal.
 const ROOT = new URL(registration.scope).pathname;
 const FILES = `statcards:${ROOT}:files:{{ version }}`;
 const PRIVATE = `statcards:${ROOT}:private`;
 const ASSETS = {{ assets|tojson }};
 const STUDY = `${ROOT}study`;
+const LANGUAGE_SWITCHED = `${ROOT}language`;
 const PATIENCE_MS = 4000;
+
+const stored = (address, cacheName) => caches.match(address, { ignoreVary: true, cacheName });
+const kept = async (address) => (await stored(address, PRIVATE)) ?? stored(address);
 
 addEventListener("install", (event) => {
   event.waitUntil(caches.open(FILES).then((cache) => cache.addAll(ASSETS)).then(skipWaiting));
@@ -12,58 +16,54 @@ addEventListener("install", (event) => {
 
 addEventListener("activate", (event) => event.waitUntil(activate()));
 
+// A kept page needs the files of its own release, so those go only once it has been replaced.
 async function activate() {
   await clients.claim();
-  // A kept page needs the files of its own release, so those go only once it has been replaced.
-  if (await caches.has(PRIVATE)) await keep(await fetch(STUDY));
   const old = (await caches.keys()).filter((name) => name.startsWith(`statcards:${ROOT}:files:`) && name !== FILES);
+  const copy = old.length && (await kept(STUDY));
+  if (copy) {
+    const cache = await caches.open(PRIVATE);
+    const reply = await fetch(`${STUDY}/kept${new URL(copy.url).search}`);
+    if (!reply.ok) return;
+    await (reply.redirected ? caches.delete(PRIVATE) : cache.put(STUDY, reply));
+  }
   await Promise.all(old.map((name) => caches.delete(name)));
 }
 
-addEventListener("message", (event) => {
-  const work = event.data === "renew" ? renew() : keepAll(event.data);
-  event.waitUntil(work.catch(() => {}));
-});
+async function noteLanguageSwitch() {
+  if (await caches.has(PRIVATE)) await (await caches.open(PRIVATE)).put(LANGUAGE_SWITCHED, new Response());
+}
 
-// The cache is opened first, so that a reply which comes after signing out has nowhere to stay.
-async function renew() {
+// The kept page has the round of all chapters, and that of the address for which it was fetched.
+async function hasRoundFor(copy, wanted) {
+  const had = new URL(copy.url).searchParams;
+  const same = (name) => String(wanted.getAll(name).sort()) === String(had.getAll(name).sort());
+  if (!same("lang") || (await kept(LANGUAGE_SWITCHED))) return false;
+  return (same("chapter") && same("more")) || !(wanted.has("chapter") || wanted.has("more"));
+}
+
+async function study(request) {
   const copy = await kept(STUDY);
-  if (!copy) return;
-  const cache = await caches.open(PRIVATE);
-  const reply = await fetch(copy.url);
-  if (reply.ok && !reply.redirected) await cache.put(STUDY, reply);
+  if (!copy) return fetch(request);
+  const fresh = fetch(request).then((reply) => (reply.status >= 500 ? copy : reply), () => copy);
+  if (!(await hasRoundFor(copy, new URL(request.url).searchParams))) return fresh;
+  return Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, copy))]);
 }
 
-// The page of cards asks for this: on the first visit it was loaded before there was a worker to keep it.
-async function keepAll({ page, figures }) {
-  const cache = await caches.open(PRIVATE);
-  if (!(await cache.match(STUDY, { ignoreVary: true }))) await keep(await fetch(page));
-  await cache.addAll(figures);
-}
-
-async function keep(reply) {
-  if (reply.redirected || reply.type === "opaqueredirect") await caches.delete(PRIVATE);
-  else if (reply.ok) await (await caches.open(PRIVATE)).put(STUDY, reply);
-}
-
-const kept = (address) => caches.match(address, { ignoreVary: true });
-
-async function study(event) {
-  const fresh = fetch(event.request);
-  event.waitUntil(fresh.then((reply) => keep(reply.clone())).catch(() => {}));
-  const copy = await kept(STUDY);
-  if (!copy) return fresh;
-  const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, copy));
-  return Promise.race([fresh.then((reply) => (reply.status >= 500 ? copy : reply), () => copy), tooSlow]);
+async function navigate(request) {
+  const { pathname, searchParams } = new URL(request.url);
+  if (pathname === STUDY && !searchParams.has("practise")) return study(request);
+  const reply = await fetch(request);
+  if (pathname.startsWith(`${ROOT}language/`)) await noteLanguageSwitch().catch(() => {});
+  return reply;
 }
 
 addEventListener("fetch", (event) => {
   const { request } = event;
-  const { origin, pathname, searchParams } = new URL(request.url);
+  const { origin, pathname } = new URL(request.url);
   if (origin !== location.origin || request.method !== "GET") return;
   if (request.mode === "navigate") {
-    const reply = pathname === STUDY && !searchParams.has("practise") ? study(event) : fetch(request);
-    event.respondWith(reply.catch(() => kept(`${ROOT}offline`)));
+    event.respondWith(navigate(request).catch(() => kept(`${ROOT}offline`)));
   } else if (pathname.startsWith(`${ROOT}figures/`)) {
     event.respondWith(fetch(request).catch(() => kept(request)));
   } else if (pathname.startsWith(`${ROOT}static/`) || pathname.startsWith(`${ROOT}fonts/`)) {

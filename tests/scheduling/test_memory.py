@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.scheduling.days import day_start, study_day
-from app.scheduling.memory import AGAIN, EASY, GOOD, Answer, intervals, replay
+from app.scheduling.memory import AGAIN, EASY, GOOD, RATINGS, Answer, replay
 
 START = date(2030, 3, 4)
 
@@ -27,7 +27,7 @@ def test_answers_on_separate_days_follow_the_fsrs_library(steps):
 
 
 def test_a_new_card_offers_the_initial_stabilities_of_fsrs_6():
-    assert intervals(None, START) == [0, 1, 2, 8]
+    assert [(replay([Answer(START, rating)]).due - START).days for rating in RATINGS] == [0, 1, 2, 8]
 
 
 def test_ten_easy_grades_in_one_evening_count_as_one():

@@ -12,7 +12,7 @@ from app.scheduling.outlook import Deck
 from app.scheduling.queue import Sitting, daily_queue, planned_queue
 
 START = date(2030, 1, 1)
-COURSE = dict.fromkeys(map(str, range(141)), 0)
+COURSE = list(map(str, range(141)))
 
 
 def day(offset):
@@ -66,7 +66,7 @@ def test_missed_days_are_made_up():
 
 def test_a_known_card_due_after_the_exam_is_reviewed_before_it():
     memory = learned((0, GOOD), (2, GOOD), (9, GOOD))
-    sitting = Sitting({"card": 0}, {"card": memory}, day(19))
+    sitting = Sitting(["card"], {"card": memory}, day(19))
 
     assert memory.due > day(20)
     assert daily_queue(sitting, 20).cards == []
@@ -75,7 +75,7 @@ def test_a_known_card_due_after_the_exam_is_reviewed_before_it():
 
 def test_a_shaky_card_comes_before_a_solid_one():
     memories = {"solid": learned((0, EASY), (8, EASY)), "shaky": learned((8, AGAIN), (8, GOOD))}
-    assert planned_queue(Sitting(dict.fromkeys(memories, 0), memories, day(10)), 5, effort=1).cards == ["shaky"]
+    assert planned_queue(Sitting(list(memories), memories, day(10)), 5, effort=1).cards == ["shaky"]
 
 
 def test_too_little_effort_goes_to_unseen_cards_and_is_reported():

@@ -2,24 +2,26 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import cached_property
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row
 
 from app.course.course import Card, Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import CardMark
-from app.db.reviews import IS_VOIDED, Review
-from app.scheduling.days import study_day
-from app.scheduling.memory import AGAIN, Answer, Memory, after, intervals
-from app.scheduling.queue import Queue, Sitting, daily_queue, planned_queue
+from app.scheduling.days import calendar_day, day_start, study_day
+from app.scheduling.due import Plan, Rule, Undated
+from app.scheduling.memory import RATINGS, Memory
+from app.scheduling.queue import Queue, started_on
 from app.services.content.scope import Scope
 from app.services.study import exams
 from app.services.study.card_marks import marks_of
 from app.services.study.exams import Exam
-from app.services.study.reviews import STUDY, memories_of
+from app.services.study.reviews import reviews_on
+from app.services.study.schedules import memories_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,50 +29,119 @@ class Question:
     """A card as it is put to one student today."""
 
     card: Card
-    memory: Memory | None
-    today: date
-    mark: CardMark | None = None
-    days_to_exam: int | None = None
+    rule: Rule
+    mark: CardMark | None
+
+    @property
+    def memory(self) -> Memory | None:
+        return self.rule.memories.get(self.card.id)
 
     @property
     def corrected(self) -> bool:
-        return self.memory is not None and self.memory.correction < self.card.correction
+        return self.rule.is_corrected(self.card.id)
+
+    @property
+    def urgent(self) -> bool:
+        return self.rule.is_urgent(self.card.id)
+
+    @property
+    def returns(self) -> date | Undated:
+        return self.rule.returns(self.card.id)
+
+    @property
+    def wants_answer(self) -> bool:
+        """Whether a lesson offers to grade it: not a card that is suspended, or known for now."""
+        if self.returns is Undated.SUSPENDED:
+            return False
+        return self.urgent or not self.memory or self.memory.due_from(self.rule.today) == self.rule.today
 
     @property
     def intervals(self) -> list[int | None]:
-        return self._before_exam(intervals(self.memory, self.today))
-
-    @property
-    def intervals_after_failure(self) -> list[int | None]:
-        return self._before_exam(intervals(after(self.memory, Answer(self.today, AGAIN)), self.today))
-
-    def _before_exam(self, days: list[int]) -> list[int | None]:
-        """None for an interval that ends after the exam: the plan will choose the day instead."""
-        return [None if self.days_to_exam and count >= self.days_to_exam else count for count in days]
+        """Days until it returns after each grade; None where no day can be promised."""
+        days = (self.rule.returns_after(self.card.id, rating) for rating in RATINGS)
+        return [(day - self.rule.today).days if isinstance(day, date) else None for day in days]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Day:
-    today: date
-    cards: list[Card]  # those in scope and not suspended
+    course: Course
+    user: User
+    now: datetime
     memories: Mapping[str, Memory]
     marks: Mapping[str, CardMark]
-    reviews: list[Row]  # today's but for practice, oldest first, the undone ones too: id, card_id, rating, voided
-    new_per_day: int
-    exam: Exam | None
+    reviews: list[Row]  # as `reviews_on` gives them
+    upcoming_exam: Exam | None
+    chapters: Collection[str] = ()  # none means all that the student studies
+
+    @cached_property
+    def today(self) -> date:
+        return study_day(self.now, self.user.time_zone)
 
     @property
+    def tomorrow(self) -> date:
+        return self.today + timedelta(days=1)
+
+    @property
+    def calendar_day(self) -> date:
+        """What "today" means to the reader, which after midnight is a day ahead of the study day."""
+        return calendar_day(self.now, self.user.time_zone)
+
+    @property
+    def start(self) -> datetime:
+        return day_start(self.today, self.user.time_zone)
+
+    @property
+    def end(self) -> datetime:
+        return day_start(self.tomorrow, self.user.time_zone)
+
+    @cached_property
     def answers(self) -> list[Row]:
         return [review for review in self.reviews if not review.voided]
 
-    @property
-    def sitting(self) -> Sitting:
-        corrections = {card.id: card.correction for card in self.cards}
-        return Sitting(corrections, self.memories, self.today, [review.card_id for review in self.answers])
+    @cached_property
+    def rule(self) -> Rule:
+        exam = self.upcoming_exam
+        return Rule(
+            self.today,
+            corrections={card.id: card.correction for card in self.course.cards.values()},
+            memories=self.memories,
+            suspended={card_id for card_id, mark in self.marks.items() if mark.suspended},
+            studied={card.id for card in Scope((), self.user.numbered_only).cards(self.course)},
+            new_per_day=self.user.new_per_day,
+            plan=Plan({card.id for card in self._examined}, exam.days_left(self.today), exam.effort)
+            if exam and self._examined
+            else None,
+            answered=[review.card_id for review in self.answers],
+        )
+
+    @cached_property
+    def _examined(self) -> list[Card]:
+        return self.upcoming_exam.scope.cards(self.course) if self.upcoming_exam else []
+
+    @cached_property
+    def _in_scope(self) -> list[Card]:
+        """A chapter that is chosen by name counts even if the exam leaves it out."""
+        studied = Scope(self.chapters, self.user.numbered_only).cards(self.course)
+        if not self.chapters:
+            return self._examined or studied
+        planned = {card.chapter for card in self._examined}
+        examined = [card for card in self._examined if card.chapter in self.chapters]
+        return examined + [card for card in studied if card.chapter not in planned]
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        """Those in scope and not suspended."""
+        return [card for card in self._in_scope if card.id not in self.rule.suspended]
+
+    @cached_property
+    def exam(self) -> Exam | None:
+        """None also for chapters that the exam leaves out, which are studied in the ordinary way."""
+        plan = self.rule.plan
+        return self.upcoming_exam if plan and any(card.id in plan.cards for card in self._in_scope) else None
 
     @property
     def started_today(self) -> int:
-        return self.sitting.started_today
+        return started_on(self.today, self.memories)
 
     @property
     def unseen(self) -> int:
@@ -82,41 +153,33 @@ class Day:
         started = [card for card in reversed(self.cards) if card.id in self.memories]
         return max(started, key=lambda card: self.memories[card.id].first_day).chapter if started else None
 
+    def within(self, chapters: Collection[str]) -> "Day":
+        return replace(self, chapters=chapters)
+
     def question(self, card: Card) -> Question:
-        days_to_exam = self.exam.days_left(self.today) if self.exam else None
-        return Question(card, self.memories.get(card.id), self.today, self.marks.get(card.id), days_to_exam)
+        return Question(card, self.rule, self.marks.get(card.id))
 
     def queue(self, more: int = 0) -> Queue:
         """`more` is what the student asks for beyond the day's share: new cards or, under a plan, answers."""
-        if self.exam:
-            return planned_queue(self.sitting, self.exam.days_left(self.today), self.exam.effort, more)
-        return daily_queue(self.sitting, self.new_per_day + more)
+        of_chapters = [card.id for card in Scope(self.chapters).cards(self.course)]
+        return self.rule.queue([card.id for card in self._in_scope], of_chapters, more)
 
     def taken_beyond_share(self) -> int:
         if self.exam:
             return max(len(self.answers) - self.exam.effort, 0)
-        return max(self.started_today - self.new_per_day, 0)
+        return max(self.started_today - self.user.new_per_day, 0)
+
+    def reviews_by_day(self) -> Counter[date]:
+        """How many of the cards are promised for each day."""
+        days = (self.rule.returns(card.id) for card in self.cards)
+        return Counter(day for day in days if isinstance(day, date))
 
     def next_reviews(self) -> tuple[date, int] | None:
-        """The first day after today that has reviews, and how many."""
-        tomorrow = self.today + timedelta(days=1)
-        started = [self.memories[card.id] for card in self.cards if card.id in self.memories]
-        due = Counter(max(memory.due, tomorrow) for memory in started)
-        return min(due.items(), default=None)
+        """The first day that has reviews, and how many."""
+        return min(self.reviews_by_day().items(), default=None)
 
 
-def day_of(db: Database, course: Course, user: User, now: datetime, chapters: Collection[str] = ()) -> Day:
+def day_of(db: Database, course: Course, user: User, now: datetime) -> Day:
     today = study_day(now, user.time_zone)
-    query = select(Review.id, Review.card_id, Review.rating, IS_VOIDED.label("voided"))
-    with db.read() as session:
-        query = query.filter_by(user_id=user.id, day=today, mode=STUDY).order_by(Review.at, Review.id)
-        reviews = list(session.execute(query))
-    exam = exams.upcoming(db, user, today)
-    examined = exam.scope.cards(course) if exam else []
-    cards = [card for card in examined if not chapters or card.chapter in chapters]
-    if not cards:
-        # Chapters that the exam leaves out are studied in the ordinary way.
-        exam, cards = None, Scope(chapters, user.numbered_only).cards(course)
-    marks = marks_of(db, user)
-    cards = [card for card in cards if card.id not in marks or not marks[card.id].suspended]
-    return Day(today, cards, memories_of(db, user), marks, reviews, user.new_per_day, exam)
+    memories, marks, reviews = memories_of(db, user, today), marks_of(db, user), reviews_on(db, user, today)
+    return Day(course, user, now, memories, marks, reviews, exams.upcoming(db, user, today))

@@ -1,6 +1,6 @@
 """How ready a student is, and what lies ahead. Every figure here is an estimate."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -74,9 +74,8 @@ class Progress:
         """Answers that the plan asks for or, with no plan, reviews that fall due, on each day from today."""
         if self.projection:
             return self.projection.load[:LOAD_DAYS]
-        memories = (self.day.memories.get(card.id) for card in self.day.cards)
-        due = Counter(max((memory.due - self.day.today).days, 0) for memory in memories if memory)
-        return [due[offset] for offset in range(LOAD_DAYS)]
+        due = self.day.reviews_by_day()
+        return [due[self.day.today + timedelta(offset)] for offset in range(LOAD_DAYS)]
 
 
 def calendar(db: Database, user: User, today: date) -> dict[date, int]:

@@ -1,48 +1,54 @@
 """Writing to the review log. Each change commits together with the schedule that follows from it."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, fields
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Literal
 from uuid import UUID
 
 from pydantic import AwareDatetime, BaseModel, Field
-from sqlalchemy import Connection, Row, bindparam, delete, insert, literal, select
+from sqlalchemy import Connection, Row, delete, insert, literal, select
 
 from app.course.course import Course
 from app.course.front_matter import CARD_ID, MAX_ID_LENGTH
 from app.db.accounts import User
 from app.db.base import UtcTime
 from app.db.database import Database
-from app.db.reviews import IS_VOIDED, Review, Schedule, Void
-from app.scheduling.days import study_day
-from app.scheduling.memory import AGAIN, EASY, Answer, Memory, replay
+from app.db.reviews import IS_VOIDED, STUDY, Review, Schedule, Void
+from app.scheduling.days import credible_time, study_day
+from app.scheduling.memory import AGAIN, EASY
 from app.services.study.card_records import require_card
-
-STUDY = "study"  # the only mode that moves a schedule
-
-_ANSWERS = (
-    select(Review.day, Review.rating, Review.correction)
-    .where(Review.user_id == bindparam("user"), Review.card_id == bindparam("card"), Review.mode == STUDY, ~IS_VOIDED)
-    .order_by(Review.at, Review.id)
-)
-MEMORY_COLUMNS = [getattr(Schedule, field.name) for field in fields(Memory)]
+from app.services.study.schedules import reschedule
 
 
 class Grade(BaseModel):
     id: UUID
     card: str = Field(pattern=CARD_ID, max_length=MAX_ID_LENGTH)
     rating: int = Field(ge=AGAIN, le=EASY)
-    at: AwareDatetime | None = Field(default=None, gt=datetime(2000, 1, 1, tzinfo=UTC))
+    at: AwareDatetime | None = Field(default=None, gt=datetime(1900, 1, 1, tzinfo=UTC))
     mode: Literal["study", "practice"] = "study"
     correction: int | None = Field(default=None, ge=0, le=1_000_000)
 
 
 def record(db: Database, course: Course, user: User, grade: Grade, now: datetime) -> None:
     """A grade whose id is in the log already changes nothing."""
+    with db.transaction(user.id) as connection:
+        append(db, connection, course, user, grade, now)
+
+
+def append(
+    db: Database,
+    connection: Connection,
+    course: Course,
+    user: User,
+    grade: Grade,
+    now: datetime,
+    missed_in_ticket: bool = False,
+) -> None:
+    """`record` inside the caller's transaction."""
     card = course.cards.get(grade.card)
+    if not card:
+        require_card(connection, grade.card)
     latest = card.correction if card else 0
-    at = min(grade.at or now, now)
+    at = credible_time(grade.at, now)
     row = {
         "user_id": user.id,
         "id": str(grade.id),
@@ -52,21 +58,24 @@ def record(db: Database, course: Course, user: User, grade: Grade, now: datetime
         "day": study_day(at, user.time_zone),
         "mode": grade.mode,
         "correction": latest if grade.correction is None else min(grade.correction, latest),
+        "missed_in_ticket": missed_in_ticket,
     }
-    with db.transaction(user.id) as connection:
-        if not card:
-            require_card(connection, grade.card)
-        connection.execute(db.insert_new(Review), row)
-        _reschedule(db, connection, user, grade.card)
+    connection.execute(db.insert_new(Review), row)
+    reschedule(db, connection, user, grade.card)
 
 
 def undo(db: Database, user: User, review_id: UUID, now: datetime) -> str | None:
     """Returns the review's card. The review need not have arrived: if it does later, it stays undone."""
     with db.transaction(user.id) as connection:
-        connection.execute(db.insert_new(Void), {"user_id": user.id, "review_id": str(review_id), "at": now})
-        card_id = connection.scalar(select(Review.card_id).filter_by(user_id=user.id, id=str(review_id)))
-        if card_id:
-            _reschedule(db, connection, user, card_id)
+        return void(db, connection, user, review_id, now)
+
+
+def void(db: Database, connection: Connection, user: User, review_id: UUID, now: datetime) -> str | None:
+    """`undo` inside the caller's transaction."""
+    connection.execute(db.insert_new(Void), {"user_id": user.id, "review_id": str(review_id), "at": now})
+    card_id = connection.scalar(select(Review.card_id).filter_by(user_id=user.id, id=str(review_id)))
+    if card_id:
+        reschedule(db, connection, user, card_id)
     return card_id
 
 
@@ -86,15 +95,9 @@ def log_of(db: Database, user: User) -> list[Row]:
         return list(session.execute(query.order_by(Review.at, Review.id)))
 
 
-def memories_of(db: Database, user: User) -> Mapping[str, Memory]:
+def reviews_on(db: Database, user: User, day: date) -> list[Row]:
+    """Oldest first, without practice, and with the undone ones marked `voided`."""
+    columns = (Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket)
+    query = select(*columns, IS_VOIDED.label("voided")).filter_by(user_id=user.id, day=day, mode=STUDY)
     with db.read() as session:
-        rows = session.execute(select(Schedule.card_id, *MEMORY_COLUMNS).filter_by(user_id=user.id))
-        return {card_id: Memory(*memory) for card_id, *memory in rows}
-
-
-def _reschedule(db: Database, connection: Connection, user: User, card_id: str) -> None:
-    answers = connection.execute(_ANSWERS, {"user": user.id, "card": card_id})
-    if memory := replay(Answer(*answer) for answer in answers):
-        connection.execute(db.upsert(Schedule), {"user_id": user.id, "card_id": card_id, **asdict(memory)})
-    else:
-        connection.execute(delete(Schedule).filter_by(user_id=user.id, card_id=card_id))
+        return list(session.execute(query.order_by(Review.at, Review.id)))

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from pydantic import Field
 
-from app.course.course import Card, Course
+from app.course.course import Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.scheduling.queue import Queue
 from app.services.form_fields import Form, IntOrDefault
-from app.services.study.daily_queue import Day, day_of
+from app.services.study.daily_queue import Day, Question, day_of
 
 MOST_CARDS = 200  # a longer queue is sent in parts
 OFFERED_MORE = 10
+UNDOABLE = 5  # of what was done before the page was opened
 
 
 class Selection(Form):
@@ -22,17 +24,52 @@ class Selection(Form):
     more: IntOrDefault = 0
     """How far to go beyond the day's share."""
     first: str | None = None
-    """A card to ask before the others, because its grade has just been undone."""
+    """A card to ask before the others, because its grade or suspension has just been undone."""
 
 
 @dataclass(frozen=True, slots=True)
+class Step:
+    """What Undo takes back: a grade or, with no review, a suspension."""
+
+    at: datetime
+    card_id: str
+    review_id: str | None = None
+
+
+@dataclass(frozen=True)
 class Round:
     day: Day
-    chapters: list[str]
-    practised: list[str]
-    more: int
-    queue: Queue
-    cards: list[Card]
+    more: int = 0
+    practised: tuple[str, ...] = ()
+    first: str | None = None
+    spare: int = 0
+    """Cards beyond the share, to take the place of those that turn out to have been answered."""
+
+    @cached_property
+    def queue(self) -> Queue:
+        return Queue(list(self.practised)) if self.practised else self.day.queue(self.more)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        queue = self.day.queue(self.more + self.spare) if self.spare else self.queue
+        in_order = sorted(queue.cards, key=lambda card_id: card_id != self.first)
+        return [self.day.question(self.day.course.cards[card_id]) for card_id in in_order[:MOST_CARDS]]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Today's latest, oldest first. A ticket is marked again on its own page."""
+        day = self.day
+        steps = [Step(review.at, review.card_id, review.id) for review in day.answers if not review.missed_in_ticket]
+        for mark in day.marks.values():
+            if mark.suspended_at and day.start <= mark.suspended_at < day.end:
+                steps.append(Step(mark.suspended_at, mark.card_id))
+        steps = [step for step in steps if step.card_id in day.course.cards and not self.practised]
+        return sorted(steps, key=lambda step: step.at)[-UNDOABLE:]
+
+    @property
+    def new_left(self) -> int | None:
+        """How many of the new cards to ask, when some of them are spare and no plan limits the answers."""
+        return self.day.user.new_per_day if self.spare and not self.day.exam else None
 
     @property
     def further(self) -> int:
@@ -41,16 +78,34 @@ class Round:
 
     @property
     def further_count(self) -> int:
-        return 0 if self.cards else len(self.day.queue(self.further).cards)
+        return len(self.day.queue(self.further).cards)
 
 
 def round_of(db: Database, course: Course, user: User, selection: Selection, now: datetime) -> Round:
     """Chapters and cards that the course no longer has are passed over, so an old link still opens."""
     chapters = [chapter for chapter in selection.chapter if chapter in course.chapters]
-    practised = [card_id for card_id in dict.fromkeys(selection.practise) if card_id in course.cards]
-    more = max(selection.more, 0)
-    day = day_of(db, course, user, now, chapters)
-    queue = Queue(practised) if practised else day.queue(more)
-    in_order = sorted(queue.cards, key=lambda card_id: card_id != selection.first)
-    cards = [course.cards[card_id] for card_id in in_order[:MOST_CARDS]]
-    return Round(day, chapters, practised, more, queue, cards)
+    practised = tuple(card_id for card_id in dict.fromkeys(selection.practise) if card_id in course.cards)
+    return Round(day_of(db, course, user, now).within(chapters), max(selection.more, 0), practised, selection.first)
+
+
+def rounds_to_keep(db: Database, course: Course, user: User, selection: Selection, now: datetime) -> list[Round]:
+    """For a device with no signal: today's and tomorrow's rounds, of all chapters and of the selected ones."""
+    selected = round_of(db, course, user, Selection(chapter=selection.chapter, more=selection.more), now)
+    todays = [selected, Round(selected.day.within([]))] if selected.day.chapters else [selected]
+    tomorrow = day_of(db, course, user, selected.day.end)
+    return todays + [Round(tomorrow.within(each.day.chapters), spare=_share_left(each)) for each in todays]
+
+
+def _share_left(asked: Round) -> int:
+    """In the unit of `more`: answers under a plan, or else new cards."""
+    return len(asked.questions) if asked.day.exam else sum(not question.memory for question in asked.questions)
+
+
+def questions_in(rounds: list[Round]) -> list[Question]:
+    """Each card that the rounds ask or that Undo can bring back, once."""
+    questions: dict[str, Question] = {}
+    for each in rounds:
+        undoable = [each.day.question(each.day.course.cards[step.card_id]) for step in each.steps]
+        for question in each.questions + undoable:
+            questions.setdefault(question.card.id, question)
+    return list(questions.values())

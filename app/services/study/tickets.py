@@ -9,10 +9,12 @@ from typing import Literal
 from uuid import UUID, uuid5
 
 from pydantic import Field, TypeAdapter, ValidationError
+from sqlalchemy import Connection, select
 
 from app.course.course import Card, Course
 from app.db.accounts import User
 from app.db.database import Database
+from app.db.reviews import IS_VOIDED, Review
 from app.problems import Refusal
 from app.scheduling.memory import AGAIN, GOOD
 from app.services.errors import NotFound
@@ -78,16 +80,16 @@ class Outcome:
         return sum(POINTS[mark] for mark in self.marks.values()) + solved
 
     @property
-    def known(self) -> dict[str, bool]:
+    def ratings(self) -> dict[str, int]:
         """By card. A missed exercise is a miss of its card, however its question went."""
-        known = {card_id: mark == "knew" for card_id, mark in self.marks.items()}
+        ratings = {card_id: GOOD if mark == "knew" else AGAIN for card_id, mark in self.marks.items()}
         if self.ticket.task and self.verdict and not self.verdict.correct:
-            known[self.ticket.task.card.id] = False
-        return known
+            ratings[self.ticket.task.card.id] = AGAIN
+        return ratings
 
     @property
     def missed(self) -> list[str]:
-        return [card_id for card_id, knew in self.known.items() if not knew]
+        return [card_id for card_id, rating in self.ratings.items() if rating == AGAIN]
 
 
 def draw(day: Day, wish: Wish, ticket_id: UUID, now: datetime) -> Address:
@@ -122,15 +124,48 @@ def hand_in(db: Database, user: User, ticket: Ticket, answer: str, now: datetime
 
 
 def finish(db: Database, course: Course, user: User, outcome: Outcome, now: datetime) -> None:
-    """A miss is a real lapse and brings the card back. A success is practice, and lengthens no interval."""
-    for card_id, knew in outcome.known.items():
-        grade = reviews.Grade(
-            id=uuid5(outcome.ticket.id, card_id),
-            card=card_id,
-            rating=GOOD if knew else AGAIN,
-            mode="practice" if knew else "study",
-        )
-        reviews.record(db, course, user, grade, now)
+    """A miss is a real lapse and puts the card first. A success is practice, and lengthens no interval.
+
+    Marking a ticket again replaces the marks that differ.
+    """
+    with db.transaction(user.id) as connection:
+        for card_id, (review_id, rating) in _saved_marks(connection, user, outcome.ticket).items():
+            wanted = outcome.ratings.get(card_id)
+            if rating == wanted:
+                continue
+            if rating:
+                reviews.void(db, connection, user, review_id, now)
+                review_id = _next_id(review_id)
+            if wanted:
+                missed = wanted == AGAIN
+                grade = reviews.Grade(id=review_id, card=card_id, rating=wanted, mode="study" if missed else "practice")
+                reviews.append(db, connection, course, user, grade, now, missed_in_ticket=missed)
+
+
+def is_saved(db: Database, user: User, outcome: Outcome) -> bool:
+    """An address can hold marks that have been changed since, or that are somebody else's."""
+    with db.snapshot() as connection:
+        saved = _saved_marks(connection, user, outcome.ticket)
+    return {card_id: rating for card_id, (_, rating) in saved.items() if rating} == outcome.ratings
+
+
+def _saved_marks(connection: Connection, user: User, ticket: Ticket) -> dict[str, tuple[UUID, int | None]]:
+    """By card, the id and rating of the review that stands, or else the id for one.
+
+    Ids follow from the ticket's, so a repeated request counts once; an undone review passes its turn to the next id.
+    """
+    saved = {}
+    for card in ticket.questions + ([ticket.task.card] if ticket.task else []):
+        review_id = uuid5(ticket.id, card.id)
+        query = select(Review.rating, IS_VOIDED.label("voided")).where(Review.user_id == user.id)
+        while (review := connection.execute(query.where(Review.id == str(review_id))).first()) and review.voided:
+            review_id = _next_id(review_id)
+        saved[card.id] = review_id, review.rating if review else None
+    return saved
+
+
+def _next_id(review_id: UUID) -> UUID:
+    return uuid5(review_id, "marked again")
 
 
 def _chapters_in_turn(cards: Sequence[Card], rng: random.Random) -> list[Card]:

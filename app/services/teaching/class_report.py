@@ -19,13 +19,13 @@ from app.db.groups import Group, Membership
 from app.db.preparation import ExerciseAttempt
 from app.db.reviews import IS_VOIDED, Review, Schedule
 from app.scheduling.calibration import Calibration
-from app.scheduling.days import study_day
+from app.scheduling.days import credible_days, study_day
 from app.scheduling.memory import AGAIN, Memory
 from app.scheduling.outlook import Deck, Floats
 from app.services.accounts.groups import own_group
 from app.services.content.scope import Scope
 from app.services.study.exams import days_ahead
-from app.services.study.reviews import MEMORY_COLUMNS
+from app.services.study.schedules import MEMORY_COLUMNS, credible
 
 ACTIVITY_DAYS = 28
 WEEK = timedelta(days=7)
@@ -95,9 +95,10 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         places = {name: place for place, name in enumerate(sizes)}
         chapter_of = {card.id: places[card.chapter] for card in cards}
         recalled = {
-            user_id: _recalled(known, chapter_of, len(sizes), horizon) for user_id, known in _memories(session, members)
+            user_id: _recalled(known, chapter_of, len(sizes), horizon)
+            for user_id, known in _memories(session, members, today)
         }
-        answers = _answers_by_day(session, members, now - timedelta(ACTIVITY_DAYS + 1))
+        answers = _answers_by_day(session, members, today, now - timedelta(ACTIVITY_DAYS + 1))
         hard_cards = _misses(session, course, Review, Review.rating == AGAIN, Review.user_id.in_(members) & ~IS_VOIDED)
         attempts = ExerciseAttempt.user_id.in_(members)
         hard_exercises = _misses(session, course, ExerciseAttempt, ~ExerciseAttempt.correct, attempts)
@@ -122,12 +123,12 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
     return ClassReport(group, today, exam or horizon, cards, chapters, students, studying, hard_cards, hard_exercises)
 
 
-def _memories(session: Session, members: Select) -> Iterator[tuple[int, dict[str, Memory]]]:
+def _memories(session: Session, members: Select, today: date) -> Iterator[tuple[int, dict[str, Memory]]]:
     """One student's at a time, so that a large class is never in memory at once."""
     query = select(Schedule.user_id, Schedule.card_id, *MEMORY_COLUMNS).where(Schedule.user_id.in_(members))
     rows = session.connection().execute(query.order_by(Schedule.user_id).execution_options(yield_per=500))
     for user_id, own in groupby(rows, itemgetter(0)):
-        yield user_id, {row[1]: Memory(*row[2:]) for row in own}
+        yield user_id, credible(session.connection(), user_id, {row[1]: Memory(*row[2:]) for row in own}, today)
 
 
 def _recalled(known: dict[str, Memory], chapter_of: dict[str, int], chapters: int, day: date) -> tuple[int, Floats]:
@@ -138,10 +139,11 @@ def _recalled(known: dict[str, Memory], chapter_of: dict[str, int], chapters: in
     return len(started), np.bincount(places, recall, chapters).astype(float)
 
 
-def _answers_by_day(session: Session, members: Select, since: datetime) -> dict[int, Counter[date]]:
+def _answers_by_day(session: Session, members: Select, today: date, since: datetime) -> dict[int, Counter[date]]:
     """To cards and to exercises."""
     answers: dict[int, Counter[date]] = defaultdict(Counter)
     query = select(Review.user_id, Review.day, func.count()).where(Review.user_id.in_(members), ~IS_VOIDED)
+    query = query.where(Review.day.between(*credible_days(today)))
     for user_id, day, count in session.execute(query.group_by(Review.user_id, Review.day)):
         answers[user_id][day] = count
     for user_id, time_zone, moment in _attempts(session, members, since):

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
 from app.services.study import card_marks
-from app.web.core.context import db, user
+from app.web.core.context import db, now, user
 
 bp = Blueprint("card_marks_api", __name__)
 
@@ -13,5 +13,6 @@ bp = Blueprint("card_marks_api", __name__)
 @bp.patch("/api/v1/marks/<card_id>")
 @login_required
 def change(card_id: str) -> ResponseReturnValue:
-    card_marks.change(db(), user(), card_id, card_marks.Change.model_validate_json(request.get_data(), strict=True))
-    return {"card": card_id}
+    wanted = card_marks.Change.model_validate_json(request.get_data(), strict=True)
+    mark = card_marks.change(db(), user(), card_id, wanted, now())
+    return {"card": card_id, "suspended": mark.suspended, "note": mark.note}

@@ -47,7 +47,7 @@ def day_and_month(day: date) -> str:
 
 def interval(days: int | None) -> str:
     if days is None:
-        return Text("as planned").say(g.language)
+        return ""
     if days == 0:
         return Text("today").say(g.language)
     if days < 60:

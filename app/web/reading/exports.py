@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 from app.course.course import Course
 from app.db.database import Database
 from app.locale import Language
-from app.services.content.scope import TickedScope
+from app.problems import Refusal
+from app.services.content.scope import Scope, TickedScope
 from app.web.core.admission import BULK, in_lane
 from app.web.core.context import course, db, now
 from app.web.core.forms import read_query
@@ -18,11 +19,15 @@ bp = Blueprint("exports", __name__)
 
 
 @bp.get("/print")
-def paper() -> str:
-    scope = read_query(TickedScope).scope(course())
-    answers = request.args.get("answers")
-    chosen = scope.cards(course()) if answers else []
-    return render_template("reading/print.html", scope=scope, chosen=chosen, answers=answers or "short")
+def paper() -> ResponseReturnValue:
+    ticked, answers = read_query(TickedScope), request.args.get("answers")
+    try:
+        scope = ticked.scope(course())
+    except Refusal as refusal:
+        g.problem, scope = refusal, Scope(numbered_only=ticked.numbered_only)
+    chosen = scope.cards(course()) if answers and "problem" not in g else []
+    page = render_template("reading/print.html", scope=scope, chosen=chosen, answers=answers or "short")
+    return page, 422 if "problem" in g else 200
 
 
 @bp.get("/export/anki")

@@ -7,7 +7,7 @@ from flask_login import current_user, login_required
 from app.course.course import Card
 from app.db.preparation import CardMark
 from app.services.study import card_marks
-from app.web.core.context import card_or_404, db, user
+from app.web.core.context import card_or_404, db, now, user
 from app.web.core.forms import back, read_form, submit
 
 bp = Blueprint("card_marks", __name__)
@@ -25,7 +25,7 @@ def save(card_id: str) -> ResponseReturnValue:
     card = card_or_404(card_id)
 
     def change() -> ResponseReturnValue:
-        card_marks.change(db(), user(), card.id, read_form(card_marks.Change))
+        card_marks.change(db(), user(), card.id, read_form(card_marks.Change), now())
         return back("reading.card", card_id=card.id)
 
     return submit(change, lambda: render_template("reading/card.html", card=card, neighbours=()))

@@ -1,40 +1,64 @@
 """The day's cards. Plain forms do everything; static/js/study/queue.js does the same without waiting."""
 
+from typing import Any
 from uuid import UUID, uuid4
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, get_template_attribute, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
-from app.scheduling.days import day_start
+from app.scheduling.memory import AGAIN
 from app.scheduling.queue import ASK_AGAIN_AFTER
 from app.services.form_fields import Form
-from app.services.study import reviews, rounds
+from app.services.study import card_marks, daily_queue, reviews, rounds
 from app.services.study.progress import Progress
 from app.web.core.admission import GRADES, in_lane
-from app.web.core.context import course, db, now, user
+from app.web.core.context import card_or_404, course, db, now, user
 from app.web.core.forms import back, read_form, read_query
 from app.web.core.repeated_forms import has_own_id
+from app.web.core.server_time import milliseconds
+from app.web.core.templating import interval
 
 bp = Blueprint("study", __name__, url_prefix="/study")
 bp.add_app_template_global(uuid4, "new_review_id")
 
 
 class Undo(Form):
-    id: UUID
+    """Of the review `id` or, with none, of the card's suspension."""
+
+    id: UUID | None = None
+    card: str = ""
 
 
 @bp.get("")
 @login_required
 def page() -> str:
-    return _render("study/page.html")
+    return _render("study/page.html", [_round()])
 
 
 @bp.get("/summary")
 @login_required
 def summary() -> str:
     """The end-of-day screen alone, for a page that has gone through its queue by itself."""
-    return _render("study/summary.html")
+    return _render("study/summary.html", [_round()])
+
+
+@bp.get("/kept")
+@login_required
+def kept() -> str:
+    """What the service worker shows in the place of `page`. It is fetched unseen, so it leaves messages for later."""
+    to_keep = rounds.rounds_to_keep(db(), course(), user(), read_query(rounds.Selection), now())
+    addresses = dict.fromkeys(("this_page", "page_to_return_to"), lambda: url_for(".page"))
+    return _render("study/page.html", to_keep, kept=True, get_flashed_messages=list, **addresses)
+
+
+@bp.get("/cards/<card_id>")
+@login_required
+def promises(card_id: str) -> ResponseReturnValue:
+    """When the card returns, as things stand: an open page cannot know what another device has done."""
+    asked = daily_queue.day_of(db(), course(), user(), now()).question(card_or_404(card_id))
+    wording = get_template_attribute("study/returns.html", "returns")
+    return {"intervals": [interval(days) for days in asked.intervals], "returns": wording(asked)}
 
 
 @bp.post("")
@@ -50,23 +74,49 @@ def grade() -> ResponseReturnValue:
 @in_lane(GRADES)
 @login_required
 def undo() -> ResponseReturnValue:
-    card_id = reviews.undo(db(), user(), read_form(Undo).id, now())
+    step = read_form(Undo)
+    if step.id:
+        card_id = reviews.undo(db(), user(), step.id, now())
+    else:
+        card_id = card_or_404(step.card).id
+        card_marks.change(db(), user(), card_id, card_marks.Change(suspended=False), now())
     return back(".page", first=card_id, chapter=request.args.getlist("chapter"), more=request.args.get("more"))
 
 
-def _render(template: str) -> str:
-    asked = rounds.round_of(db(), course(), user(), read_query(rounds.Selection), now())
+@bp.app_template_filter()
+def for_script(asked: rounds.Round) -> dict[str, Any]:
+    """What static/js/study/round.js steps through."""
+    day, queue = asked.day, asked.queue
+    return {
+        "start": milliseconds(day.start),
+        "end": milliseconds(day.end),
+        "chapters": list(day.chapters),
+        "cards": [
+            {"id": each.card.id, "chapter": each.card.chapter, "urgent": each.urgent, "isNew": not each.memory}
+            for each in asked.questions
+        ],
+        "known": [review.id for review in day.reviews],
+        "steps": [{"card": step.card_id, "review": step.review_id} for step in asked.steps],
+        "done": 0 if asked.practised else sum(review.rating != AGAIN for review in day.answers),
+        "answersLeft": queue.answers_left,
+        "newLeft": asked.new_left,
+        "askAgainAfter": ASK_AGAIN_AFTER if queue.repeats_failures else None,
+    }
+
+
+def _round() -> rounds.Round:
+    return rounds.round_of(db(), course(), user(), read_query(rounds.Selection), now())
+
+
+def _render(template: str, shown: list[rounds.Round], **context: object) -> str:
+    asked = shown[0]
     return render_template(
         template,
+        rounds=shown,
+        round=asked,
         day=asked.day,
-        progress=Progress(asked.day),
-        queue=asked.queue,
-        questions=[asked.day.question(card) for card in asked.cards],
-        practised=asked.practised,
-        ask_again_after=ASK_AGAIN_AFTER,
-        day_start=day_start(asked.day.today, user().time_zone),
-        chapters=asked.chapters,
-        scope={"chapter": asked.chapters, "more": asked.more or None},
-        further=asked.further,
-        further_count=asked.further_count,
+        progress=Progress(asked.day.within([])),
+        questions=rounds.questions_in(shown),
+        scope={"chapter": asked.day.chapters, "more": asked.more or None},
+        **context,
     )

@@ -30,8 +30,9 @@ def draw() -> ResponseReturnValue:
 @login_required
 def page(ticket_id: UUID) -> ResponseReturnValue:
     ticket = tickets.ticket_at(course(), ticket_id, read_query(tickets.Address), now())
-    answer = request.values.get("answer", "")
-    marks = {card.id: request.values.get(f"mark-{card.id}") for card in ticket.questions}
+    sent = request.args.to_dict() | request.form.to_dict()  # what has just been marked outranks the address
+    answer = sent.get("answer", "")
+    marks = {card.id: sent.get(f"mark-{card.id}") for card in ticket.questions}
 
     def hand_in() -> ResponseReturnValue:
         tickets.hand_in(db(), user(), ticket, answer, now())
@@ -42,12 +43,21 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
         return show_outcome()
 
     def marking() -> str:
-        return render_template("study/exam/ticket_marking.html", ticket=ticket, verdict=ticket.verdict(answer))
+        verdict = ticket.verdict(answer)
+        return render_template("study/exam/ticket_marking.html", ticket=ticket, verdict=verdict, marks=marks)
+
+    def summary() -> str:
+        outcome = ticket.outcome(marks, answer)
+        if not tickets.is_saved(db(), user(), outcome):
+            return marking()
+        rule = daily_queue.day_of(db(), course(), user(), now()).rule
+        waiting = [card_id for card_id in outcome.missed if rule.is_urgent(card_id)]
+        return render_template("study/exam/ticket_summary.html", ticket=ticket, outcome=outcome, waiting=waiting)
 
     if "finish" in request.form:
         return submit(finish, marking)
     if "finish" in request.args:
-        return render_template("study/exam/ticket_summary.html", ticket=ticket, outcome=ticket.outcome(marks, answer))
+        return summary()
     if "answered" in request.args:
         return marking()
     return submit(hand_in, lambda: render_template("study/exam/ticket.html", ticket=ticket))

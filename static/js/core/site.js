@@ -46,9 +46,5 @@ if (!userId) {
   if (navigator.serviceWorker?.controller) import("../study/offline.js").then(({ forgetKeptPages }) => forgetKeptPages());
 } else {
   import("../study/outbox-status.js");
-  if (document.querySelector("[data-note]")) import("../study/card-marks.js");
-  const cameFromStudy = document.referrer.split("?")[0] === `${location.origin}${config.root}study`;
-  if (cameFromStudy && /^(calculators\.page|reading\.card|exercises\.page)$/.test(document.body.dataset.endpoint)) {
-    Object.assign(document.getElementById("back-to-study"), { href: document.referrer, hidden: false });
-  }
+  import("../study/way-back.js");
 }

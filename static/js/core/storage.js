@@ -1,6 +1,7 @@
 // One account's data in this browser. Each item has a key of its own, so two tabs never overwrite each other.
 import { config, userId } from "./page.js";
 
+export const GUEST = "guest";
 const prefixOf = (account) => `statcards:${config.root}:${account}:`;
 
 function storedKeys(prefix) {
@@ -16,13 +17,14 @@ export class Shelf {
   /** What could not be stored, because storage is off or full, lasts only as long as the page. */
   unstored = new Map();
 
-  constructor(name) {
-    this.#prefix = `${prefixOf(userId)}${name}:`;
+  constructor(name, account = userId ?? GUEST) {
+    this.#prefix = `${prefixOf(account)}${name}:`;
   }
 
   put(key, value) {
     try {
       localStorage.setItem(this.#prefix + key, JSON.stringify(value));
+      this.unstored.delete(key);
     } catch {
       this.unstored.set(key, value);
     }

@@ -1,26 +1,55 @@
-// Grading a card inside a lesson, without leaving the page.
-import { AGAIN, giveGrade, undoGrade } from "./grades.js";
+// Grading a card inside a lesson. The grades stay where they are, so a second tap meets nothing new.
+import { giveGrade, gradeIn, recentActions, standingGrades, undoGrade } from "./actions.js";
+import { dropGuestGrade, guestGrade, isOnlyInMemory, keepGuestGrade } from "./guest.js";
+import { events } from "./outbox.js";
+import { userId } from "../core/page.js";
+import { onReturn, renewPromises, showIntervals } from "./promises.js";
 
-for (const form of document.querySelectorAll(".check .grades")) {
+const earlier = standingGrades(recentActions()).filter(({ mode }) => mode === "study").reverse();
+
+function enliven(form) {
+  const card = form.elements.card.value;
+  const reveal = form.closest(".reveal");
   const result = form.nextElementSibling;
-  const undo = result.querySelector("button");
-  let grade = null;
+  const [returns, undo] = result.children;
+  let grade = userId ? earlier.find((given) => given.card === card) : guestGrade(card);
 
-  const show = () => {
-    form.hidden = Boolean(grade);
+  async function renew() {
+    const answer = userId && reveal.open && (await renewPromises(form));
+    if (!grade) return;
+    showIntervals(form);
+    if (answer) returns.innerHTML = answer.returns;
+  }
+
+  function show() {
+    form.hidden = false;
     result.hidden = !grade;
-  };
+    returns.textContent = isOnlyInMemory(card) ? "" : returns.dataset.unsent;
+    for (const button of form.querySelectorAll("button")) {
+      button.disabled = Boolean(grade);
+      button.classList.toggle("chosen", Number(button.value) === grade?.rating);
+    }
+    if (grade) showIntervals(form);
+    renew();
+  }
+
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    grade ??= giveGrade(form, Number(event.submitter.value));
-    result.querySelector("b").textContent = event.submitter.querySelector("small").textContent;
-    result.querySelector(".later").hidden = grade.rating === AGAIN;
+    grade = gradeIn(form, Number(event.submitter.value));
+    (userId ? giveGrade : keepGuestGrade)(grade);
     show();
     undo.focus({ preventScroll: true });
   });
   undo.addEventListener("click", () => {
-    undoGrade(grade);
+    if (userId) undoGrade(grade.id);
+    else dropGuestGrade(card);
     grade = null;
     show();
   });
+  reveal.addEventListener("toggle", renew);
+  events.addEventListener("caught-up", renew);
+  onReturn(renew);
+  show();
 }
+
+document.querySelectorAll(".check .grades").forEach(enliven);

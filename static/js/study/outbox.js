@@ -1,43 +1,38 @@
 // Requests that must reach the server: stored first, sent in order, and tried again until they are answered.
+import { now, setClock } from "./clock.js";
+import * as journal from "./journal.js";
 import { config, meta, userId } from "../core/page.js";
-import { Shelf } from "../core/storage.js";
 
 const TIMEOUT_MS = 15000;
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30000;
 
-const shelf = new Shelf("outbox");
 let token = meta("csrf-token");
 let flushing = null;
 let pause = FIRST_PAUSE_MS;
 let retry;
-let lastTime = 0;
+let isBehind = false;
 
-/** Fires "change" with {state, waiting}, the state being sent, waiting, unstored or signed-out; and "refused". */
+/**
+ * Fires "change" with the state: sent, waiting, unstored or signed-out; "caught-up" when it is sent once more;
+ * and for each request "delivered" or "refused".
+ */
 export const events = new EventTarget();
-export const pending = () => shelf.entries().map(([, request]) => request);
-export const waiting = () => pending().length;
-
-/** The time in milliseconds, never the same twice, so that it orders what this page does. */
-export const tick = () => (lastTime = Math.max(Date.now(), lastTime + 1));
-
-// crypto.randomUUID is missing on plain HTTP.
-export function newId() {
-  const random = (below) => (crypto.getRandomValues(new Uint8Array(1))[0] % below).toString(16);
-  return "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx".replace(/x/g, () => random(16));
-}
+const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
 /** `path` is relative to /api/v1/. The request must be safe to repeat. */
 export function send(method, path, body) {
-  shelf.put(`${tick()}-${newId()}`, { method, path, body });
+  journal.add({ method, path, body });
   flush();
 }
 
-/** Resolves to whether everything has been sent. */
+/** Resolves to whether everything has been sent, including what is added before this task ends. */
 export function flush() {
-  flushing ??= sendAll().finally(() => (flushing = null));
+  flushing ??= Promise.resolve().then(sendAll).finally(() => (flushing = null));
   return flushing;
 }
+
+export const serverAnswers = () => call({ method: "GET", path: "session" }).then(({ status }) => status < 500, () => false);
 
 function call({ method, path, body }) {
   const patience = new AbortController();
@@ -61,32 +56,40 @@ async function renewToken() {
   return true;
 }
 
-async function deliver(request) {
+async function deliver(key, request) {
   let reply = await call(request);
   if (reply.status === 400 && (await renewToken())) reply = await call(request);
   if (reply.status === 400 || reply.status === 401) return "signed-out";
   // A Wi-Fi sign-in page can answer 200 too, but not in JSON.
   const answer = await reply.json();
-  if (reply.status === 422) events.dispatchEvent(new CustomEvent("refused", { detail: answer.error.message }));
-  return reply.ok || reply.status === 422 ? "sent" : "waiting";
+  if (reply.ok) {
+    setClock(Number(reply.headers.get("Statcards-Time")) || now());
+    journal.settle(key, request, answer, now());
+    tell("delivered", { request, answer });
+  } else if (reply.status === 422) {
+    journal.drop(key);
+    tell("refused", answer.error.message);
+  } else {
+    return "waiting";
+  }
+  return "sent";
 }
 
 async function sendAll() {
   clearTimeout(retry);
   let state = "sent";
-  for (let next; state === "sent" && (next = shelf.entries()[0]); ) {
-    state = await deliver(next[1]).catch(() => "waiting");
-    if (state === "sent") shelf.remove(next[0]);
-  }
+  for (let next; state === "sent" && (next = journal.pending()[0]); ) state = await deliver(...next).catch(() => "waiting");
   if (state === "sent") pause = FIRST_PAUSE_MS;
   else {
     retry = setTimeout(flush, pause);
     pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
   }
-  if (state === "waiting" && shelf.unstored.size) state = "unstored";
-  events.dispatchEvent(new CustomEvent("change", { detail: { state, waiting: waiting() } }));
-  return state === "sent";
+  if (state === "waiting" && journal.hasUnstored()) state = "unstored";
+  tell("change", state);
+  if (isBehind && state === "sent") tell("caught-up");
+  isBehind = state !== "sent";
+  return !isBehind;
 }
 
 addEventListener("online", flush);
-addEventListener("beforeunload", (event) => shelf.unstored.size && event.preventDefault());
+addEventListener("beforeunload", (event) => journal.hasUnstored() && event.preventDefault());

@@ -1,77 +1,76 @@
-// The day's queue. The server chose and rendered it; this only steps through it and asks failed cards again.
-import { changeMark, pendingMarks } from "./card-marks.js";
-import { AGAIN, giveGrade, gradesSince, undoGrade } from "./grades.js";
+// The Study page. The server chose and rendered its cards; this shows them in turn and takes the grades.
+import { giveGrade, gradeIn, recentActions, setSuspended, undoGrade } from "./actions.js";
+import { showChaptersOfAddress } from "./chapter-menu.js";
+import { now } from "./clock.js";
+import "./guest.js";
+import { pending } from "./journal.js";
 import { typeset } from "../core/math.js";
+import { sendNotes, showNotes } from "./notes.js";
 import { keepForOffline } from "./offline.js";
-import { events, flush, waiting } from "./outbox.js";
+import { events, flush } from "./outbox.js";
+import { config, isKeptPage } from "../core/page.js";
 import { savedPlace, savePlace } from "./place.js";
+import { onReturn, renewPromises, showIntervals } from "./promises.js";
+import { chooseRound, progressOf } from "./round.js";
 
 const DOUBLE_TAP_MS = 300;
 const RETRY_MS = 5000;
-const DAY_MS = 24 * 3600 * 1000;
 
 const study = document.getElementById("study");
 const stage = document.getElementById("stage");
 const undoForm = document.getElementById("undo");
-const dayStart = new Date(study.dataset.dayStart);
-const dayEnd = dayStart.getTime() + DAY_MS;
 const isPractice = "practice" in study.dataset;
-const askAgainAfter = Number(study.dataset.askAgainAfter); // nought when a plan has no time for repeats
-const sent = [stage.querySelector(".asked")?.cloneNode(true), ...[...study.querySelectorAll(".queued")].map((queued) => queued.content.firstElementChild)];
+const rounds = JSON.parse(document.getElementById("rounds").textContent);
+const round = isKeptPage ? chooseRound(rounds, showChaptersOfAddress(), now()) : rounds[0];
+const rendered = stage.querySelector(".asked");
+const cards = new Map([...study.querySelectorAll("[data-for]")].map(({ dataset, content }) => [dataset.for, content.firstElementChild]));
+if (rendered) cards.set(rendered.dataset.card, rendered.cloneNode(true));
+const query = new URLSearchParams(location.search);
+query.delete("first");
+const search = String(query) && `?${query}`;
+const earlierPractice = new Set(recentActions().map(({ review }) => review));
 
-let queue = sent.filter(Boolean).map((card) => ({ id: card.dataset.card, card, failed: false }));
+let progress;
 let summaryRetry;
 let tappedAt = -Infinity;
-let answersLeft = study.dataset.answersLeft ? Number(study.dataset.answersLeft) : Infinity;
-const history = [];
+let showsServersSummary = !rendered && !isKeptPage;
 const answer = () => stage.querySelector(".reveal");
-const dayIsOver = () => dayEnd < Date.now();
-const showNotice = (id) => stage.replaceChildren(document.getElementById(id).content.cloneNode(true));
+const shownCard = () => stage.querySelector(".asked")?.dataset.card;
+const dayIsOver = () => round.end <= now();
+const promisedDays = (card, rating) => JSON.parse(cards.get(card).dataset.intervals)[rating - 1];
+const reload = () => location.replace(`${config.root}study${search}`);
 
-function advance(grade) {
-  const entry = queue.find(({ id }) => id === grade.card);
-  if (!entry) return;
-  history.push({ grade, queue, answersLeft, undo: () => undoGrade(grade) });
-  answersLeft -= 1;
-  queue = queue.filter((other) => other !== entry);
-  if (grade.rating === AGAIN && askAgainAfter && answersLeft) {
-    queue.splice(Math.min(askAgainAfter, answersLeft - 1), 0, { ...entry, failed: true });
-  }
-  queue = queue.slice(0, answersLeft);
+function countsHere({ kind, mode, review }) {
+  if (!isPractice) return mode !== "practice";
+  return kind === "undo" || (mode === "practice" && !earlierPractice.has(review));
 }
 
-function suspend(id) {
-  history.push({ queue, answersLeft, undo: () => changeMark(id, { suspended: false }) });
-  queue = queue.filter((entry) => entry.id !== id);
+function showCard({ id, isNew }, revealed) {
+  stage.replaceChildren(document.importNode(cards.get(id), true));
+  stage.firstElementChild.dataset.card = id;
+  if (!isNew) stage.querySelector(".badge.new")?.remove();
+  if (dayIsOver() || progress.touched.has(id)) showIntervals(stage.querySelector(".grades"));
+  showNotes();
+  answer().open = revealed;
 }
 
-function keepNote(id, note) {
-  const box = queue.find((entry) => entry.id === id)?.card.querySelector("[data-note]");
-  if (!box) return;
-  box.textContent = note;
-  box.closest("details").open = Boolean(note);
-}
-
-function showCard({ card, failed }) {
-  stage.replaceChildren(document.importNode(card, true));
-  if (failed) {
-    for (const label of stage.querySelectorAll("[data-after-failure]")) label.textContent = label.dataset.afterFailure;
-    stage.querySelector(".badge.new")?.remove();
-  }
-}
-
-function show({ revealed = false } = {}) {
-  if (queue.length) {
-    showCard(queue[0]);
-    answer().open = revealed;
-  } else if (history.length || dayIsOver()) {
-    showNotice(dayIsOver() && !isPractice ? "day-is-over" : "finished");
+/** `first` is a card to show before its turn, if it is still to be asked. */
+function show({ first, revealed = false } = {}) {
+  sendNotes();
+  progress = progressOf(round, recentActions().filter(countsHere), promisedDays);
+  const { queue, steps, done, touched } = progress;
+  const next = queue.find(({ id }) => id === first) ?? queue[0];
+  showsServersSummary &&= !next && !touched.size;
+  if (next) {
+    showCard(next, revealed && next.id === first);
+  } else if (!showsServersSummary) {
+    stage.replaceChildren(document.getElementById(dayIsOver() && !isPractice ? "day-is-over" : "finished").content.cloneNode(true));
     flush();
   }
-  const done = Number(study.dataset.done) + history.filter(({ grade }) => grade && grade.rating !== AGAIN).length;
   study.querySelector("progress").value = done / (done + queue.length || 1);
   document.getElementById("left").textContent = queue.length;
-  undoForm.querySelector("button").disabled = !history.length && !undoForm.elements.id.value;
+  document.getElementById("suspension").hidden = !steps.length || Boolean(steps.at(-1).review);
+  undoForm.querySelector("button").disabled = !steps.length;
   keepPlace();
   typeset(stage);
 }
@@ -83,27 +82,36 @@ function turnTo(options) {
 }
 
 function keepPlace() {
-  savePlace(queue.length ? { card: queue[0].id, revealed: answer().open } : null);
+  const urgent = round.cards.filter((card) => card.urgent).map(({ id }) => id);
+  savePlace(shownCard() ? { card: shownCard(), revealed: answer().open, urgent } : null);
+}
+
+function renewIntervals() {
+  if (answer()?.open && !isPractice) renewPromises(stage.querySelector(".grades"));
 }
 
 async function showSummary() {
-  const reply = await fetch(study.dataset.summary).catch(() => null);
+  const reply = await fetch(`${config.root}study/summary${search}`).catch(() => null);
   clearTimeout(summaryRetry);
   // A weak signal comes back with no `online` event.
-  if ((!reply || reply.status >= 500) && !queue.length) summaryRetry = setTimeout(showSummary, RETRY_MS);
+  if ((!reply || reply.status >= 500) && !shownCard()) summaryRetry = setTimeout(showSummary, RETRY_MS);
   if (!reply?.ok || reply.redirected) return;
   const summary = document.createRange().createContextualFragment(await reply.text());
-  if (queue.length || waiting()) return;
-  if (summary.firstElementChild.dataset.left === "0") stage.replaceChildren(summary);
-  else location.replace(study.dataset.address);
+  const isCurrent = () => !shownCard() && !pending().length;
+  if (!isCurrent()) return;
+  const hasMore = summary.firstElementChild.dataset.left !== "0";
+  if (!hasMore) stage.replaceChildren(summary);
+  await keepForOffline(search); // before the reload, which on a slow connection shows the kept page
+  if (hasMore && isCurrent()) reload();
 }
 
 events.addEventListener("change", ({ detail }) => {
-  if (detail.state === "sent" && !queue.length && (history.length || dayIsOver()) && !isPractice) showSummary();
+  if (detail === "sent" && !shownCard() && !showsServersSummary && !isPractice) showSummary();
 });
+events.addEventListener("caught-up", renewIntervals);
 
 // The grades appear where "Show the answer" was, and the reverse, so a double tap would press both.
-stage.addEventListener("click", (event) => {
+study.addEventListener("click", (event) => {
   if (!event.detail || !event.target.closest(".reveal > summary, .grades")) return;
   if (event.timeStamp - tappedAt < DOUBLE_TAP_MS) event.preventDefault();
   else tappedAt = event.timeStamp;
@@ -113,29 +121,23 @@ stage.addEventListener("toggle", (event) => {
   if (event.target !== answer()) return;
   keepPlace();
   typeset(stage);
+  renewIntervals();
   if (answer().open) stage.focus({ preventScroll: true });
 }, true);
 
 stage.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (event.target.matches(".grades")) {
-    advance(giveGrade(event.target, Number(event.submitter.value)));
-  } else if (event.target.matches(".suspend")) {
-    changeMark(queue[0].id, { suspended: true });
-    suspend(queue[0].id);
-  }
+  if (event.target.matches(".grades")) giveGrade(gradeIn(event.target, Number(event.submitter.value)));
+  else if (event.target.matches(".suspend")) setSuspended(shownCard(), true);
   turnTo();
 });
 
-stage.addEventListener("input", ({ target }) => keepNote(target.dataset.note, target.value));
-
 undoForm.addEventListener("submit", (event) => {
-  const last = history.pop();
-  if (!last) return savePlace(null); // a grade from before this page: the server undoes it
   event.preventDefault();
-  last.undo();
-  ({ queue, answersLeft } = last);
-  turnTo();
+  const { card, review } = progress.steps.at(-1);
+  if (review) undoGrade(review);
+  else setSuspended(card, false);
+  turnTo({ first: card });
 });
 
 // By physical key, so that it works in any keyboard layout.
@@ -150,35 +152,19 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// The list of chapters covers the card, so it closes as a menu does.
-const scope = study.querySelector(".scope");
-document.addEventListener("click", ({ target }) => scope?.contains(target) || scope?.removeAttribute("open"));
-scope?.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  scope.open = false;
-  stage.focus({ preventScroll: true });
+// A tab left open overnight holds yesterday's cards. With no signal, the kept page has today's.
+const wasOverAtLoad = dayIsOver();
+onReturn(() => {
+  const canReload = navigator.onLine || navigator.serviceWorker?.controller;
+  if (canReload && !wasOverAtLoad && dayIsOver() && !isPractice) reload();
+  else renewIntervals();
 });
 
-// A tab left open overnight holds yesterday's cards.
-const loadedAt = Date.now();
-document.addEventListener("visibilitychange", () => {
-  if (!document.hidden && navigator.onLine && loadedAt < dayEnd && dayIsOver()) location.replace(study.dataset.address);
-});
-
-if (!isPractice) {
-  for (const grade of gradesSince(dayStart, new Set(study.dataset.known.split(" ")))) advance(grade);
-  const changes = new Map();
-  for (const [id, change] of pendingMarks()) changes.set(id, { ...changes.get(id), ...change });
-  for (const [id, { note, suspended }] of changes) {
-    if (note !== undefined) keepNote(id, note);
-    if (suspended) suspend(id);
-  }
-  const figures = queue.flatMap(({ card }) => [...card.querySelectorAll("img")].map((image) => image.getAttribute("src")));
-  keepForOffline(study.dataset.address, [...new Set(figures)]);
-}
-const place = savedPlace();
-const resumed = queue.find(({ id }) => id === place?.card);
-if (resumed) queue = [resumed, ...queue.filter((entry) => entry !== resumed)];
 // On a slow connection the student may have opened the answer before this script came.
-const openedEarly = answer()?.open && queue[0]?.id === sent[0].dataset.card;
-show({ revealed: Boolean(openedEarly || (resumed && place.revealed)) });
+const openedEarly = answer()?.open && shownCard();
+const place = savedPlace();
+// An urgent card that has come since the student left goes before the one they were on.
+const mayResume = round.cards.every(({ id, urgent }) => !urgent || place?.urgent?.includes(id));
+if (openedEarly) show({ first: openedEarly, revealed: true });
+else show(mayResume && place ? { first: place.card, revealed: place.revealed } : {});
+if (!isPractice && !isKeptPage) keepForOffline(search);

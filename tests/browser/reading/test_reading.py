@@ -35,6 +35,9 @@ def test_the_print_buttons_print_once(page):
     page.goto("print?chapter=basics&answers=none")
     page.locator("[data-print]").click()
     assert page.evaluate("printed") == 1
+    page.get_by_label("With short answers").check()
+    expect(page.locator(".sheet")).to_be_hidden()
+    expect(page.locator("[data-print]")).to_be_hidden()
 
     page.goto("calc/ols?open=share")
     page.locator("form.calculator").evaluate("form => { form.action += '/report'; form.submit(); }")

@@ -114,3 +114,20 @@ def test_slash_opens_search_from_any_page_but_types_in_a_field(page):
 
     expect(page.get_by_role("searchbox")).to_have_value("orbits/")
     expect(page.locator(".hit h2 mark")).to_have_text("orbit")
+
+
+@pytest.mark.bundled_course
+def test_a_reload_keeps_what_was_typed_and_marked_on_a_ticket(page, sign_up):
+    sign_up(page).goto("exam/ticket")
+    page.fill("#questions", "1")
+    page.get_by_role("button", name="Draw a ticket").click()
+    page.wait_for_url("**/ticket/**")
+    page.fill("#answer", "0,75")
+    page.reload()
+    expect(page.locator("#answer")).to_have_value("0,75")
+
+    page.get_by_role("button", name="show the answers").click()
+    page.wait_for_url("**answered**")
+    page.get_by_label("Part", exact=True).check()
+    page.reload()
+    expect(page.get_by_label("Part", exact=True)).to_be_checked()

@@ -1,42 +1,14 @@
-import pytest
+import json
+import threading
+from uuid import uuid4
+
 from playwright.sync_api import expect
-from werkzeug.exceptions import ServiceUnavailable
 
 from tests.browser.keys import grade
-from tests.fixtures import PASSWORD
+from tests.browser.study.pages import shown, until_kept
 
 
-@pytest.fixture
-def signal(app):
-    """Cuts the page off at the server too: the browser's offline switch does not reach a service worker."""
-    answer = app.wsgi_app
-
-    def refuse_browsers(environ, respond):
-        return (ServiceUnavailable() if "Chrome" in environ.get("HTTP_USER_AGENT", "") else answer)(environ, respond)
-
-    def switch(page, on):
-        app.wsgi_app = answer if on else refuse_browsers
-        page.context.set_offline(not on)
-
-    return switch
-
-
-KEPT_PAGE = """async () => {
-  const [page, figure] = await Promise.all(
-    ["study", "figures/1-sky/moon.svg"].map((address) => caches.match(address, { ignoreVary: true })));
-  return page && figure ? page.text() : "";
-}"""
-
-
-def until_kept(page, is_ready=bool):
-    for _ in range(150):
-        if is_ready(page.evaluate(KEPT_PAGE)):
-            return
-        page.wait_for_timeout(100)
-    pytest.fail("the page of cards was not kept")
-
-
-def test_a_day_offline_survives_reloads_and_merges_with_another_device(open_page, sign_up, signal, pass_time, app):
+def test_a_day_offline_survives_reloads_and_merges_with_another_device(open_page, sign_up, signal, pass_time, laptop):
     page = sign_up(open_page(cdn=False))
     until_kept(page)
     signal(page, on=False)
@@ -55,17 +27,15 @@ def test_a_day_offline_survives_reloads_and_merges_with_another_device(open_page
     grade(page, 2)
 
     pass_time(page, hours=2)
-    laptop = app.test_client()
-    laptop.submit("/login", username="student", password=PASSWORD)
-    laptop.grade("kepler", 1)
+    laptop().grade("kepler", 1)
     signal(page, on=True)
     expect(page.locator(".asked")).to_have_attribute("data-card", "kepler")
     expect(page.locator("[data-state=waiting]")).to_be_hidden()
 
-    log = [(review["card"], review["rating"], review["at"][11:13]) for review in laptop.reviews()]
+    log = [(review["card"], review["rating"], review["at"][11:13]) for review in laptop().reviews()]
     assert log == [("moon-phases", 3, "12"), ("kepler", 2, "12"), ("kepler", 1, "14")]
-    assert "ask about eclipses" in laptop.get("/cards/moon-phases").text
-    assert "Bring back" in laptop.get("/cards/seasons").text
+    assert "ask about eclipses" in laptop().get("/cards/moon-phases").text
+    assert "Bring back" in laptop().get("/exam").text
 
 
 def test_a_note_and_a_suspension_sent_before_the_signal_went_survive_a_reload(page, sign_up, signal):
@@ -74,9 +44,8 @@ def test_a_note_and_a_suspension_sent_before_the_signal_went_survive_a_reload(pa
     page.get_by_role("button", name="Suspend").click()
     page.keyboard.press("Space")
     page.get_by_text("Your private note").click()
-    page.get_by_role("textbox").fill("ask about the tilt")
-    page.get_by_role("textbox").blur()
-    until_kept(page, lambda text: "ask about the tilt" in text)
+    with page.expect_response("**/marks/seasons"):
+        page.get_by_role("textbox").fill("ask about the tilt")
 
     signal(page, on=False)
     page.reload()
@@ -85,25 +54,153 @@ def test_a_note_and_a_suspension_sent_before_the_signal_went_survive_a_reload(pa
     expect(page.locator(".asked [data-note]")).to_have_value("ask about the tilt")
 
 
-def test_a_finished_day_is_not_passed_off_as_the_next_one(page, sign_up, signal, pass_time):
-    until_kept(sign_up(page))
-    for _ in range(3):
-        grade(page, 2)
-    expect(page.locator("h1")).to_have_text("Done for today")
+def test_tomorrow_is_kept_too_and_a_later_day_is_not_passed_off_as_done(page, sign_up, signal, pass_time, laptop):
+    sign_up(page)
+    laptop().submit("/settings", new_per_day=2, time_zone="UTC")
     page.reload()
-    until_kept(page, lambda text: "Done for today" in text)
-
+    until_kept(page, lambda text: '"newLeft": 2,' in text)
     signal(page, on=False)
+    grade(page, 4)
+    grade(page, 2)
+    expect(page.locator("h1")).to_have_text("That is all for now")
+
+    pass_time(page, days=1)
+    page.reload()
+    shown(page, "seasons")
+    expect(page.locator("#left")).to_have_text("2")
+    page.keyboard.press("Space")
+    expect(page.locator(".grades small")).to_have_text([""] * 4)
+    grade(page, 3)
+    shown(page, "kepler")
+    grade(page, 2)
+
     pass_time(page, days=1)
     page.reload()
     expect(page.locator("h1")).to_have_text("Today's cards need a connection")
+    signal(page, on=True)
+    shown(page, "kepler")
+    assert [review["day"][-1] for review in laptop().reviews()] == ["4", "4", "5", "5"]
+
+
+def test_after_one_chapter_the_others_are_still_kept(page, sign_up, signal):
+    sign_up(page).goto("study?chapter=orbits")
+    until_kept(page, lambda text: '"chapters": ["orbits"]' in text)
+    signal(page, on=False)
+    page.reload()
+    shown(page, "kepler")
+    grade(page, 3)
+
+    page.get_by_role("link", name="Study all chapters").click()
+    shown(page, "moon-phases")
+    page.goto("study?chapter=sky")
+    expect(page.locator("#left")).to_have_text("2")
+    expect(page.locator(".scope summary")).to_contain_text("sky", ignore_case=True)
+
+
+def test_undo_takes_back_the_last_thing_done_after_a_reload_with_no_signal(page, sign_up, signal, laptop):
+    grade(sign_up(page), 3)
+    page.keyboard.press("Space")
+    with page.expect_response("**/marks/seasons"):
+        page.get_by_role("button", name="Suspend").click()
+    expect(page.locator("#suspension")).to_be_visible()
+    page.reload()
+    until_kept(page, lambda text: '{"card": "seasons", "review": null}' in text)
+    signal(page, on=False)
+
+    for card, left in (("seasons", "2"), ("moon-phases", "3")):
+        page.reload()
+        page.get_by_role("button", name="Undo").click()
+        shown(page, card)
+        expect(page.locator("#left")).to_have_text(left)
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
 
     signal(page, on=True)
-    expect(page.locator("#left")).to_have_text("3")
-    expect(page.locator(".asked")).to_be_visible()
+    expect(page.locator("[data-state=waiting]")).to_be_hidden()
+    assert laptop().reviews() == []
+    assert "Bring back" not in laptop().get("/exam").text
 
 
-def test_signing_out_waits_for_grades_and_then_leaves_nothing_private(open_page, sign_up, signal, app):
+def test_a_card_suspended_on_its_own_page_is_not_asked_offline(page, sign_up, signal):
+    until_kept(sign_up(page))
+    page.goto("cards/moon-phases")
+    with page.expect_response("**/marks/moon-phases"):
+        page.get_by_role("button", name="Suspend").click()
+    expect(page.get_by_role("button", name="Bring back")).to_be_visible()
+
+    signal(page, on=False)
+    page.goto("study")
+    shown(page, "seasons")
+
+
+def test_a_slow_reply_is_replaced_only_by_the_same_round_in_the_same_language(page, sign_up, app):
+    def slowly(environ, respond):
+        if environ["PATH_INFO"] == "/study":
+            threading.Event().wait(5)
+        return answer(environ, respond)
+
+    until_kept(sign_up(page))
+    answer, app.wsgi_app = app.wsgi_app, slowly
+    page.reload()
+    expect(page.locator("body")).to_have_attribute("data-endpoint", "study.kept")
+
+    page.get_by_role("link", name="RU", exact=True).click()
+    expect(page.locator("html")).to_have_attribute("lang", "ru")
+    until_kept(page, lambda text: '<html lang="ru"' in text)
+
+
+def test_the_banner_counts_grades_and_notes_and_not_requests(page, sign_up, signal):
+    sign_up(page).wait_for_load_state("networkidle")
+    signal(page, on=False)
+    page.keyboard.press("Space")
+    page.get_by_text("Your private note").click()
+    for text in ("one", "one two"):
+        page.get_by_role("textbox").fill(text)
+        page.get_by_role("textbox").blur()
+    page.keyboard.press("3")
+
+    expect(page.locator("[data-state=waiting] [data-count]:visible")).to_have_text(["grades: 1", "notes: 1"])
+
+
+def test_what_waits_in_the_first_releases_outbox_is_sent(page, sign_up, laptop, clock):
+    sign_up(page)
+    grade_body = {"id": str(uuid4()), "card": "kepler", "rating": 4, "mode": "study", "correction": 0}
+    requests = [
+        {"method": "POST", "path": "reviews", "body": grade_body | {"at": "2030-03-04T11:00:00.000Z"}},
+        {"method": "PATCH", "path": "marks/seasons", "body": {"note": "tilt"}},
+        {"method": "PATCH", "path": "marks/moon-phases", "body": {"suspended": True}},
+    ]
+    account = page.locator("meta[name=user-id]").get_attribute("content")
+    for turn, request in enumerate(requests):
+        key = f"statcards:/:{account}:outbox:{1898852400000 + turn}-{uuid4()}"
+        page.evaluate("([key, text]) => localStorage.setItem(key, text)", [key, json.dumps(request)])
+
+    with page.expect_response("**/marks/moon-phases"):
+        page.reload()
+
+    expect(page.locator("#left")).to_have_text("1")
+    assert [(review["card"], review["at"][11:16]) for review in laptop().reviews()] == [("kepler", "11:00")]
+    assert "tilt" in laptop().get("/exam").text
+
+
+def test_storage_is_asked_to_persist(page, sign_up):
+    page.add_init_script("navigator.storage.persist = async () => (window.askedToPersist = true)")
+
+    sign_up(page).wait_for_function("() => window.askedToPersist")
+
+
+def test_signing_out_with_no_signal_says_so_and_erases_nothing(page, sign_up, signal):
+    until_kept(sign_up(page))
+    page.goto("settings", wait_until="networkidle")
+    signal(page, on=False)
+
+    page.get_by_role("button", name="Sign out").click()
+
+    expect(page.get_by_text("you are still signed in")).to_be_visible()
+    page.goto("study")
+    shown(page, "moon-phases")
+
+
+def test_signing_out_waits_for_grades_and_then_leaves_nothing_private(open_page, sign_up, signal, laptop):
     page = sign_up(open_page())
     until_kept(page)
     settings = page.context.new_page()
@@ -119,9 +216,7 @@ def test_signing_out_waits_for_grades_and_then_leaves_nothing_private(open_page,
     settings.get_by_role("button", name="Sign out").click()
     expect(settings.get_by_role("link", name="Sign in")).to_be_visible()
 
-    laptop = app.test_client()
-    laptop.submit("/login", username="student", password=PASSWORD)
-    assert len(laptop.reviews()) == 1
+    assert len(laptop().reviews()) == 1
     assert settings.evaluate("localStorage.length + sessionStorage.length") == 0
     assert [name for name in settings.evaluate("caches.keys()") if ":files:" not in name] == []
 

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -6,16 +7,14 @@ from playwright.sync_api import expect
 from app.services.accounts import users
 from app.services.study import reviews
 from scripts.browser import PLAIN_HOST
+from tests.browser.study.pages import shown
 from tests.fixtures import PASSWORD
 
 REVIEWS = "**/api/v1/reviews"
 
 
-def shown(page, card):
-    expect(page.locator("#stage .asked")).to_have_attribute("data-card", card)
-
-
 def answer(page, rating):
+    page.wait_for_load_state()
     page.keyboard.press("Space")
     page.keyboard.press(f"Digit{rating}")
 
@@ -43,6 +42,8 @@ def test_from_sign_up_through_undo_and_a_calculator_to_the_next_day(page, sign_u
     page.keyboard.press("Space")
     page.get_by_role("link", name="Try it").click()
     expect(page.locator("svg.chart").first).to_be_visible()
+    for language in ("RU", "EN"):
+        page.get_by_role("link", name=language, exact=True).click()
     page.get_by_role("link", name="Back to the cards").click()
     shown(page, second)
     page.get_by_role("button", name="Good").click()
@@ -97,7 +98,9 @@ def test_grades_that_fail_to_save_survive_a_reload_and_arrive_once(open_page, li
 
     answer(page, 3)
     answer(page, 4)
-    expect(page.locator("#outbox")).to_contain_text(re.compile(r"sent by themselves: 2"), use_inner_text=True)
+    expect(page.locator("[data-state=waiting]")).to_contain_text(
+        re.compile(r"to be sent later: grades:\s2\s*$"), use_inner_text=True
+    )
     page.reload()
     shown(page, "kepler")
     assert logged() == []
@@ -161,7 +164,7 @@ def test_answering_a_card_in_a_lesson_starts_its_schedule(page, sign_up):
     with page.expect_response(REVIEWS):
         page.get_by_role("button", name="Easy").click()
 
-    expect(page.locator(".graded")).to_contain_text("8 days")
+    expect(page.locator(".graded")).to_contain_text("Next review: 12 March")
     page.goto("study")
     shown(page, "seasons")
 
@@ -192,3 +195,78 @@ def test_the_list_of_chapters_closes_on_escape_or_a_click_outside(page, sign_up)
         expect(chapters).to_be_visible()
         dismiss()
         expect(chapters).to_be_hidden()
+
+
+def test_a_second_tap_on_a_lessons_grade_changes_nothing(phone, sign_up, logged):
+    sign_up(phone).goto("chapters/sky")
+    phone.get_by_text("Show the answer").click()
+    easy = phone.get_by_role("button", name="Easy")
+    easy.scroll_into_view_if_needed()
+    box = easy.bounding_box()
+
+    for _ in range(2):
+        phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    expect(phone.locator(".graded")).to_contain_text("Next review")
+    assert logged() == [("moon-phases", 4)]
+
+
+def test_a_guests_answer_goes_to_the_first_account_once(page, sign_up, db, logged):
+    page.goto("chapters/sky")
+    page.get_by_text("Show the answer").click()
+    page.get_by_role("button", name="Easy").click()
+    page.reload()
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(".graded")).to_contain_text("kept in this browser")
+
+    with page.expect_response(REVIEWS):
+        sign_up(page)
+    shown(page, "seasons")
+    expect(page.get_by_text("are now yours: 1")).to_be_visible()
+    page.reload()
+    page.context.clear_cookies()
+    sign_up(page, "other").wait_for_load_state("networkidle")
+
+    shown(page, "moon-phases")
+    assert logged() == [("moon-phases", 4)]
+    assert reviews.log_of(db, users.named(db, "other")) == []
+
+
+def test_the_buttons_know_what_another_device_has_done(page, sign_up, laptop):
+    sign_up(page)
+    laptop().grade("moon-phases", 4)
+
+    page.keyboard.press("Space")
+
+    expect(page.locator(".grades small")).to_have_text(["today", "8 days", "8 days", "8 days"])
+
+
+def test_a_note_that_is_on_its_way_and_one_from_another_device_both_survive(page, sign_up, laptop):
+    sign_up(page).goto("cards/kepler")
+    page.route("**/marks/kepler", lambda route: route.abort())
+    page.get_by_text("Your private note").click()
+    page.get_by_role("textbox").fill("from the phone")
+    page.get_by_role("textbox").blur()
+    expect(page.locator("[data-state=waiting]")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value("from the phone")
+    laptop().api("PATCH", "marks/kepler", {"note": "from the laptop", "note_was": ""})
+
+    page.unroute("**/marks/kepler")
+    page.get_by_role("textbox").press("End")
+    page.keyboard.type("!")
+
+    both = re.compile("from the laptop\nfrom the phone!|from the phone!\nfrom the laptop")
+    expect(page.get_by_role("textbox")).to_have_value(both)
+    assert both.search(laptop().get("/exam").text)
+
+
+@pytest.mark.parametrize("days_out", [-400, 400])
+def test_a_phone_with_a_wrong_clock_studies_by_the_servers(page, sign_up, clock, laptop, days_out):
+    page.context.clock.set_system_time(clock() + timedelta(days_out))
+    sign_up(page)
+    for _ in range(3):
+        answer(page, 3)
+
+    expect(page.get_by_text("Next review on 6 March: 3 cards")).to_be_visible()
+    assert {review["day"] for review in laptop().reviews()} == {"2030-03-04"}

@@ -9,7 +9,7 @@ from app.calculators.framework import Calculator
 from app.db.course import CardRecord
 from app.services.content.library import Library
 from app.services.operations.background_jobs import FolderWatcher
-from app.services.study import reviews
+from app.services.study import schedules
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_files_from_notepad_are_the_same_cards(content, resync):
     assert (resync().changed, resync().faults) == ([], [])
 
 
-def test_an_edited_renumbered_and_moved_card_keeps_its_history(student, seasons, content, resync, served, db):
+def test_an_edited_renumbered_and_moved_card_keeps_its_history(student, seasons, content, resync, served, db, clock):
     student.grade("seasons")
     (content / "2-orbits/tilt.md").write_text(
         seasons.read_text().replace("number: 2", "number: 9").replace("What", "Which")
@@ -45,12 +45,12 @@ def test_an_edited_renumbered_and_moved_card_keeps_its_history(student, seasons,
 
     card = served().cards["seasons"]
     assert (card.number, card.chapter, card.original.title) == (9, "orbits", "Which causes the seasons?")
-    assert list(reviews.memories_of(db, student.user)) == ["seasons"]
+    assert list(schedules.memories_of(db, student.user, clock().date())) == ["seasons"]
 
 
-def test_a_removed_card_retires_and_comes_back_whole(student, seasons, resync, served, db):
+def test_a_removed_card_retires_and_comes_back_whole(student, seasons, resync, served, db, clock):
     student.grade("seasons", 4)
-    text, before = seasons.read_text(), reviews.memories_of(db, student.user)
+    text, before = seasons.read_text(), schedules.memories_of(db, student.user, clock().date())
 
     seasons.unlink()
     resync()
@@ -61,7 +61,7 @@ def test_a_removed_card_retires_and_comes_back_whole(student, seasons, resync, s
     seasons.write_text(text)
     resync()
     assert "seasons" in served().cards
-    assert reviews.memories_of(db, student.user) == before
+    assert schedules.memories_of(db, student.user, clock().date()) == before
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from app.db.schema import NewerSchema
 from app.services.accounts import users
 from app.services.operations import backup
 from app.services.operations.installation import open_database
-from app.services.study import reviews
+from app.services.study import schedules
 from tests.fixtures import everything
 
 
@@ -37,7 +37,7 @@ def next_release(tmp_path, monkeypatch):
     return install
 
 
-def test_backups_taken_during_grading_are_consistent(db, student, tmp_path, restore):
+def test_backups_taken_during_grading_are_consistent(db, student, tmp_path, restore, clock):
     stop, first = Event(), Event()
 
     def keep_grading():
@@ -56,7 +56,8 @@ def test_backups_taken_during_grading_are_consistent(db, student, tmp_path, rest
 
     for index in range(5):
         restore(tmp_path / f"{index}.gz")
-        assert {row["card"] for row in student.reviews()} == set(reviews.memories_of(db, student.user)) >= {"kepler"}
+        scheduled = set(schedules.memories_of(db, student.user, clock().date()))
+        assert {row["card"] for row in student.reviews()} == scheduled >= {"kepler"}
 
 
 def test_a_full_disk_leaves_the_previous_backup_whole(db, student, file, monkeypatch):

@@ -4,12 +4,12 @@ from uuid import uuid4
 
 import pytest
 
-from app.services.study import reviews
+from app.services.study import reviews, schedules
 
 
 @pytest.fixture
-def memories(db):
-    return lambda client: reviews.memories_of(db, client.user)
+def memories(db, clock):
+    return lambda client: schedules.memories_of(db, client.user, clock().date())
 
 
 def test_a_repeated_id_succeeds_and_changes_nothing(student, memories):

@@ -81,12 +81,12 @@ def test_a_groups_exam_is_followed_until_the_student_declines_it(student, instru
 def test_ten_practice_passes_leave_the_intervals_alone(student, clock):
     student.grade("kepler")
     clock.advance(days=3)
-    before = re.findall(r"<small data-after-failure.*?</small>", student.get("/study?chapter=orbits").text)
+    before = re.findall(r"<small>.+?</small>", student.get("/study?chapter=orbits").text)
     for _ in range(10):
         student.grade("kepler", 4, mode="practice")
 
     assert len(before) == 4
-    assert re.findall(r"<small data-after-failure.*?</small>", student.get("/study?chapter=orbits").text) == before
+    assert re.findall(r"<small>.+?</small>", student.get("/study?chapter=orbits").text) == before
 
 
 def test_progress_puts_the_weakest_card_first_and_counts_the_days(student, clock):

@@ -65,4 +65,4 @@ def test_a_ticket_goes_from_its_questions_to_its_summary(student):
     summary = student.get(student.submit(marking, finish="", **{f"mark-{query['card'][0]}": "knew"}).location).text
     assert "<h1>1 of 2</h1>" in summary
     assert '<span class="card-number">0</span><span>Exercise: ' in summary
-    assert f'href="/study?practise={query["exercise"][0]}"' in summary
+    assert "First in today&#39;s queue: 1\u00a0card." in summary

@@ -1,0 +1,83 @@
+"""The one rule that says what is asked today and when a card returns. Every page and message derives from it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum, auto
+
+from app.scheduling.memory import Answer, Memory, after
+from app.scheduling.queue import Queue, Sitting, daily_queue, planned_queue
+
+
+class Undated(StrEnum):
+    """Why no day can be promised for a card."""
+
+    SUSPENDED = auto()
+    PLANNED = auto()  # a plan chooses each day's cards anew
+    OUTSIDE_PLAN = auto()
+    EXCLUDED = auto()  # by the student's settings
+    NEW = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    cards: Collection[str]
+    days_left: int
+    effort: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    today: date
+    corrections: Mapping[str, int]
+    """Every card of the course, with its latest correction."""
+    memories: Mapping[str, Memory]
+    suspended: Collection[str]
+    studied: Collection[str]
+    """The cards that are asked when there is no plan."""
+    new_per_day: int
+    plan: Plan | None = None
+    answered: Sequence[str] = ()
+    """The card of each of today's answers, oldest first."""
+
+    def is_corrected(self, card: str) -> bool:
+        return card in self.memories and self.memories[card].correction < self.corrections[card]
+
+    def is_urgent(self, card: str) -> bool:
+        """Corrected, or missed in a ticket: it is asked first, whatever the plan and the settings."""
+        if card in self.suspended or card not in self.memories:
+            return False
+        return self.is_corrected(card) or self.memories[card].missed_in_ticket
+
+    def returns(self, card: str) -> date | Undated:
+        """The first day on which `queue` has the card, if nothing changes."""
+        if card in self.suspended:
+            return Undated.SUSPENDED
+        if self.is_urgent(card):
+            return self.today
+        if self.plan and card in self.plan.cards:
+            return Undated.PLANNED
+        if card not in self.studied:
+            return Undated.EXCLUDED
+        if self.plan:
+            return Undated.OUTSIDE_PLAN
+        return self.memories[card].due_from(self.today) if card in self.memories else Undated.NEW
+
+    def returns_after(self, card: str, rating: int) -> date | Undated:
+        memory = after(self.memories.get(card), Answer(self.today, rating, self.corrections[card]))
+        return replace(self, memories={card: memory}).returns(card)
+
+    def queue(self, cards: Sequence[str], urgent_among: Collection[str], more: int = 0) -> Queue:
+        """The urgent cards, then today's share of `cards`, which `more` enlarges.
+
+        The plan has no say in cards that are all outside it: those were asked for by name.
+        """
+        urgent = [card for card in urgent_among if self.is_urgent(card)]
+        others = [card for card in cards if card not in self.suspended and card not in urgent]
+        sitting = Sitting(others, self.memories, self.today, self.answered)
+        if self.plan and any(card in self.plan.cards for card in cards):
+            share = planned_queue(sitting, self.plan.days_left, self.plan.effort, more - len(urgent))
+        else:
+            share = daily_queue(sitting, self.new_per_day + more)
+        answers_left = None if share.answers_left is None else share.answers_left + len(urgent)
+        return replace(share, cards=urgent + share.cards, answers_left=answers_left)

@@ -1,0 +1,52 @@
+"""Each card's memory, derived from the review log and cached."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from datetime import UTC, date, datetime, time, timedelta
+
+from sqlalchemy import ColumnElement, Connection, delete, select
+
+from app.db.accounts import User
+from app.db.database import Database
+from app.db.reviews import IS_VOIDED, STUDY, Review, Schedule
+from app.scheduling.days import credible_days
+from app.scheduling.memory import Answer, Memory, replay
+
+ENTRIES_REPLAYED = 100
+"""Far more than years of studying give one card. It bounds the work that a grade does while it holds the lock."""
+
+MEMORY_COLUMNS = [getattr(Schedule, field.name) for field in fields(Memory)]
+_ANSWER_COLUMNS = [getattr(Review, name) for name in Answer._fields]
+
+
+def reschedule(db: Database, connection: Connection, user: User, card_id: str) -> None:
+    """The cache takes no account of the time now, so a wrong clock leaves nothing in it but its own reviews."""
+    if memory := _replayed(connection, user.id, card_id):
+        connection.execute(db.upsert(Schedule), {"user_id": user.id, "card_id": card_id, **asdict(memory)})
+    else:
+        connection.execute(delete(Schedule).filter_by(user_id=user.id, card_id=card_id))
+
+
+def memories_of(db: Database, user: User, today: date) -> Mapping[str, Memory]:
+    with db.read() as session:
+        rows = session.execute(select(Schedule.card_id, *MEMORY_COLUMNS).filter_by(user_id=user.id))
+        return credible(session.connection(), user.id, {card_id: Memory(*memory) for card_id, *memory in rows}, today)
+
+
+def credible(connection: Connection, user_id: int, cached: Mapping[str, Memory], today: date) -> dict[str, Memory]:
+    """The memories without the reviews that only a wrong clock can have dated. The log keeps those."""
+    first, last = credible_days(today)
+    memories: dict[str, Memory | None] = dict(cached)
+    for card_id, memory in cached.items():
+        if memory.first_day < first or memory.last_day > last:
+            # The bound on `at` adds nothing to the one on `day`, but the index can use it.
+            before = Review.at < datetime.combine(last + timedelta(days=2), time(), UTC)
+            memories[card_id] = _replayed(connection, user_id, card_id, before & Review.day.between(first, last))
+    return {card_id: memory for card_id, memory in memories.items() if memory}
+
+
+def _replayed(connection: Connection, user_id: int, card_id: str, *only: ColumnElement[bool]) -> Memory | None:
+    query = select(IS_VOIDED, *_ANSWER_COLUMNS).where(Review.user_id == user_id, Review.card_id == card_id)
+    query = query.where(Review.mode == STUDY, *only).order_by(Review.at.desc(), Review.id.desc())
+    latest = connection.execute(query.limit(ENTRIES_REPLAYED)).all()
+    return replay(Answer(*answer) for voided, *answer in reversed(latest) if not voided)
