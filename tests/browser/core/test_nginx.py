@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from app.services.accounts import users
 from app.services.study import reviews
+from scripts.browser import ARGUMENTS, PLAIN_HOST, find_chromium
 from scripts.servers import free_port, running
 from tests.fixtures import skip_unless
 
@@ -21,26 +23,54 @@ def port():
 
 
 @pytest.fixture
-def app(make_app, port):
-    return make_app(public_url=f"http://127.0.0.1:{port}/econ", trusted_proxies=1)
+def origin():
+    return "http://127.0.0.1"
 
 
 @pytest.fixture
-def nginx(live_url, port, tmp_path):
+def app(make_app, origin, port):
+    return make_app(public_url=f"{origin}:{port}/econ", trusted_proxies=1)
+
+
+@pytest.fixture(scope="module")
+def browser(browser):
+    """One that takes the test's own certificate. A page's option to do so does not reach its service worker."""
+    arguments = [*ARGUMENTS, "--ignore-certificate-errors"]
+    with browser.browser_type.launch(executable_path=find_chromium(), args=arguments) as trusting:
+        yield trusting
+
+
+@pytest.fixture
+def listen(origin, port, tmp_path):
+    """The directives of nginx's server block that come before the guide's."""
+    if origin.startswith("http:"):
+        return f"listen 127.0.0.1:{port};"
+    request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN={PLAIN_HOST} -keyout site.key -out site.crt"
+    openssl = skip_unless(shutil.which("openssl"), "openssl")
+    subprocess.run([openssl, *request.split()], cwd=tmp_path, check=True, capture_output=True)
+    return f"listen 127.0.0.1:{port} ssl; ssl_certificate site.crt; ssl_certificate_key site.key;"
+
+
+@pytest.fixture
+def nginx(live_url, listen, port, tmp_path):
     """Starts nginx for as long as a `with` block lasts."""
     program = skip_unless(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "nginx")
     block = re.search(r"```nginx\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
     folders = "".join(f"{name}_temp_path {name};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (tmp_path / "nginx.conf").write_text(
         f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log outside.log; {folders}"
-        f"server {{ listen 127.0.0.1:{port}; {block.replace('http://127.0.0.1:8000', live_url)} }} }}"
+        f"server {{ {listen} {block.replace('http://127.0.0.1:8000', live_url)} }} }}"
     )
     command = (program, "-p", str(tmp_path), "-c", "nginx.conf", "-e", "stderr")
     return lambda: running(command, port, tmp_path / "nginx.log")
 
 
-def test_studying_under_a_sub_path_online_and_with_the_server_gone(nginx, open_page, sign_up, port, db, tmp_path):
-    page = open_page(base_url=f"http://127.0.0.1:{port}/econ/")
+# Under a name other than loopback's, only HTTPS lets the browser run a service worker.
+@pytest.mark.parametrize("origin", ["http://127.0.0.1", f"https://{PLAIN_HOST}"])
+def test_studying_under_a_sub_path_online_and_with_the_server_gone(
+    nginx, open_page, sign_up, origin, port, db, tmp_path
+):
+    page = open_page(base_url=f"{origin}:{port}/econ/")
     card = page.locator("#stage .asked")
     with nginx():
         sign_up(page).keyboard.press("Space")
@@ -64,6 +94,6 @@ def test_studying_under_a_sub_path_online_and_with_the_server_gone(nginx, open_p
 
     log = reviews.log_of(db, users.named(db, "student"))
     assert [(row.card, row.rating) for row in log] == [("moon-phases", 3), ("seasons", 4)]
-    assert {cookie["path"] for cookie in page.context.cookies()} == {"/econ/"}
+    assert {(cookie["path"], cookie["secure"]) for cookie in page.context.cookies()} == {("/econ/", "https" in origin)}
     # Only requests outside the guide's block are logged, and the one allowed is the check that nginx is up.
     assert set(re.findall(r'"[A-Z]+ (\S+)', (tmp_path / "outside.log").read_text())) == {"/healthz"}
