@@ -87,10 +87,10 @@ def test_studying_under_a_sub_path_online_and_with_the_server_gone(
     page.keyboard.press("Space")
     expect(card.locator("math")).to_be_visible()
     page.keyboard.press("Digit4")
-    expect(page.get_by_text("The server cannot be reached")).to_be_visible()
+    expect(page.locator("[data-state=waiting]")).to_be_visible()
 
     with nginx():
-        expect(page.get_by_text("The server cannot be reached")).to_be_hidden()
+        expect(page.locator("[data-state=waiting]")).to_be_hidden()
 
     log = reviews.log_of(db, users.named(db, "student"))
     assert [(row.card, row.rating) for row in log] == [("moon-phases", 3), ("seasons", 4)]
