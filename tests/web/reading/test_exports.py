@@ -156,5 +156,5 @@ def test_deleting_an_account_takes_the_password_and_leaves_nothing(student, db):
     student.submit("/settings/delete", deleting_password=PASSWORD)
     with db.snapshot() as connection:
         left = {table.name for table in metadata.sorted_tables if connection.execute(table.select()).first()}
-    assert left <= {"cards", "course_files", "course_state"}
+    assert left <= {"cards", "course_files", "course_state", "sent_forms"}  # the last belongs to no account
     assert student.get("/api/v1/reviews").status_code == 401
