@@ -49,7 +49,7 @@ def test_read_options_and_moved_points_are_typed():
     assert request.moved.value == ((1, "sales", 6.0),)
 
 
-@pytest.mark.parametrize(("field", "typed"), [("skip_lines", "two"), ("moved", "[[1"), ("alpha", "five")])
+@pytest.mark.parametrize(("field", "typed"), [("skip_lines", "two"), ("alpha", "five")])
 def test_the_page_keeps_a_mistyped_value_and_names_it(field, typed, client):
     page = client.post("/calc/ols", data={"table": TABLE, field: typed}).text
 

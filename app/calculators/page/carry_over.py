@@ -1,11 +1,12 @@
 """What still makes sense in a form after its data has changed."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from app.calculators.framework.inputs import UNNAMED
 from app.calculators.page import form
+from app.calculators.page.shown import Shown
 from app.calculators.run import input_values
 from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.parsing import RawFields, amend
@@ -16,6 +17,11 @@ from app.problems import Problem
 from app.tables.options import Roles
 from app.tables.structure.decision import columns_named
 from app.tables.table import Table
+from app.text import Text
+
+RESET = Text("The data is new, so these settings were reset: @settings.")
+# Any other number may describe the old data, as a season's length does.
+FIT_ANY_DATA = ("alpha", "seed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +32,14 @@ class Submission:
     request: CalculationRequest
     changed: frozenset[str]
     was: str | None
+    shown: Shown
 
     @classmethod
-    def of(cls, preset: Preset, changes: RawFields, was: str | None = None) -> "Submission":
-        return cls(preset, amend(preset.request, changes), frozenset(changes), was)
+    def of(cls, preset: Preset, changes: RawFields, was: str | None = None, shown: Shown | None = None) -> "Submission":
+        request, shown = amend(preset.request, changes), shown or Shown()
+        if shown.columns and stamped_name(was or "") != (request.data_name or ""):
+            shown = shown.model_copy(update={"columns": {}})
+        return cls(preset, request, frozenset(changes), was, shown)
 
 
 def data_stamp(request: CalculationRequest, table: Table) -> str:
@@ -46,6 +56,28 @@ def without_leftovers(request: CalculationRequest, was: str | None) -> Calculati
     if was is None or stamped_name(was) == (request.data_name or ""):
         return request.keeping_inputs(request.controls)
     return replace(request, moved=NOTHING_MOVED, roles=Roles()).keeping_inputs(request.kind.input_model.controls())
+
+
+def without_old_numbers(
+    request: CalculationRequest, start: CalculationRequest, in_view: Collection[str]
+) -> tuple[CalculationRequest, list[Text]]:
+    """For new data: resets the numbers that are folded away, and says which."""
+    model = request.kind.input_model
+    spared = {*in_view, *FIT_ANY_DATA, *(request.generator.controls() if request.generator else ())}
+    of_preset = start.inputs if request.data_name and request.data_name == start.data_name else {}
+    folded = {
+        name: control
+        for name, control in model.controls().items()
+        if control.kind in ("number", "numbers", "mapping") and name not in spared
+    }
+    inputs = {name: value for name, value in request.inputs.items() if name not in folded}
+    fresh = replace(request, inputs=inputs | {name: of_preset[name] for name in folded if name in of_preset})
+    reset = [
+        control.title
+        for name, control in folded.items()
+        if not form.same_value(name, control, request.written(name), fresh.written(name), ())
+    ]
+    return fresh, [RESET(settings=reset)] if reset else []
 
 
 def fitted_to(request: CalculationRequest, source: Source, sent: Submission, data_sets: DataSets) -> CalculationRequest:
@@ -74,14 +106,44 @@ def fitted_to(request: CalculationRequest, source: Source, sent: Submission, dat
             if _names_old_columns(pairs, table, start, data_sets):
                 inputs.pop(name, None)
 
+    given_up = _given_up(chosen, sent, table)
+    for name, terms in given_up.items():
+        inputs[name] = chosen[name] = [term for term in chosen[name] if term not in terms]
+
     for name in chosen:
         control = controls[name]
-        emptied_on_purpose = control.kind == "columns" and name in sent.changed and not new_columns
+        emptied_on_purpose = (
+            control.kind == "columns" and name in sent.changed and not new_columns and name not in given_up
+        )
         if control.is_needed(readable) and not chosen[name] and not emptied_on_purpose:
             taken = {term for terms in chosen.values() for term in terms}
             guess = form.first_guess(name, control, table, taken)
             inputs[name] = chosen[name] = [guess] if guess else []
     return replace(request, inputs=inputs)
+
+
+def _given_up(chosen: Mapping[str, list[str]], sent: Submission, table: Table) -> dict[str, list[str]]:
+    """A regressor that has just become the response, and guesses that a new column may improve on."""
+    controls, response = sent.request.kind.input_model.controls(), chosen.get("y", [])
+    given_up = {
+        name: response
+        for name, terms in chosen.items()
+        if sent.was is not None and controls[name].kind == "columns" and set(terms) & set(response)
+    }
+    if sent.shown.lacked_a_column_of(table):
+        given_up |= {name: terms for name, terms in chosen.items() if terms == sent.shown.guesses.get(name)}
+    return given_up
+
+
+def guesses(asked: CalculationRequest, fitted: CalculationRequest, shown: Shown) -> dict[str, list[str]]:
+    """The choices of columns that the student has had no hand in."""
+    found = {}
+    for name, control in asked.kind.input_model.controls().items():
+        if control.kind in ("column", "columns"):
+            before, now = (list(filter(None, input_values.write(control, r.written(name)))) for r in (asked, fitted))
+            if now and (now == shown.guesses.get(name) or set(now).isdisjoint(before)):
+                found[name] = now
+    return found
 
 
 def _names_columns(written: str, table: Table, field: str) -> bool:

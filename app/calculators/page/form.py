@@ -1,6 +1,7 @@
 """A calculator's inputs as the fields of a form."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from app.tables.table import Column, Table
 from app.text import Text
 
 MOST_CATEGORIES = 30
+MOST_EXPRESSIONS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,10 @@ class Field:
         return low, high, step, at
 
 
-def fields(request: CalculationRequest, table: Table, language: Language) -> list[Field]:
+def fields(
+    request: CalculationRequest, table: Table, language: Language, expressions: Mapping[str, list[str]]
+) -> list[Field]:
+    """`expressions` were typed into a field before, and stay on offer there."""
     own = request.readable_inputs(request.kind.input_model, table.names)
     of_generator = request.readable_inputs(request.generator, ()) if request.generator else None
     made: list[Field] = []
@@ -53,7 +58,9 @@ def fields(request: CalculationRequest, table: Table, language: Language) -> lis
         if control.kind in ("column", "columns"):
             values = [term for text in values if text for term in _terms(control, text, table)]
             offered = {column.name: column.title for column in table.columns.values() if suits(column, control.accepts)}
-            options = list((offered | {term: offered.get(term, term) for term in values}).items())
+            earlier = expressions.get(name, [])[-MOST_EXPRESSIONS:]
+            typed = [term for term in earlier if term not in table and input_values.is_term(term, table.names)]
+            options = list((offered | {term: offered.get(term, term) for term in [*typed, *values]}).items())
         if control.kind == "columns":
             response = next((field.value for field in made if field.name == "y"), None)
             options = [option for option in options if option[0] != response or response in values]
@@ -62,6 +69,15 @@ def fields(request: CalculationRequest, table: Table, language: Language) -> lis
         inputs = own if name in own.controls() else of_generator
         made.append(Field(name, control, values, options, control.when is None or bool(control.when(inputs))))
     return made
+
+
+def same_value(name: str, control: Control, one: object, other: object, column_names: Sequence[str]) -> bool:
+    """Whether two ways of writing an input mean the same. A mistyped one equals nothing."""
+    try:
+        first, second = (input_values.read(name, control, each, column_names) for each in (one, other))
+    except Problem:
+        return False
+    return bool(first == second)
 
 
 def _in_chosen_order(options: list[tuple[str, Text | str]], chosen: list[str]) -> list[tuple[str, Text | str]]:

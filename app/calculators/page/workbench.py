@@ -8,14 +8,16 @@ from app.calculators.framework import Blocks, Col, Grid, Note
 from app.calculators.framework.blocks import Code
 from app.calculators.framework.calculator import Outcome, Section
 from app.calculators.output import python_code
-from app.calculators.page import carry_over, form
+from app.calculators.page import carry_over, form, moves
 from app.calculators.page.carry_over import Submission
+from app.calculators.page.renaming import with_new_names
+from app.calculators.page.shown import Shown, kinds_of, sample_digest
 from app.calculators.page.structure_line import StructureLine
 from app.calculators.page.try_block import try_block
 from app.calculators.run import input_values
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import DataSets, Source
-from app.calculators.run.request import NoData
+from app.calculators.run.request import NOTHING_MOVED, NoData
 from app.calculators.run.source import source_of, with_roles
 from app.charts import Chart
 from app.locale import Language
@@ -40,18 +42,50 @@ class Workbench:
         self.focus: list[Outcome] = []
         self.more: list[Section | Outcome] = []
         self.notes: list[Text] = []
+        self.opened = opened
+        self.table_as_read = self.source.table
+        self.moves: list[moves.Move] = []
+        # Until the data can be read, the page goes on from what it showed last.
+        self.showing = sent.shown
         self.unreadable = self.own_table
         try:
-            self.source = source_of(self.request, data_sets)
-            self.unreadable = False
-            self.request = carry_over.fitted_to(self.request, self.source, sent, data_sets)
-            self.source = replace(self.source, table=with_roles(self.source.table, self.request))
+            self._read(sent, data_sets)
             self._calculator = Calculation(self.request, self.source.table).calculator
             self._compute(opened)
         except Problem as problem:
             self.problem = problem
         self._offer_page_sections(opened)
-        self.fields = form.fields(self.request, self.source.table, language)
+        self.fields = form.fields(self.request, self.source.table, language, self.showing.expressions)
+
+    def _read(self, sent: Submission, data_sets: DataSets) -> None:
+        """Reads the data, and keeps of the form what still fits it."""
+        unmoved = replace(self.request, moved=NOTHING_MOVED)
+        self.source = source_of(unmoved, data_sets)
+        self.unreadable = False
+        self.request, shown = with_new_names(self.request, sent.shown, self.source.table)
+        if self.request.read_options != unmoved.read_options:
+            self.source = source_of(replace(self.request, moved=NOTHING_MOVED), data_sets)
+        table = self.table_as_read = self.source.table
+        sample = sample_digest(table)
+        self._move_points(data_sets, same_sample=shown.sample in (None, sample))
+        if shown.had_other_data(self.source):
+            self.request, notes = carry_over.without_old_numbers(self.request, self.start, self.docked)
+            self.notes += notes
+        asked = self.request
+        self.request = carry_over.fitted_to(asked, self.source, replace(sent, shown=shown), data_sets)
+        self.source = replace(self.source, table=with_roles(self.source.table, self.request))
+        guesses = carry_over.guesses(asked, self.request, shown)
+        if table.names:
+            self.showing = Shown(columns=kinds_of(table), sample=sample, guesses=guesses, expressions=shown.expressions)
+
+    def _move_points(self, data_sets: DataSets, same_sample: bool) -> None:
+        found = moves.moves_in(self.request, self.source.table)
+        if found and same_sample:
+            self.moves = found
+            self.source = source_of(self.request, data_sets)
+        elif found != []:
+            self.request = replace(self.request, moved=NOTHING_MOVED)
+            self.notes.append(moves.PUT_BACK)
 
     def _compute(self, opened: Collection[str]) -> None:
         calculator = self._calculator
@@ -65,7 +99,7 @@ class Workbench:
 
     def _offer_page_sections(self, opened: Collection[str]) -> None:
         if self.source.table.names:
-            failed = self.problem is not None or any(outcome.problem for outcome in self.focus)
+            failed = any(outcome.problem for outcome in self.focus)
             self._offer("data", Text("Data"), Workbench._data, "data" in opened or (failed and not self.own_table))
         if self.problem:
             return
@@ -133,7 +167,28 @@ class Workbench:
         """Changes when the form needs other fields or options, and not when a slider moves."""
         listed = [(field.name, field.visible, [option for option, _ in field.options]) for field in self.fields]
         chosen = [field.values for field in self.fields if field.control.kind == "column"]
-        return str(zlib.crc32(repr((self.data_stamp, listed, chosen)).encode()))
+        at_fault = [field.name for field in self.fields if not field.visible and field.name == self.field_at_fault]
+        return str(zlib.crc32(repr((self.data_stamp, listed, chosen, self.showing.guesses, at_fault)).encode()))
+
+    @property
+    def fault(self) -> Problem | None:
+        """Why a leading result is missing."""
+        return self.problem or next((outcome.problem for outcome in self.focus if outcome.problem), None)
+
+    @property
+    def field_at_fault(self) -> str | None:
+        return self.fault.field if self.fault else None
+
+    @property
+    def hidden_fields(self) -> list[tuple[str, str]]:
+        """What the form holds besides its controls."""
+        showing, table = self.showing, self.source.table
+        if table.names:
+            pickers = [field for field in self.fields if field.control.kind in ("column", "columns")]
+            typed = {field.name: [term for term, _ in field.options if term not in table] for field in pickers}
+            showing = showing.model_copy(update={"expressions": {name: each for name, each in typed.items() if each}})
+        stamps = [("shape", self.shape), ("was", self.data_stamp)]
+        return [*stamps, ("moved", moves.as_field(self.request)), *showing.as_fields()]
 
     @property
     def own_table(self) -> bool:
@@ -164,6 +219,9 @@ class Workbench:
         for name, value in self.request.roles:
             if value != getattr(self.start.roles, name) or (value and not same_data):
                 yield name, value
-        moved = self.request.moved.written
-        if isinstance(moved, str) and moved != (self.start.moved.written or ""):
+        if (moved := moves.as_field(self.request)) != moves.as_field(self.start):
             yield "moved", moved
+        options, start_options = self.request.read_options.written, self.start.read_options.written
+        for name, option in options.items() if self.request.table_text else ():
+            if option != start_options.get(name):
+                yield from ((name, str(each)) for each in (option if isinstance(option, list) else [option]))

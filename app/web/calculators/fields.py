@@ -7,16 +7,18 @@ from werkzeug.datastructures import FileStorage, MultiDict
 
 from app.calculators.page.carry_over import Submission, stamped_name
 from app.calculators.page.handover import hand_over
+from app.calculators.page.shown import PREFIX, Shown
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import datasets, registry
-from app.calculators.run.parsing import TABLE_FIELDS, RawFields, parse_read_options
+from app.calculators.run.parsing import TABLE_FIELDS, RawFields
 from app.calculators.run.presets import Preset
 from app.calculators.run.request import TableText
 from app.problems import Problem
 from app.services.errors import NotFound
-from app.tables.as_text import as_text
 from app.text import Text
-from app.web.calculators.view import Upload, View
+from app.web.calculators.upload import FIELD as UPLOAD_FIELD
+from app.web.calculators.upload import RefusedFile, Upload, read_upload
+from app.web.calculators.view import View
 from app.web.core.context import course
 
 EXPRESSION = ":expression"
@@ -34,18 +36,27 @@ def view_of(name: str, fields: MultiDict[str, str], file: FileStorage | None = N
     if not declared or declared.get("calculator") != name:
         declared, origin, card = {"calculator": name}, {}, None
     changes = _changes(fields)
-    upload = None
+    shown, upload, refusal = Shown.of(fields), Upload.described(fields.get(UPLOAD_FIELD, "")), None
     if file:
-        changes, upload = _with_upload(changes, file)
+        try:
+            text, upload = read_upload(file, changes)
+            changes = {**changes, "data": TableText(text), "moved": ""}
+            shown = shown.model_copy(update={"columns": {}})
+        except Problem as problem:
+            refusal = RefusedFile(file.filename or "", problem)  # the old data stays
     opened = fields.getlist("open")
     notes: list[Text] = []
     if (sender := fields.get("calculator", name)) != name and sender in registry.names():
         changes, notes = hand_over(changes, registry.find(sender), registry.find(name))
         opened = []
-    sent = Submission.of(Preset.of(declared), changes, fields.get("was"))
+    sent = Submission.of(Preset.of(declared), changes, fields.get("was"), shown)
     bench = Workbench(sent, datasets.stored(course().data_files), g.language, opened)
     bench.notes += notes
-    return View(bench, origin, card, embedded=bool(origin) and "embedded" in fields, upload=upload)
+    is_pasted_over = shown.columns and not bench.unreadable and shown.had_other_data(bench.source)
+    if is_pasted_over or not bench.own_table:
+        upload = None
+    embedded = bool(origin) and "embedded" in fields
+    return View(bench, origin, card, embedded, upload, refusal)
 
 
 def raw_fields(fields: MultiDict[str, str]) -> dict[str, object]:
@@ -66,17 +77,11 @@ def _changes(fields: MultiDict[str, str]) -> RawFields:
             changes[key.removesuffix(EXPRESSION)] = fields[key]
     # A table pasted while the list still shows the page's data set is meant to replace it.
     untouched = changes.get("data", "") in ("", stamped_name(fields.get("was", "")))
-    if untouched and fields.get("table", "").strip():
+    is_emptied = changes.get("data") == "" and "table" in fields and PREFIX + "columns" in fields
+    if is_emptied or (untouched and fields.get("table", "").strip()):
         changes["data"] = TableText(fields["table"])
     elif not changes.get("data"):
         changes.pop("data", None)
+    if "put_back" in fields:
+        changes["moved"] = ""
     return changes
-
-
-def _with_upload(changes: RawFields, file: FileStorage) -> tuple[RawFields, Upload]:
-    """Puts the file's text in place of the data. A file that cannot be read leaves the old data alone."""
-    try:
-        text, reading = as_text(file.read(), parse_read_options(changes).value)
-    except Problem as problem:
-        return changes, Upload(file.filename or "", problem=problem)
-    return {**changes, "data": TableText(text or "\n"), "moved": ""}, Upload(file.filename or "", reading)

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_required
 from werkzeug.datastructures import MultiDict
 
+from app.calculators.page import shown
 from app.calculators.run import registry
 from app.services.calculations import saved
 from app.text import Text
@@ -26,7 +27,11 @@ bp = Blueprint("saved", __name__)
 @accepts_up_to(LARGEST_REQUEST)
 @login_required
 def save(name: str) -> ResponseReturnValue:
-    fields = [pair for pair in request.form.items(multi=True) if pair[0] not in NOT_KEPT and pair != ("open", "share")]
+    fields = [
+        (key, value)
+        for key, value in request.form.items(multi=True)
+        if key not in NOT_KEPT and not key.startswith(shown.PREFIX) and (key, value) != ("open", "share")
+    ]
 
     def keep() -> ResponseReturnValue:
         return go_to("saved.item", token=saved.save(db(), user(), read_form(saved.Label), name, fields, now()))

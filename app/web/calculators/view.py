@@ -1,7 +1,7 @@
 """What the calculator's templates are given: a workbench, and how this page arranges and addresses it."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 from urllib.parse import urlencode, urljoin
@@ -9,44 +9,47 @@ from urllib.parse import urlencode, urljoin
 from flask import g, request, url_for
 from flask_login import current_user
 
-from app.calculators.framework import Calculator
+from app.calculators.framework import Calculator, Note
 from app.calculators.framework.calculator import Outcome
 from app.calculators.output import downloads
 from app.calculators.output.markup import Writer
-from app.calculators.page.form import Field
+from app.calculators.page.form import Field, same_value
 from app.calculators.page.preview import CHOICES, ENCODINGS, Preview
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import datasets, registry
+from app.calculators.run.parsing import TABLE_FIELDS
 from app.calculators.run.source import offered_data_sets
 from app.course.course import Card
 from app.db.saved import SavedCalculation
 from app.problems import Problem
 from app.services.calculations.saved import LONGEST_TITLE
 from app.tables.limits import MOST_BYTES
-from app.tables.options import Reading
 from app.text import Text
+from app.web.calculators.upload import FIELD as UPLOAD_FIELD
+from app.web.calculators.upload import RefusedFile, Upload
 from app.web.core.context import course
 
 MOST_SUGGESTED = 20
 YES, NO = Text("yes"), Text("no")
+SKIP_LINES, AS_TEXT = Text("Lines to skip at the top"), Text("Read as categories")
+SEE_FIELD = Text("No result yet: see the note beside the marked field.")
+SEE_TABLE = Text("No result yet: see the note under your table.")
+READING_FIELDS = (*CHOICES, "skip_lines")
+
+Statement = tuple[Text, list[Text | str]]
 
 
 def writer() -> Writer:
     return Writer(course().renderer.typesetter, g.language)
 
 
-@dataclass(frozen=True, slots=True)
-class Upload:
-    name: str
-    reading: Reading = field(default_factory=Reading)
-    problem: Problem | None = None
-
-    @property
-    def may_be_garbled(self) -> bool:
-        """Unicode proves itself; any other encoding is a guess."""
-        if self.problem:
-            return self.problem.field == "encoding"
-        return not (self.reading.encoding or "utf").lower().startswith(("utf", "ascii"))
+def _stated(fields: Iterable[Field]) -> Iterator[Statement]:
+    for each in fields:
+        if each.visible and any(each.values):
+            captions, values = dict(each.options), each.values
+            if each.control.kind == "flag":
+                captions, values = {"true": YES, "false": NO}, [each.value]
+            yield each.control.title, [captions.get(value, value) for value in values if value]
 
 
 @dataclass
@@ -58,6 +61,7 @@ class View:
     card: Card | None = None
     embedded: bool = False
     upload: Upload | None = None
+    refusal: RefusedFile | None = None
     saved: SavedCalculation | None = None
 
     largest: ClassVar = MOST_BYTES
@@ -66,6 +70,8 @@ class View:
     grid_size: ClassVar = (300, 30)
     reading_choices: ClassVar = CHOICES
     encodings: ClassVar = ENCODINGS
+    table_fields: ClassVar = sorted({*TABLE_FIELDS, UPLOAD_FIELD, "was:sample"} - {"data"})
+    """They describe one table: they go wherever it goes, and never pass to the next."""
 
     @cached_property
     def write(self) -> Writer:
@@ -88,11 +94,33 @@ class View:
         return self._address(list(self.origin.items()))
 
     @cached_property
-    def address(self) -> str:
-        """A link that reproduces the calculation, unless it is on the student's own table."""
+    def address(self) -> str | None:
+        """A link that reproduces the calculation. The student's own table never goes into one."""
         if self.bench.own_table:
-            return self.start_address
-        return self._address([*self.origin.items(), *self.bench.changes()])
+            return None
+        query = [*self.origin.items(), *self.bench.changes()]
+        # A bare address would take up the student's table.
+        return self._address(query or ([("data", name)] if (name := self.bench.request.data_name) else []))
+
+    @property
+    def home(self) -> str:
+        """The address to which the page's script adds the name of a state kept in the browser."""
+        return url_for("saved.item", token=self.saved.token) if self.saved else self.start_address
+
+    @property
+    def awaits_kept_state(self) -> bool:
+        return not self.embedded and request.method == "GET" and "kept" in request.args
+
+    @property
+    def hidden_fields(self) -> list[tuple[str, str]]:
+        return [*self.bench.hidden_fields, *([(UPLOAD_FIELD, self.upload.model_dump_json())] if self.upload else [])]
+
+    @property
+    def model_fields(self) -> list[str]:
+        """The inputs that mean the same on every calculator that has them."""
+        controls = self.bench.kind.input_model.controls()
+        has_regressors = "x" in controls and controls["x"].kind == "columns" and controls["x"].required
+        return [name for name, applies in (("y", "y" in controls), ("x", has_regressors)) if applies]
 
     @property
     def full_address(self) -> str:
@@ -104,11 +132,6 @@ class View:
         return url_for("calculators.page", name=self.bench.kind.name) + (f"?{urlencode(query)}" if query else "")
 
     @property
-    def moved(self) -> str:
-        moved = self.bench.request.moved.written
-        return moved if isinstance(moved, str) else ""
-
-    @property
     def table_text(self) -> str:
         return self.bench.request.table_text
 
@@ -118,7 +141,16 @@ class View:
 
     @cached_property
     def preview(self) -> Preview | None:
-        return Preview(self.bench.source.table) if self.table_text and self.bench.source.table.names else None
+        return Preview(self.bench.table_as_read) if self.table_text and self.bench.source.table.names else None
+
+    @property
+    def category_names(self) -> list[str]:
+        """The columns that could be read as categories, and those that are, even while the table is unreadable."""
+        given = self.read_options.get("as_text")
+        chosen = given if isinstance(given, list) else []
+        columns = self.preview.columns if self.preview else []
+        offered = [column.name for column in columns if column.kind != "text" or column.name in chosen]
+        return list(dict.fromkeys([*offered, *chosen]))
 
     @property
     def table_size(self) -> list[Text]:
@@ -141,6 +173,34 @@ class View:
         """Those on how the table was read stand beside its preview instead."""
         return [note for note in self.bench.notes if not self.preview or note not in self.preview.table.notes]
 
+    @cached_property
+    def reason_field(self) -> str | None:
+        """The control beside which the reason for a missing result stands, if this page has one."""
+        shown = self.docked_fields if self.embedded else self.bench.fields
+        names = [field.name for field in shown]
+        if self.bench.kind.takes_data() and (self.data_docked or not self.embedded) and not self.table_needs_attention:
+            names.append("data")
+        if self.bench.unreadable and not self.embedded:
+            names += READING_FIELDS
+        return self.bench.field_at_fault if self.bench.field_at_fault in names else None
+
+    @property
+    def reason_is_folded(self) -> bool:
+        docked = [field.name for field in self.docked_fields] + ["data"] * self.data_docked
+        return self.reason_field not in (None, *docked, *READING_FIELDS)
+
+    def reason_at(self, name: str) -> Problem | None:
+        return self.bench.fault if name == self.reason_field else None
+
+    @property
+    def problem(self) -> Text | None:
+        """What stands in place of all the results."""
+        if not self.bench.problem:
+            return None
+        if self.reason_field:
+            return SEE_FIELD
+        return SEE_TABLE if self.bench.unreadable and not self.embedded else self.bench.problem.message
+
     @property
     def focus(self) -> list[Outcome]:
         """A problem that stops every section is shown once, and a question on the structure stands by its line."""
@@ -152,7 +212,10 @@ class View:
                 if outcome.problem.message in reasons:
                     continue
                 reasons.append(outcome.problem.message)
-            outcomes.append(outcome)
+            is_beside_its_field = self.reason_field and outcome.problem is self.bench.fault
+            outcomes.append(
+                Outcome(outcome.section, [*outcome.blocks, Note(SEE_FIELD)]) if is_beside_its_field else outcome
+            )
         return outcomes
 
     @property
@@ -169,17 +232,34 @@ class View:
         return ": ".join([self.bench.kind.title.say(g.language), *response])[:LONGEST_TITLE]
 
     @property
-    def stated_inputs(self) -> Iterator[tuple[Text, list[Text | str]]]:
+    def stated_inputs(self) -> Iterator[Statement]:
         """For a report: the main inputs, and any other that is not at its default."""
         changed = [name for name, _ in self.bench.changes()]
         stated = {*changed, *self.bench.start.inputs, *self.bench.docked, "alpha"}
-        for each in self.bench.fields:
-            if not (each.visible and any(each.values) and each.name in stated):
-                continue
-            captions, values = dict(each.options), each.values
-            if each.control.kind == "flag":
-                captions, values = {"true": YES, "false": NO}, [each.value]
-            yield each.control.title, [captions.get(value, value) for value in values]
+        return _stated(field for field in self.bench.fields if field.name in stated)
+
+    @property
+    def folded_inputs(self) -> Iterator[Statement]:
+        """Those out of sight that are not at their defaults. A simulation starts from its preset's values."""
+        model, names = self.bench.kind.input_model, self.bench.source.table.names
+        changed = [name for name, _ in self.bench.changes()]
+
+        def is_set(field: Field) -> bool:
+            if field.name not in model.controls():
+                return field.name in changed
+            return not same_value(field.name, field.control, field.values, model.default(field.name), names)
+
+        return _stated(field for field in self.bench.fields if field not in self.docked_fields and is_set(field))
+
+    @property
+    def stated_reading(self) -> Iterator[Statement]:
+        """How the student has overruled the reader."""
+        for name, choice in CHOICES.items():
+            if caption := choice.options.get(str(self.read_options.get(name, "")).lower()):
+                yield choice.title, [caption]
+        for name, title in (("skip_lines", SKIP_LINES), ("as_text", AS_TEXT)):
+            if given := self.read_options.get(name):
+                yield title, [str(each) for each in (given if isinstance(given, list) else [given])]
 
     @property
     def suggestions(self) -> list[str]:
@@ -188,12 +268,15 @@ class View:
         return [form.format(name) for form in ("log({})", "{}^2") for name in numeric[:MOST_SUGGESTED]]
 
     def shows(self, field: Field) -> bool:
-        return field.visible or (self.bench.problem is not None and self.bench.problem.field == field.name)
+        return field.visible or self.bench.field_at_fault == field.name
 
     @cached_property
     def docked_fields(self) -> list[Field]:
         by_name = {field.name: field for field in self.bench.fields if self.shows(field)}
-        return [by_name[name] for name in self.bench.docked if name in by_name]
+        names = list(self.bench.docked)
+        if self.bench.own_table and not self.guided:
+            names = [name for name in self.model_fields if name not in names] + names
+        return [by_name[name] for name in names if name in by_name]
 
     @property
     def data_docked(self) -> bool:

@@ -25,12 +25,13 @@ export function openGrid(holder, rows, label, onEdit) {
   }
 
   function write(block, [top, left]) {
+    const isOneCell = block.flat().length === 1;
     while (rows.length < top + block.length) rows.push([]);
     block.forEach((cells, down) => cells.forEach((cell, right) => (rows[top + down][left + right] = cell)));
     grow();
     const width = filledWidth();
     const line = (row) => Array.from({ length: width }, (_, column) => quoted(row[column] ?? "")).join("\t");
-    onEdit(rows.slice(0, filledHeight()).map(line).join("\n"));
+    onEdit(rows.slice(0, filledHeight()).map(line).join("\n"), isOneCell ? `${top} ${left}` : null);
   }
 
   const placeOf = (input) => [input.closest("tr").rowIndex, input.parentNode.cellIndex - 1];

@@ -1,29 +1,123 @@
-// The student's table and model, kept in this browser. IndexedDB, because localStorage holds only a few megabytes.
+// States of calculators' pages, kept in this browser. IndexedDB, because localStorage holds only a few megabytes.
+// A page writes only under an id of its own, and a table's version is written once, so no tab can spoil another's.
 import { config, userId } from "../core/page.js";
+import { fromFirstRelease } from "./first-release.js";
+import { headingOf, isOwn, randomId } from "./state.js";
 
 const STORE = "own-table";
+const FOLLOWED = "followed";
+const TAB_FOLLOWS = `statcards:${config.root}:${FOLLOWED}`;
+const MOST = { states: 100, tables: 20, characters: 150_000_000 };
 
+const result = (request) => new Promise((resolve, onerror) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror }));
+const named = (prefix) => IDBKeyRange.bound(`${prefix}:`, `${prefix};`);
+// What was brought before signing in stays available after it; what an account brought is shown to nobody else.
+const ifMine = (item) => (item && (!item.owner || item.owner === userId) ? item : undefined);
+const contentsOf = (record) => [record.brought ? `text:${record.brought.version}` : `text:${record.id}`, `file:${record.brought?.family}`];
+
+/** Gives undefined if storage is off or full. */
 async function transact(mode, act) {
   try {
     const opening = indexedDB.open(`statcards:${config.root}`);
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    const database = await new Promise((resolve, onerror) => Object.assign(opening, { onsuccess: () => resolve(opening.result), onerror }));
+    const database = await result(opening);
     const transaction = database.transaction(STORE, mode);
-    const request = act(transaction.objectStore(STORE));
     database.close(); // takes effect when the transaction is over
     // A write that has succeeded but not committed is lost if the page is left.
-    await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
-    return request.result;
+    const committed = new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
+    const [outcome] = await Promise.all([act(transaction.objectStore(STORE)), committed]);
+    return outcome;
   } catch {
-    return undefined; // with storage off or full, the table lasts as long as the page
+    return undefined;
   }
 }
 
-export const store = (key, value) => transact("readwrite", (items) => items.put({ value, owner: userId }, key));
-export const forget = () => transact("readwrite", (items) => items.clear());
-
-// What was brought before signing in stays available after it; what an account brought is shown to nobody else.
-export async function recall(key) {
-  const item = await transact("readonly", (items) => items.get(key));
-  return item && (!item.owner || item.owner === userId) ? item.value : undefined;
+async function newestFirst(items) {
+  return (await result(items.getAll(named("state")))).sort((a, b) => b.at - a.at);
 }
+
+async function put(items, id, calculator, { fields, table, brought }, owner) {
+  const record = { id, calculator, fields, owner, at: Date.now(), brought: brought && { ...brought, file: undefined } };
+  const [text, file] = contentsOf(record);
+  if (!brought || !(await result(items.count(text)))) items.put(table, text);
+  if (brought?.file && !(await result(items.count(file)))) items.put(brought.file, file);
+  items.put({ ...record, size: table?.length ?? 0, heading: headingOf(table ?? "").slice(0, 200) }, `state:${id}`);
+}
+
+/** Keeps the latest states, and the last state of each of the latest tables. */
+async function prune(items, isUnwanted = () => false) {
+  const [families, contents] = [new Set(), new Set()];
+  let characters = 0;
+  (await newestFirst(items)).forEach((record, age) => {
+    const family = record.brought?.family;
+    const isLastOfTable = family && !families.has(family) && families.size < MOST.tables;
+    const size = contents.has(contentsOf(record)[0]) ? 0 : record.size;
+    if (isUnwanted(record) || (age >= MOST.states && !isLastOfTable) || characters + size > MOST.characters) {
+      return items.delete(`state:${record.id}`);
+    }
+    characters += size;
+    if (family) families.add(family);
+    for (const key of contentsOf(record)) contents.add(key);
+  });
+  for (const prefix of ["text", "file"]) {
+    for (const key of await result(items.getAllKeys(named(prefix)))) if (!contents.has(key)) items.delete(key);
+  }
+}
+
+/** Says whether it was stored. The student's own table becomes the one that follows them. */
+export function keep(id, calculator, state) {
+  return transact("readwrite", async (items) => {
+    await put(items, id, calculator, state, userId);
+    if (isOwn(state)) point(items, id);
+    await prune(items);
+    return true;
+  });
+}
+
+export function recall(id) {
+  return transact("readonly", async (items) => {
+    const record = ifMine(await result(items.get(`state:${id}`)));
+    if (!record) return undefined;
+    const [table, file] = await Promise.all(contentsOf(record).map((key) => result(items.get(key))));
+    return { calculator: record.calculator, state: { fields: record.fields, table, brought: record.brought && { ...record.brought, file } } };
+  });
+}
+
+/** For each table, the last state of its last version, without the text. */
+export async function keptTables() {
+  const latest = new Map();
+  for (const record of (await transact("readonly", newestFirst)) ?? []) {
+    const { family, editedAt } = record.brought ?? {};
+    if (family && ifMine(record) && !(latest.get(family)?.brought.editedAt >= editedAt)) latest.set(family, record);
+  }
+  return [...latest.values()];
+}
+
+/** Names the state whose table other calculators take up, in this tab and in new ones. An empty id sets it aside. */
+export const follow = (id) => transact("readwrite", (items) => point(items, id));
+
+function point(items, id) {
+  items.put(id, FOLLOWED);
+  try {
+    sessionStorage.setItem(TAB_FOLLOWS, id);
+  } catch {
+    // storage is turned off
+  }
+}
+
+export function followed() {
+  return transact("readwrite", async (items) => {
+    const [table, model] = await Promise.all(["table", "model"].map((key) => result(items.get(key))));
+    if (!ifMine(table)) return sessionStorage.getItem(TAB_FOLLOWS) ?? result(items.get(FOLLOWED));
+    const id = randomId();
+    await put(items, id, "", fromFirstRelease(table.value, ifMine(model)?.value), table.owner);
+    items.delete("table");
+    items.delete("model");
+    const inUse = model?.value.inUse ? id : "";
+    items.put(inUse, FOLLOWED);
+    return inUse;
+  });
+}
+
+export const forgetTable = (family) => transact("readwrite", (items) => prune(items, (record) => record.brought?.family === family));
+export const forget = () => transact("readwrite", (items) => items.clear());

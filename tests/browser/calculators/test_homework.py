@@ -10,6 +10,7 @@ from statsmodels.stats.diagnostic import het_white
 from app.tables.writer import write_xlsx
 from app.text import format_number
 from scripts.browser import PHONE
+from tests.browser.calculators.actions import open_panel, paste, settled
 
 pytestmark = pytest.mark.bundled_course
 
@@ -25,22 +26,6 @@ def as_excel_copies_it():
 
     rows = [f"{row.Index + 1}\t{russian(row.wage)}\t{russian(row.years)}\t{row.sex}" for row in WORKERS.itertuples()]
     return "\r\n".join(["Вариант 7. Зарплата и стаж\t\t\t", "№\tЗарплата, руб\tСтаж\tПол", *rows, ""])
-
-
-def open_panel(page, calculator):
-    page.goto(f"calc/{calculator}")
-    page.click(".own-table > summary")
-
-
-def paste(page, text):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.press("[name=table]", "ControlOrMeta+a")
-    page.press("[name=table]", "ControlOrMeta+v")
-
-
-def settled(page):
-    expect(page.locator("form.calculator[aria-busy]")).to_have_count(0)
 
 
 def test_from_a_paste_to_a_shared_link(open_page, sign_up):

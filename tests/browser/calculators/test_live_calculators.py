@@ -18,7 +18,7 @@ def test_results_follow_typing_and_the_slider_and_the_address_reproduces_them(pa
     box.fill("2,086")  # the 5% point of Student's distribution with 20 degrees of freedom
     expect(value(page, "p-value")).to_have_text("0.05")
     box.fill("2..")
-    expect(page.locator(".live-status")).to_contain_text("“2..” is not a number")
+    expect(page.locator(".dock .reason")).to_contain_text("“2..” is not a number")
     expect(box).to_have_value("2..")
     page.locator(".dock input[type=range]").first.fill("3")
     expect(value(page, "p-value")).to_have_text("0.007076")

@@ -1,0 +1,62 @@
+// Turns what the student does to the form's controls into changes of the state.
+import { readFields } from "./form.js";
+import { redrawn, withFields } from "./state.js";
+
+/** The table's panel deals with these. */
+const DATA_CONTROLS = ["table", "file", "data", "sheet", "encoding"];
+
+export function watchControls(page) {
+  const { form } = page;
+
+  function take(control) {
+    const { name } = control;
+    control.classList.toggle("entered", control.matches(".expression"));
+    const changed = withFields(page.state, { [name]: readFields(form)[name] });
+    page.set(control.matches(".expression") ? redrawn(changed) : changed, "setting");
+  }
+
+  form.addEventListener("input", ({ target }) => {
+    const control = target.closest(".slider") ? syncSlider(target) : target;
+    if (control.name === "title") page.set(withFields(page.state, { title: [control.value] }), "note");
+    else if (control.matches(".expression")) control.classList.remove("entered");
+    else if (control.name && !DATA_CONTROLS.includes(control.name)) take(control);
+  });
+  // A box that a reply is removing also reports a change, of text that is not finished.
+  form.addEventListener("change", ({ target }) => target.matches(".expression") && queueMicrotask(() => target.isConnected && take(target)));
+
+  form.addEventListener("submit", (event) => {
+    const { submitter } = event;
+    if (submitter?.hasAttribute("formaction") || event.defaultPrevented) return;
+    event.preventDefault();
+    const isAnswer = submitter?.name && submitter.name !== "open";
+    const box = document.activeElement;
+    if (box.matches(".expression") && box.value) take(box);
+    page.set(isAnswer ? redrawn(withFields(page.state, { [submitter.name]: [submitter.value] })) : page.state, "data");
+  });
+
+  function takeFold(fold) {
+    const opener = fold.dataset.section && fold.querySelector(":scope > [name=open]");
+    const opened = page.state.fields.open ?? [];
+    if (!opener || opened.includes(opener.value) === fold.open) return;
+    const open = fold.open ? [...opened, opener.value] : opened.filter((name) => name !== opener.value);
+    page.set(withFields(page.state, { open }), fold.open ? "section" : "note");
+    opener.disabled = !fold.open;
+  }
+  form.addEventListener("toggle", ({ target }) => takeFold(target), true);
+  // On a slow connection a section may be opened before this script has come.
+  form.querySelectorAll("[data-section]").forEach(takeFold);
+}
+
+/** Gives the slider's box, which holds its value. */
+function syncSlider(changed) {
+  const [box, range] = changed.closest(".slider").querySelectorAll("input");
+  const logarithmic = "log" in range.dataset;
+  if (changed === range) {
+    const value = logarithmic ? Number((10 ** range.value).toPrecision(2)) : Number(range.value);
+    box.value = value.toLocaleString(document.documentElement.lang, { useGrouping: false, maximumFractionDigits: 12 });
+  } else {
+    const value = Number(box.value.replace(",", ".").replace("−", "-"));
+    if (box.value && Number.isFinite(value)) range.value = logarithmic ? Math.log10(value) : value;
+  }
+  return box;
+}

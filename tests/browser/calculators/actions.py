@@ -1,0 +1,68 @@
+"""What a student does on a calculator's page, and what the page then shows."""
+
+from playwright.sync_api import Locator, Page, expect
+
+from scripts.servers import wait_until
+
+TABLE = "a;b;c\n1;4;9\n3;2;5\n6;8;1\n7;3;3\n9;9;8\n12;5;4"
+OTHER_TABLE = "p;q\n1;2\n2;5\n3;5\n4;9"
+UPDATES = "**/update?*"
+IS_KEPT = """async () => {
+  const { recall } = await import(document.querySelector("link[href*='memory.js']").href);
+  const kept = await recall(new URLSearchParams(location.search).get("kept"));
+  return kept?.state.table === document.querySelector("[name=table]").value;
+}"""
+SNAPSHOT = """() => {
+  const results = document.querySelector(".results").cloneNode(true);
+  for (const repeated of results.querySelectorAll(".drawn")) repeated.remove();
+  const controls = document.querySelectorAll(".calculator :is(select, textarea, [type=text], :checked)[name]");
+  return { results: results.textContent, form: [...controls].map(({ name, value }) => [name, value]) };
+}"""
+
+
+def settled(page: Page) -> None:
+    expect(page.locator("form.calculator:not([aria-busy], .stale)")).to_have_count(1)
+
+
+def open_panel(page: Page, calculator: str) -> None:
+    page.goto(f"calc/{calculator}")
+    page.click(".own-table > summary")
+
+
+def paste(page: Page, text: str) -> None:
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.press("[name=table]", "ControlOrMeta+a")
+    page.press("[name=table]", "ControlOrMeta+v")
+
+
+def start_with(page: Page, calculator: str, table: str = TABLE) -> None:
+    open_panel(page, calculator)
+    paste(page, table)
+    shows(page, table)
+
+
+def shows(page: Page, table: str) -> None:
+    """Waits until the page holds this table, with its results and an address that names it."""
+    expect(page.locator("[name=table]")).to_have_value(table)
+    settled(page)
+    is_kept(page)
+
+
+def is_kept(page: Page) -> None:
+    """Waits for the browser to finish writing, which a test can outrun."""
+    wait_until(lambda: page.evaluate(IS_KEPT), "the table to be kept")
+
+
+def snapshot(page: Page) -> dict[str, object]:
+    settled(page)
+    return page.evaluate(SNAPSHOT)
+
+
+def ticked(page: Page, name: str = "x") -> list[str]:
+    settled(page)
+    return page.locator(f"[name={name}]:checked").evaluate_all("all => all.map(box => box.value)")
+
+
+def cell(page: Page, row: int, column: int) -> Locator:
+    return page.get_by_label(f"Row {row}, column {column}", exact=True)
