@@ -1,6 +1,6 @@
 // What every page does.
 import { typeset } from "./math.js";
-import { config, meta, userId } from "./page.js";
+import { config, userId } from "./page.js";
 
 typeset();
 
@@ -41,7 +41,6 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (!userId) {
-  if (meta("departed")) import("../accounts/departure.js").then(({ erase }) => erase(JSON.parse(meta("departed"))));
   // The sign-in has ended, perhaps on another device.
   if (navigator.serviceWorker?.controller) import("../study/offline.js").then(({ forgetKeptPages }) => forgetKeptPages());
 } else {

@@ -6,7 +6,8 @@ from tests.fixtures import PASSWORD
 KEPT = """async () => {
   const scripts = new URL("..", document.querySelector("script[src$='site.js']").src);
   const { recall } = await import(new URL("calculators/memory.js", scripts));
-  return [await recall("table"), localStorage.length, await caches.has("statcards:/:private")];
+  const { Shelf } = await import(new URL("core/storage.js", scripts));
+  return [await recall("table"), new Shelf("place").get("card"), await caches.has("statcards:/:private")];
 }"""
 KEEP = """async () => {
   const scripts = new URL("..", document.querySelector("script[src$='site.js']").src);
@@ -37,7 +38,7 @@ def test_the_browser_erases_nothing_until_the_server_has_deleted_the_account(pag
     page.fill("#deleting_password", "a wrong guess")
     page.press("#deleting_password", "Enter")
     expect(page.get_by_text("This is not your current password.")).to_be_visible()
-    assert page.evaluate(KEPT) == ["y,x", 1, True]
+    assert page.evaluate(KEPT) == ["y,x", "kepler", True]
 
     page.fill("#deleting_password", PASSWORD)
     page.press("#deleting_password", "Enter")

@@ -215,6 +215,7 @@ def test_signing_out_waits_for_grades_and_then_leaves_nothing_private(open_page,
     signal(settings, on=True)
     settings.get_by_role("button", name="Sign out").click()
     expect(settings.get_by_role("link", name="Sign in")).to_be_visible()
+    settings.wait_for_load_state()
 
     assert len(laptop().reviews()) == 1
     assert settings.evaluate("localStorage.length + sessionStorage.length") == 0

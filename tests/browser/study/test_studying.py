@@ -122,6 +122,7 @@ def test_signing_out_waits_for_unsent_grades_and_then_leaves_nothing(page, sign_
     page.get_by_role("button", name="Sign out").click()
 
     expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+    page.wait_for_load_state()
     assert logged() == [("moon-phases", 3)]
     assert page.evaluate("localStorage.length") == 0
 
