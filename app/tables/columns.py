@@ -15,7 +15,7 @@ import numpy as np
 
 from app.problems import Problem, Refusal
 from app.tables.cells import MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
-from app.tables.dates import is_date, parse_date, seconds_of
+from app.tables.dates import is_date, lack_years, parse_date, seconds_of
 from app.tables.limits import LARGEST
 from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
@@ -181,6 +181,9 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
         )
         doubtful = next(cell for cell in distinct if readings[0][cell] != readings[-1][cell])
         fault = Refusal(question(**cells.slots(captions.index(doubtful))), field="day_first")
+    elif lack_years(distinct):
+        message = Text("Column “@column”, @place: “@cell” seems to be a day with no year. Add the year.")
+        fault = Refusal(message(**cells.slots(captions.index(distinct[0]))))
     by_cell = dict(zip(moments, seconds_of(list(moments.values())).tolist(), strict=True))
     seconds, labels = np.array([by_cell.get(cell, np.nan) for cell in captions]), tuple(captions)
     return Column(cells.name, "date", period_numbers(seconds), labels, keys=labels, fault=fault, moments=seconds)

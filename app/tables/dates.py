@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ QUARTER, QUARTER_WORD = r"(?P<quarter>[1-4]|iv|i{1,3})(?:-?й|st|nd|rd|th)?", r"
 HALF, HALF_WORD = r"(?P<half>[12]|ii?)(?:-?е)?", r"(?:h|s|полугодие)"
 YEAR_WORD = r" ?(?:г\.?|года?)"
 AFTER_YEAR = rf"(?:{YEAR_WORD})?[-,./_ ]*"
-ZONE = r"(?: ?(?:z|utc|gmt|msk)?(?P<offset>[-+][0-9]{2}(?::?[0-9]{2})?)?)"
+ZONE = r"(?: ?(?:z|utc|gmt|msk|[ecmp][sd]t|ces?t)?(?P<offset>[-+][0-9]{2}(?::?[0-9]{2})?)?)"
 TIME = (
     r"(?:(?:,? |t)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
     rf"(?: ?(?P<noon>[ap])m)?{ZONE})?"
@@ -45,12 +46,13 @@ FORMATS = [
         rf"(?P<one>[0-9]{{1,2}})[-/](?P<two>[0-9]{{1,2}})[-/]{SHORT_YEAR}{TIME}",
         rf"{DAY}[-./ ]?{NAME}[-/ ]?{SHORT_YEAR}(?:{YEAR_WORD})?{TIME}",
         rf"{NAME} {DAY},? {YEAR}{TIME}",
-        rf"{NAME}[-/ ]?{SHORT_YEAR}(?:{YEAR_WORD})?",
+        rf"{NAME}(?:[-/ ]|, )?{SHORT_YEAR}(?:{YEAR_WORD})?",
         rf"{YEAR}{AFTER_YEAR}{NAME}",
         rf"{YEAR}(?:[-/:](?=[0-9]{{2}})|-? ?[mм]){MONTH}",
         r"(?P<month>0[1-9]|1[0-2]|[1-9](?=/))[-/.](?P<year>(?:19|20)[0-9]{2})",
         rf"{YEAR}(?:{AFTER_YEAR}{QUARTER_WORD} ?|:|[- ](?=i)){QUARTER}",
         rf"{YEAR}{AFTER_YEAR}{QUARTER} ?{QUARTER_WORD}",
+        rf"(?:fy ?)?{SHORT_YEAR}[- ]?q0?{QUARTER}",
         rf"q{QUARTER}(?:[-/ ]|(?=')){SHORT_YEAR}",
         rf"{QUARTER} ?{QUARTER_WORD}[-/ ]?{SHORT_YEAR}(?:{YEAR_WORD})?",
         rf"{YEAR}{AFTER_YEAR}{HALF_WORD}{HALF}",
@@ -59,6 +61,7 @@ FORMATS = [
         rf"{YEAR}{YEAR_WORD}",
     )
 ]
+MONTH_AND_DAY = re.compile(rf"{NAME}[- ](?:[0-2][0-9]|3[01])")
 WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? ")
 PART_OF_YEAR = [
     re.compile(pattern) for pattern in (NAME, rf"m{MONTH}", rf"(?:{QUARTER_WORD} ?0?)?{QUARTER}(?: ?{QUARTER_WORD})?")
@@ -66,6 +69,8 @@ PART_OF_YEAR = [
 # What a spreadsheet makes of 1.2 typed under a decimal comma.
 SPOILED_NUMBER = re.compile(rf"[0-9]{{1,2}}[-. ](?:{ANY_MONTH})\.?|(?:{ANY_MONTH})[-.][0-9]{{2}}", re.IGNORECASE)
 SHORTEST, LONGEST = 4, 40
+SAMPLE = 60
+MOST_DRIFT = 5
 LATEST_SHORT_YEAR = 2039
 SECONDS_A_DAY = 86_400
 EPOCH = datetime(1970, 1, 1)
@@ -102,6 +107,14 @@ def parse_date(cell: str, day_first: bool = True) -> WrittenDate | None:
 
 def is_date(cell: str) -> bool:
     return bool(parse_date(cell) or parse_date(cell, day_first=False))
+
+
+def lack_years(cells: Sequence[str]) -> bool:
+    """`Jan 30`, `Jan 31` and `Feb 01` are days, as months would change from row to row."""
+    found = [MONTH_AND_DAY.fullmatch(cell.lower()) for cell in cells[:SAMPLE]]
+    months = [each["name"] for each in found if each]
+    changes = sum(one != other for one, other in pairwise(months))
+    return len(months) == len(found) and 0 < changes < len(months) / 5
 
 
 def moment_of(parts: dict[str, str], year: int) -> datetime:
@@ -157,7 +170,16 @@ def seconds_of(dates: Sequence[WrittenDate]) -> Floats:
         years = moments.astype("datetime64[Y]").astype(float) + EPOCH.year
         moved = months + (12 * (full_years(years % 100) - years)).astype(int)
         seconds[short] = (moved + (moments - months)).astype(float)
+    seconds = without_drift(seconds)
     offsets = np.array([date.offset for date in dates])
     if offsets.any() and len(np.unique(seconds // SECONDS_A_DAY)) < len(np.unique(seconds)):
         return seconds - offsets + offsets[np.argmin(seconds)]
     return seconds
+
+
+def without_drift(seconds: Floats) -> Floats:
+    """Times that a spreadsheet has filled down, or rounded as parts of a day, miss the minute by a few seconds."""
+    minutes = 60 * np.round(seconds / 60)
+    misses = seconds - minutes
+    has_drifted = misses.any() and np.ptp(misses) and np.abs(misses).max() <= MOST_DRIFT
+    return minutes if has_drifted and len(np.unique(minutes)) == len(np.unique(seconds)) else seconds

@@ -10,6 +10,8 @@ from app.tables.cells import is_gap, is_label, is_unit, is_value
 from app.tables.dates import is_date
 from app.tables.grid import Grid
 from app.tables.numbers import parse_number, spelling
+from app.tables.structure.entity_columns import ENTITY_WORDS
+from app.tables.structure.time_names import time_role
 
 HEAD = 40
 # This many data rows in a row cannot be a preamble.
@@ -75,7 +77,11 @@ class Top:
 
     def ends_header(self, at: int) -> bool:
         dashes = len(self.used) > 1 and set(self.filled(at)) <= set("-–—")
-        return dashes or self.numbers_columns(at)
+        return dashes or self.numbers_columns(at) or self.names_time_column(at)
+
+    def names_time_column(self, at: int) -> bool:
+        """Under a header of several rows, pandas gives the first column's name a row of its own."""
+        return 0 in self.dated and self.is_caption(at) and bool(time_role(self.rows[at][0]))
 
     def names(self, at: int, has_groups: bool) -> list[str]:
         """A name that is blank or repeats takes in the merged cell above it."""
@@ -119,12 +125,13 @@ class Top:
         named = [column for column in self.used if self.rows[first][column]]
         return not any(row[column] == self.rows[first][column] for row in below for column in named)
 
-    def has_blank_corner(self, at: int) -> bool:
-        """Nothing stands over a column that names every row below, as in a two-way table."""
+    def has_corner(self, at: int) -> bool:
+        """Nothing, or a word such as “subject”, stands over a column that names every row, as in a two-way table."""
         corner, *names = [row[self.used[0]] for row in self.rows[at:]]
         all_named = len(names) > 1 and all(names) and len(set(names)) == len(names)
         is_stub = self.used[0] not in self.numeric or self.used[0] in self.dated
-        return not corner and all_named and is_stub and len(self.filled(at)) == len(self.used) - 1 > 1
+        is_heading = not corner or bool(re.fullmatch(ENTITY_WORDS, corner.lower()))
+        return is_heading and all_named and is_stub and len(self.filled(at)) - bool(corner) == len(self.used) - 1 > 1
 
     def stands_apart(self, at: int) -> bool:
         """Numbers in order, each unlike those under it, may be doses or ages that name their columns."""

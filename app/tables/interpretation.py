@@ -1,6 +1,7 @@
 """Decides, with the whole table in view, what each column holds."""
 
 from app.tables.columns import Cells, date_column, number_column, text_column
+from app.tables.doubtful_dates import respelled_dates
 from app.tables.names import matching_name
 from app.tables.numbers import MARKS
 from app.tables.options import Decimal, ReadOptions, Separator
@@ -47,6 +48,7 @@ def interpret(
     """The columns, and the decimal marks that they were read with. Adds to `notes`."""
     names = [cells.name for cells in written]
     as_text = {matching_name(name, names) for name in options.as_text}
+    written = [cells if cells.name in as_text else respelled_dates(cells) for cells in written]
     numeric = [cells for cells in written if cells.name not in as_text and cells.holds_numbers]
     marks = Marks(numeric, separator, origin)
     na_marks_gaps = any(b"NA" in cells.distinct for cells in numeric)

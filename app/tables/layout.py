@@ -22,6 +22,14 @@ SUMMARY = re.compile(
     r"(?:сумм[аы]|средн(?:ее|ие|яя)(?: значени[ея])?|ср\.? ?знач\.?|дисперсия|ско|медиана|sum|mean|average|σ|∑):?",
     re.IGNORECASE,
 )
+# These may be names too: Max, or SD for South Dakota.
+STATISTIC = re.compile(
+    r"(?:n|count|m(?:in|ax)(?:imum)?|median|var(?:iance)?|s\.?d|st(?:d|andard)?\.? ?(?:dev(?:iation)?)?"
+    r"|мин(?:имум)?|макс(?:имум)?|сч[её]т|количество|ст(?:анд(?:артное)?)?\.? ?откл(?:онение)?)\.?:?",
+    re.IGNORECASE,
+)
+# As a spreadsheet's own subtotals and pivot tables name theirs.
+GROUP_TOTAL = re.compile(r"\n(?:[Tt]otal (.+)|(.+) (?:[Tt]otal|[Ии]того?))$", re.MULTILINE)
 NOTE_START = re.compile(r"(?:sources?|notes?|источники?|примечани[ея])\b|\*|[0-9]\)", re.IGNORECASE)
 
 
@@ -48,6 +56,8 @@ def find_layout(grid: Grid, options: ReadOptions, separator: Separator) -> Layou
     if main is not None:
         check_widths(body, int(grid.widths[main]), separator, notes)
     given = [""] * len(grid.columns) if main is None else top.names(main, has_groups=main > header[0])
+    if main is not None and main < header[-1] and top.names_time_column(header[-1]):
+        given = [top.rows[header[-1]][0], *given[1:]]
     kept = [at for at, column in enumerate(body.columns) if given[at] or column.strip()]
     if main is None:
         notes.append(Text("No header was found, so the columns are named x1, x2…"))
@@ -64,7 +74,7 @@ def find_header(top: Top, options: ReadOptions) -> list[int]:
     if rows := top.header_rows():
         return rows
     first = top.first_row()
-    if options.header or top.starts_with_names() or top.has_blank_corner(first):
+    if options.header or top.starts_with_names() or top.has_corner(first):
         return [first]
     if top.stands_apart(first):
         question = Text("Is @line the names of the columns, or data? Choose where the column names are.")
@@ -85,6 +95,8 @@ def rows_below_data(body: Grid, top: Top, keep_totals: bool, notes: list[Text]) 
     totals = set() if keep_totals else marked_totals(body, top)
     tail = body.tail(TAIL)
     cells = dict(enumerate(tail, len(body) - len(tail)))
+    if not keep_totals:
+        totals.update(statistics_below(body, cells, top))
     footer: list[int] = []
     # Rows with no numbers are notes only if one above them opens the notes.
     wordy: list[int] = []
@@ -124,7 +136,24 @@ def marked_totals(body: Grid, top: Top) -> set[int]:
             row += text.count("\n", seen, found.start())
             seen = found.start()
             rows.add(row)
+        if "otal" in text or "тог" in text:
+            names = text.split("\n")[1:]
+            known = set(names)
+            totals = {found[0][1:] for found in GROUP_TOTAL.finditer(text) if (found[1] or found[2]) in known}
+            rows.update(row for row, name in enumerate(names) if name in totals)
     return rows
+
+
+def statistics_below(body: Grid, cells: dict[int, list[str]], top: Top) -> list[int]:
+    """The last rows, if all are named as statistics and the first is set apart or is surely one."""
+    found: list[int] = []
+    for at, row in reversed(cells.items()):
+        column = next((column for column, cell in enumerate(row) if cell), 0)
+        if not (SUMMARY.fullmatch(row[column]) or STATISTIC.fullmatch(row[column])):
+            break
+        if body.follows_blank(at) or is_summary(row[column], column, top):
+            found = list(range(at, len(body)))
+    return found
 
 
 def has_data(row: list[str], top: Top) -> bool:

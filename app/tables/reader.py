@@ -16,6 +16,7 @@ from app.tables.layout import find_layout
 from app.tables.options import Reading, ReadOptions, Separator
 from app.tables.orientation import runs_sideways, transposed
 from app.tables.origin import Origin, split_origin
+from app.tables.stubs import with_names_filled_down
 from app.tables.table import Table
 from app.tables.totals import without_totals
 from app.tables.value_labels import with_value_labels
@@ -69,7 +70,7 @@ def read_table(source: str | bytes, options: ReadOptions | None = None) -> Table
     table = table or read(ready.text)
     limits.ROWS.check(len(table))
     limits.CELLS.check(len(table) * len(table.names))
-    table = with_value_labels(table, ready.origin.labels)
+    table = with_names_filled_down(with_value_labels(table, ready.origin.labels))
     return table if options.keep_totals else without_totals(table)
 
 

@@ -1,7 +1,6 @@
 """Rows that sum other rows, though no word such as “total” marks them."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from app.tables.problems import first_few, quote
 from app.tables.table import Column, Floats, Rows, Table
+from app.tables.wider_rows import wider_names
 from app.text import Text
 
 Flags = NDArray[np.bool_]
@@ -17,17 +17,11 @@ TOTALS_LEFT_OUT = Text("Left out as totals rather than observations: line @lines
 FEWEST_SUMMED = 3
 # Tables with subtotals are made to be read, so they are short.
 LONGEST_REPORT = 3000
+MOST_CAPTIONS = 4
 MOST_COMPARED = 12
 DEEPEST_NESTING = 3
 # Sums count as found when chance would give them in one table of 10 to this power.
 SURE = 3.5
-# From the top down. Averages and rates of these areas are no sums, so only their names give them away.
-TERRITORIES = (
-    re.compile(r"(?:российская федерация|россия|рф|russian federation)\b", re.IGNORECASE),
-    re.compile(r".*\b(?:федеральный округ|federal district|\w{0,2}фо$)", re.IGNORECASE),
-    re.compile(r".*\b(?:область|обл\.|край|oblast|krai)", re.IGNORECASE),
-)
-WIDER_TERRITORY = re.compile("едера|ЕДЕРА|оссия|ОССИЯ|РФ|ФО|edera")  # A quick first look.
 
 
 def without_totals(table: Table) -> Table:
@@ -80,10 +74,12 @@ def ends_in_means(table: Table, below: int) -> bool:
 
 def without_subtotals(table: Table) -> Table:
     """A country and its districts among regions, or a group above or below its members."""
-    captions = [column for column in table.columns.values() if column.kind == "text"][:2]
+    captions = [column for column in table.columns.values() if column.kind == "text"][:MOST_CAPTIONS]
     for names in captions:
-        is_total = wider_territories(names)
-        if not is_total.any() and 0.8 * len(table) <= len(names.keys) <= LONGEST_REPORT:
+        if len(names.keys) > LONGEST_REPORT:
+            continue
+        is_total = np.isin(names.values, wider_names(names))
+        if not is_total.any() and 0.8 * len(table) <= len(names.keys):
             is_total = summing_rows(table)
         if is_total.any():
             listed = dict.fromkeys(quote(str(names.cell(row) or "")) for row in np.flatnonzero(is_total).tolist())
@@ -98,14 +94,6 @@ def with_used_categories(column: Column) -> Column:
     if column.kind != "text":
         return column
     return Column.of_categories(column.name, [str(cell or "") for cell in column.cells()])
-
-
-def wider_territories(names: Column) -> Flags:
-    """The rows of areas that contain the smallest kind of area listed."""
-    keys = names.keys if len(names.keys) <= LONGEST_REPORT and WIDER_TERRITORY.search("\n".join(names.keys)) else ()
-    levels = [[code for code, key in enumerate(keys) if pattern.match(key)] for pattern in TERRITORIES]
-    lowest = max((at for at, codes in enumerate(levels) if len(codes) > 1), default=0)
-    return np.isin(names.values, [code for codes in levels[:lowest] for code in codes])
 
 
 def summing_rows(table: Table) -> Flags:
@@ -124,6 +112,7 @@ class Sums:
     def __init__(self, numbers: Floats) -> None:
         self.numbers = numbers
         self.steps, self.rounding = np.array([precision(values) for values in numbers.T]).T
+        self.is_evidence = independent(numbers, self.rounding)
         self.needed = SURE + math.log10(len(numbers))
         # A running sum can be searched only if it never falls.
         rising = np.flatnonzero((numbers >= 0).all(axis=0))
@@ -151,7 +140,7 @@ class Sums:
     def blocks(self, rows: Rows) -> Iterator[tuple[int, int, float]]:
         """From the end, each total's row, the number of its members and the digits that agree."""
         numbers = self.numbers[rows]
-        running = numbers.cumsum(axis=0)
+        running, filled = numbers.cumsum(axis=0), (numbers != 0).cumsum(axis=0)
         matches: list[tuple[int, float, int]] = []
         for column in self.searched:
             wanted = running[:, column] + numbers[:, column]
@@ -159,7 +148,8 @@ class Sums:
             for ends in (after - 1, np.minimum(after, len(rows) - 1)):
                 starts = np.flatnonzero(ends - np.arange(len(rows)) > 1)
                 sizes = ends[starts] - starts
-                digits = self.agreement(numbers[starts], running[ends[starts]] - running[starts], sizes)
+                sums, members = (each[ends[starts]] - each[starts] for each in (running, filled))
+                digits = self.agreement(numbers[starts], numbers[starts + 1], sums, members)
                 agree = digits > 0
                 matches += zip(starts[agree].tolist(), digits[agree].tolist(), sizes[agree].tolist(), strict=True)
         taken = len(rows)
@@ -168,14 +158,28 @@ class Sums:
                 taken = start
                 yield int(rows[start]), size, agreed
 
-    def agreement(self, totals: Floats, sums: Floats, sizes: Rows) -> Floats:
-        """Most columns must agree. Each that does not, as a rate or a rank would not, costs a digit."""
+    def agreement(self, totals: Floats, neighbours: Floats, sums: Floats, members: Rows) -> Floats:
+        """Most columns must agree. Each that does not, as a rate or a rank would not, costs a digit.
+
+        Zeros that end both a total and its neighbour prove nothing, nor does one equal number among zeros.
+        """
         misses = np.abs(totals - sums)
-        members = sizes[:, None]
         fits = (misses <= self.rounding * np.sqrt(members) + 1e-9 * np.abs(totals)) & (totals != 0)
-        odds = np.abs(totals) / members / (self.steps + 2 * misses)
+        in_steps = np.rint(np.array([totals, neighbours]) / self.steps).astype(np.int64)
+        steps = self.steps * np.gcd(np.gcd(*in_steps), 10**15)
+        odds = np.where(self.is_evidence & (members > 1), np.abs(totals) / members.clip(1) / (steps + 2 * misses), 1)
         digits = np.where(fits, np.log10(np.maximum(odds, 1)), np.where(totals == 0, 0, -1))
         return np.where(2 * fits.sum(axis=1) >= fits.shape[1], digits.sum(axis=1), 0)
+
+
+def independent(numbers: Floats, rounding: Floats) -> Flags:
+    """False for a column that follows from those before it, as a tax from a wage: it adds up whenever they do."""
+    scaled = numbers / np.abs(numbers).max(axis=0)
+    flags = np.arange(numbers.shape[1]) == 0
+    for at, values in list(enumerate(numbers.T))[1:]:
+        fitted = scaled[:, flags] @ np.linalg.lstsq(scaled[:, flags], values)[0]
+        flags[at] = np.abs(values - fitted).max() > 2 * rounding[at] + 1e-9 * np.abs(values).max()
+    return flags
 
 
 def precision(values: Floats) -> tuple[float, float]:

@@ -141,6 +141,73 @@ def test_a_doubt_is_asked_about_only_when_the_answer_depends_on_it(columns, fiel
             assert len(Sample(table_of(columns, **{answer.field: answer.value}), numbers=["lag(y)"]))
 
 
+MONTH_STARTS, TRADING_DAYS = pd.date_range("2019-01", periods=30, freq="MS"), pd.bdate_range("2024-01-02", periods=50)
+QUARTERS = pd.period_range("2018Q1", periods=14, freq="Q")
+
+
+@pytest.mark.parametrize(
+    ("name", "periods", "layouts"),
+    [
+        ("Date", TRADING_DAYS, "%y%m%d|%d%m%y|%d%m%Y|%m%d%Y|%y-%m-%d|%y.%m.%d|%Y%m%d1600|%Y-%m-%d 16:00 EST"),
+        ("Период", MONTH_STARTS, "%y%m%d|%m%Y|%m.%Y|%Y_%m|%B, %Y"),
+        ("obs", MONTH_STARTS, "%Y.%m|%Y:%m"),
+        ("Период", QUARTERS, "%Y:0%q|%Y0%q|%Y-%q|%q.%Y|%yQ%q|FY%y Q%q"),
+        ("obs", QUARTERS, "%Y.%q|%Y/%q"),
+    ],
+)
+def test_a_column_of_dates_is_read_in_the_way_that_makes_it_a_series(name, periods, layouts):
+    for layout in layouts.split("|"):
+        table = table_of({name: list(periods.strftime(layout))[::-1]})
+        assert table.structure.clock.steps.tolist() == list(range(len(periods)))[::-1], layout
+
+
+def test_days_with_no_year_are_not_taken_for_years():
+    with pytest.raises(Problem, match="a day with no year"):
+        line({"when": list(TRADING_DAYS.strftime("%b %d"))})
+    assert line({"when": list(MONTH_STARTS.strftime("%b %y"))}) == "Monthly, Jan 2019 to Jun 2021"
+
+
+def test_numbers_called_dates_that_cannot_be_read_are_asked_about():
+    with pytest.raises(StructureInDoubt, match="Which column tells the time"):
+        line({"date": list(TRADING_DAYS.strftime("%d.%m"))})
+
+
+def test_codes_and_counts_are_not_dates():
+    assert table_of({"id": range(202101, 202110)})["id"].kind == "number"
+    assert table_of({"period": range(10101, 10110)})["period"].kind == "number"
+
+
+@pytest.mark.parametrize(("freq", "stray"), [("MS", "2021-06-18"), ("7D", "2019-07-25")])
+def test_a_stray_date_does_not_hide_a_missing_period(freq, stray):
+    assert len(Sample(table_of({"date": [*dates("2019-01-01", 30, freq), stray]}), ["y"], ordered=True)) == 31
+    with pytest.raises(Problem, match="has a gap"):
+        Sample(table_of({"date": [*dates("2019-01-01", 30, freq, [11]), stray]}), ["y"], ordered=True)
+
+
+def test_hours_that_drift_by_seconds_are_hours():
+    drifting = [f"{45292 + hour / 24:.4f}" for hour in range(6)]
+    for cells in (drifting, "2024-01-01 00:00:00|2024-01-01 00:59:59|2024-01-01 01:59:58"):
+        assert table_of({"date": cells})["date"].values[:3].tolist() == [1, 2, 3]
+
+
+def test_a_name_given_once_counts_for_its_block_but_a_remark_does_not():
+    years = [2001, 2002, 2003] * 2
+    assert line({"maker": "a|||b||", "year": years}) == "Panel of 2 entities in “maker”, yearly, 2001 to 2003"
+    assert table_of({"remark": "a|||b||", "year": range(2001, 2007)})["remark"].cells()[1] is None
+
+
+def test_blocks_with_a_count_that_starts_again_are_asked_about():
+    with pytest.raises(StructureInDoubt, match="grouped by “team”"):
+        line({"team": "a|a|a|a|b|b|b|b", "round": [1, 2, 3, 4] * 2})
+    assert line({"team": "a|a|a|a|b|b|b|b"}).startswith("No time column")
+
+
+def test_the_header_that_pandas_writes_over_several_rows():
+    table = read_table("Price,Close,High\nTicker,AB,AB\nDate,,\n2024-01-04,1,2\n2024-01-03,3,5\n2024-01-02,4,7")
+    assert table.names == ("Date", "Close", "High")
+    assert Sample(table, ["Close"], ordered=True).vector("Close").tolist() == [4, 3, 1]
+
+
 def test_what_the_student_says_stands():
     columns = {"year": [2021, 2021, 2020, 2020], "quarter": [2, 1, 2, 1]}
     assert line(columns, time="none") == "No time column: the rows are taken as they stand"

@@ -61,3 +61,56 @@ def test_sums_that_arise_by_chance_are_data(columns, spread):
         scale = random.lognormal(1, spread, (size, 1))
         numbers = np.ceil(scale * random.lognormal(0, 0.3, (size, columns))).astype(int)
         assert "of other rows" not in notes(text_of({f"firm {at}": row for at, row in enumerate(numbers.tolist())}))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda random: [[*(random.integers(3, 30, 24) * 100_000), 1_234_567]],
+        lambda random: np.outer([100, 25, 13, 112], random.integers(150, 1200, 25)),
+        lambda random: random.choice([0, 12.57, 31.44, 7.25], 30) ** np.array([[1], [2]]),
+    ],
+    ids=["round prices", "columns that follow from a wage", "repeats among zeros"],
+)
+def test_digits_that_agree_of_necessity_prove_no_total(draw):
+    random = np.random.default_rng(1)
+    for _ in range(30):
+        rows = np.transpose(draw(random)).tolist()
+        assert "of other rows" not in notes(text_of({f"firm {at}": row for at, row in enumerate(rows)}))
+
+
+def test_groups_of_countries_are_left_out_of_a_list_of_countries():
+    def kept(heading, names):
+        return read("\n".join([f"{heading};rate", *(f"{name};{at % 7}.5" for at, name in enumerate(names))]))[heading]
+
+    countries = ["South Africa", "Central African Republic", "American Samoa", *(f"Land {at}" for at in range(20))]
+    groups = ["Euro area", "High income", "South Asia", "Latin America & Caribbean", "IDA only", "World"]
+    assert kept("Country Name", groups + countries) == countries
+    assert kept("Country", ["World", "Euro area", "Japan", "China"]) == ["Euro area", "Japan", "China"]
+    assert "World" in kept("Section", ["World", "Sports", "Business", "Science"])
+
+
+def test_an_oblast_is_not_counted_both_with_and_without_its_okrug():
+    parts = {"Ненецкий автономный округ": [90], "Архангельская область без округа": [50], "Пермский край": [44]}
+    assert read(text_of({"Российская Федерация": [57], "Архангельская область": [53]} | parts))["place"] == [*parts]
+
+
+@pytest.mark.parametrize("total", ["{} Total", "{} Итог", "Total {}"])
+def test_a_spreadsheets_own_subtotals_are_left_out(total):
+    text = f"shop;pay\nA;1\nA;2\n{total.format('A')};3\nB;4\nB;4\n{total.format('B')};8\n{total.format('C')};7"
+    assert read(text)["pay"] == [1, 2, 4, 4, 7]
+
+
+def test_the_year_among_its_quarters_is_left_out():
+    rows = [f"{year};{part};{at}" for year in (2020, 2021) for at, part in enumerate(["I", "II", "III", "IV", "год"])]
+    assert read("\n".join(["Год;Квартал;v", *rows]))["v"] == [0, 1, 2, 3] * 2
+
+
+def test_a_block_of_statistics_under_the_data_is_left_out():
+    data = "name;age\nAnn;30\nBob;41\nCy;52\n"
+    assert read(data + "\nN;3\nMean;41\nSt. dev.;11\nMax;52")["age"] == [30, 41, 52]
+    assert read(data + "Max;52")["age"] == [30, 41, 52, 52]
+
+
+def test_numbers_after_a_word_for_the_rows_name_their_columns():
+    assert read("subject,5,10\nA,6,12\nB,4,9\nC,7,11")["10"] == [12, 9, 11]

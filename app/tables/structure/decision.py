@@ -245,7 +245,8 @@ def counts_periods(structure: Structure) -> bool:
 def may_count_periods(structure: Structure) -> bool:
     clock = structure.clock
     is_dense = clock.is_even and clock.coverage >= 0.5
-    return is_dense or (is_named(clock) and bool((structure.jumps < 0).all()))
+    is_called_a_date = time_role(clock.columns[0]) == "date" and not (structure.jumps > 0).all()
+    return is_dense or is_called_a_date or (is_named(clock) and bool((structure.jumps < 0).all()))
 
 
 def is_named(clock: Clock) -> bool:

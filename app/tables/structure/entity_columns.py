@@ -4,15 +4,20 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.tables.structure.time_columns import months_of
 from app.tables.structure.time_names import LETTERS, time_role
 from app.tables.table import Column, Floats, Table
 
+ENTITY_WORDS = (
+    "id|code|entity|unit|firm|company|bank|country|region|state|county|city|person|individual|subject|household"
+    "|patient|farm|shop|store|school|ticker|symbol|brand|plant|branch|industry|district|province"
+    "|код|объект|фирма|компания|предприятие|организация|банк|завод|филиал|отрасль|страна|регион|субъект|область|район"
+    "|город|магазин|тикер|инн"
+)
 ENTITY_NAME = re.compile(
-    r"(?:.*[\W_])?(?:id|code|entity|unit|firm|company|bank|country|region|state|county|city|person|individual"
-    r"|subject|household|patient|farm|shop|store|school|ticker|symbol|код|объект|фирма|компания|предприятие|банк"
-    r"|страна|регион|субъект|город|магазин|тикер|инн)(?:[\W_]*(?:name|no|num|number|рф|№))?|(?:id|код)[\W_].*"
+    rf"(?:.*[\W_])?(?:{ENTITY_WORDS})(?:[\W_]*(?:name|no|num|number|рф|№))?|(?:id|код)[\W_].*"
     r"|i|nr|[a-z]{1,9}(?<![aiu])id|[a-z]+code|gvkey|permno|iso[23]c?",
     re.IGNORECASE,
 )
@@ -72,12 +77,29 @@ def groups_alike(one: Column, other: Column) -> bool:
 
 
 def stacked_entities(table: Table) -> list[Column]:
-    """Columns named as entities whose rows come one entity after another, or in the same turn again and again."""
+    """Columns whose rows come one entity after another, or in the same turn again and again.
+
+    One that is not named as entities needs a count beside it that starts again with each.
+    """
     found = []
-    for column in filter(is_named_as_entity, table.columns.values()):
-        values, count = column.values, count_of(column.values)
-        if not column.fault and 1 < count <= len(values) / 2:
-            in_blocks = np.count_nonzero(np.diff(values)) == count - 1
-            if in_blocks or np.array_equal(values[count:], values[:-count]):
+    for column in table.columns.values():
+        values, is_named = column.values, is_named_as_entity(column)
+        changes = np.diff(values) != 0
+        if column.fault or not (is_named or np.count_nonzero(changes) < len(values) / 3):
+            continue
+        if 1 < (count := count_of(values)) <= len(values) / 2:
+            in_blocks = np.count_nonzero(changes) == count - 1
+            if is_named:
+                is_stacked = in_blocks or np.array_equal(values[count:], values[:-count])
+            else:
+                is_counted = any(restarts(other, changes) for other in table.columns.values())
+                is_stacked = in_blocks and is_counted and not tells_time(column)
+            if is_stacked:
                 found.append(column)
     return found
+
+
+def restarts(column: Column, at: NDArray[np.bool_]) -> bool:
+    """Whether it counts up or down by one, except between the rows that `at` marks."""
+    jumps = np.diff(column.values)
+    return column.kind == "number" and any(np.array_equal(jumps != step, at) for step in (1, -1))

@@ -27,9 +27,10 @@ def clock_of_dates(seconds: Floats, columns: tuple[str, ...] = ()) -> Clock:
     if unit == "month":
         return MonthClock(steps=by_row(steps, places), columns=columns, origin=counts[0], stride=stride)
     days = (moments // SECONDS_A_DAY).astype(np.int64)
-    if unit in ("working day", "uneven"):
-        is_gap = (np.diff(days) > LONGEST_HOLIDAY) & (unit == "working day")
-        steps = np.cumsum(np.append(0, np.where(is_gap, np.diff(steps), 1)))
+    if unit == "working day":
+        steps = np.cumsum(np.append(0, np.where(np.diff(days) > LONGEST_HOLIDAY, np.diff(steps), 1)))
+    elif unit == "uneven":
+        steps = np.cumsum(np.append(0, usual_steps(np.diff(days))))
     return DateClock(
         steps=by_row(steps, places),
         columns=columns,
@@ -39,6 +40,14 @@ def clock_of_dates(seconds: Floats, columns: tuple[str, ...] = ()) -> Clock:
         moments=moments,
         working_week=tuple((~days_off(days)).tolist()),
     )
+
+
+def usual_steps(apart: Counts) -> Counts:
+    """Each of uneven dates is one step. If a stray row is all that spoils weeks or months, a missing one is a gap."""
+    usual = np.median(apart)
+    if usual < 7 or np.mean(np.abs(apart - usual) <= usual / 10) < 0.6:
+        return np.ones_like(apart)
+    return (apart / usual + 0.25).astype(np.int64).clip(1)
 
 
 def period_numbers(seconds: Floats) -> Floats:
