@@ -3,14 +3,14 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Insert, Table, create_engine, event, func, inspect, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.orm import Session
 
 from app.db.base import Base
@@ -39,13 +39,12 @@ class Database:
     def __init__(self, url: str | URL, busy_seconds: int = BUSY_SECONDS) -> None:
         address = make_url(url)
         self.file = Path(address.database or "") if address.get_backend_name() == "sqlite" else None
-        self._one_writer: AbstractContextManager[Any] = nullcontext()
+        self._busy_seconds = busy_seconds
+        self._one_writer = threading.RLock()
         # Parameters hold students' text and password hashes, which must not reach the log with an error.
         if self.file:
             self.engine = create_engine(address, hide_parameters=True, connect_args={"timeout": busy_seconds})
             event.listen(self.engine, "connect", _configure_sqlite)
-            # Threads queue here and wake at once; on SQLite's own lock they would sleep and poll.
-            self._one_writer = threading.RLock()
         else:
             self.engine = create_engine(
                 address.set(drivername="postgresql+psycopg"),
@@ -68,13 +67,23 @@ class Database:
     @contextmanager
     def transaction(self, lock: int | None = None) -> Iterator[Connection]:
         """`write` without the ORM."""
-        with self._one_writer, self.engine.begin() as connection:
+        with self._turn_to_write() if self.file else nullcontext(), self.engine.begin() as connection:
             if self.file:
                 # A plain BEGIN fails at its first write if another process has written since its first read.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif lock is not None:
                 connection.execute(select(func.pg_advisory_xact_lock(_LOCK_SPACE, lock)))
             yield connection
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Threads queue here and wake at once; on SQLite's own lock they would sleep and poll."""
+        if not self._one_writer.acquire(timeout=self._busy_seconds):
+            raise TimeoutError("another thread has been writing, or waiting to, for too long")
+        try:
+            yield
+        finally:
+            self._one_writer.release()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
