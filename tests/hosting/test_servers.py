@@ -2,16 +2,19 @@
 
 import json
 import os
+import socket
 import subprocess
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPException
 
 import pytest
 
-from scripts.servers import STATCARDS, Visitor, free_port, is_listening, statcards_server, wait_until
+from app.db.database import Database
+from app.services.accounts import users
+from scripts.servers import HOST, STATCARDS, Visitor, free_port, is_listening, statcards_server, wait_until
 
 
 @pytest.fixture
@@ -118,3 +121,21 @@ def test_two_servers_share_one_course_and_one_log_on_postgresql(new_postgres_url
         file.write_text(file.read_text().replace("is tilted", "leans"))
         wait_until(lambda: shows(there, "The axis leans"), "the edit on the second server")
         assert json.loads(there.call("GET", "/healthz")[1])["cards"] == 3
+
+
+def test_a_class_is_served_while_uploads_stall_and_grades_wait_for_a_locked_database(
+    serve, port, tmp_path, database_url
+):
+    unfinished = b"POST /api/v1/calculators/ols HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n{"
+    with serve(), ExitStack() as held, ThreadPoolExecutor(140) as pool:
+        student = Visitor(port).sign_up("student")
+        for _ in range(20):
+            held.enter_context(socket.create_connection((HOST, port))).sendall(unfinished)
+        db = held.enter_context(closing(Database(database_url or f"sqlite:///{tmp_path}/data/statcards.db")))
+        with db.transaction(users.named(db, "student").id):
+            grades = [pool.submit(grade, student, str(uuid.uuid4())) for _ in range(20)]
+            pages = pool.map(lambda _: student.call("GET", "/calc/describe")[0], range(120))
+
+            assert {*pages, student.call("GET", "/cards/kepler")[0]} == {200}
+            assert not any(each.done() for each in grades)
+        assert {each.result() for each in grades} == {200}

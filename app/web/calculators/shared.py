@@ -28,9 +28,9 @@ def shared_view(name: str, fields: MultiDict[str, str], file: FileStorage | None
         _hold_charts_still(view, frame)
         return view
 
-    asked = [(key, value) for key, value in fields.items(multi=True) if key != "csrf_token"]
-    if file or sum(len(key) + len(value) for key, value in asked) > LARGEST_SHARED:
+    if file or sum(len(key) + len(value) for key, value in fields.items(multi=True)) > LARGEST_SHARED:
         return calculate()
+    asked = [(key, value) for key, value in fields.items(multi=True) if key != "csrf_token"]
     return replace(_views(course()).answer((name, g.language, frame, asked), calculate))
 
 

@@ -1,5 +1,6 @@
 """Running the application in production: one process looks after the data, and workers answer requests."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -56,7 +57,9 @@ def _start_worker(settings: Settings) -> Gateway:
     sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _allow_more_open_files()
-    return Gateway(create_app(settings), settings)
+    gateway = Gateway(create_app(settings), settings)
+    gc.freeze()  # every thread stops while the collector looks, so spare it what is loaded for good
+    return gateway
 
 
 def _allow_more_open_files() -> None:

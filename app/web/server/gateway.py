@@ -1,6 +1,7 @@
 """What stands before the application: a request gets a thread only once it has arrived whole and its turn has come."""
 
 import asyncio
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from inspect import unwrap
@@ -51,11 +52,16 @@ class Gateway:
         with self._uploads.new_body() as body:
             if not only_reads:
                 await self._receive(body, environ, receive, limit)
-            queue, threads = self._lane(BULK if MAX_REQUEST_BYTES < body.size <= limit else lane)
+            is_large = MAX_REQUEST_BYTES < body.size <= limit
+            queue, threads = self._lane(BULK if is_large else lane)
             # A change is made even if its sender has gone, and an abandoned update holds the place for the next.
             is_dispensable = (only_reads or lane is CALCULATIONS) and not sender.page
             async with queue.turn(sender, partial(disconnection, receive) if is_dispensable else asyncio.Event().wait):
-                return await self._run(threads, environ)
+                reply = await self._run(threads, environ)
+                if is_large:
+                    # A caught exception ties the table into a cycle, and the collector counts objects, not bytes.
+                    threads.submit(gc.collect)
+                return reply
 
     async def _receive(self, body: Body, environ: WSGIEnvironment, receive: Receive, limit: int) -> None:
         """A body that is too long stays unread, and the application refuses it by its length."""

@@ -1,13 +1,17 @@
 import os
 import shutil
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy import select
 
 from app.calculators.framework import Calculator
 from app.db.course import CardRecord
+from app.services.content import library
 from app.services.content.library import Library
+from app.services.content.sync import sync
 from app.services.operations.background_jobs import FolderWatcher
 from app.services.study import schedules
 
@@ -25,6 +29,27 @@ def seasons(content):
 
 def test_a_second_sync_changes_nothing(resync):
     assert (resync().changed, resync().faults) == ([], [])
+
+
+def test_readers_keep_the_old_course_while_one_of_them_builds_the_new(db, content, clock, seasons, monkeypatch):
+    shelf, building, finish = Library(db), threading.Event(), threading.Event()
+    old, build = shelf.course(), library.build_course
+    seasons.write_text(seasons.read_text().replace("is tilted", "leans"))
+    sync(db, content, clock())
+
+    def slowly(files):
+        building.set()
+        finish.wait(30)
+        return build(files)
+
+    monkeypatch.setattr(library, "build_course", slowly)
+    monkeypatch.setattr(library, "CHECK_EVERY_SECONDS", -1)
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(shelf.course)
+        assert building.wait(30) and shelf.course() is old
+        finish.set()
+
+    assert shelf.course() is first.result() is not old
 
 
 def test_files_from_notepad_are_the_same_cards(content, resync):

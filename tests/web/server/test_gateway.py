@@ -1,6 +1,7 @@
 """The real application behind the gateway. Events hold its threads, so nothing here depends on speed."""
 
 import asyncio
+import gc
 import json
 import threading
 import uuid
@@ -8,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from app.tables.table import Table
 from app.web.core import admission
 from app.web.core.admission import BULK, CALCULATIONS, FORMS, GRADES, PAGES
 from app.web.server import uploads
@@ -229,6 +231,21 @@ async def test_with_too_many_uploads_the_one_silent_longest_gives_way(call, monk
     await settle()
 
     assert (await call("POST", OLS), await silent, await alive.feed(b"}", more=False)) == (200, 503, 200)
+
+
+async def test_a_large_table_is_freed_before_the_next_is_read(call):
+    def tables():
+        return sum(isinstance(each, Table) and "kept" in each.names for each in gc.get_objects())
+
+    # Two points leave no standard errors, and a section that fails keeps its exception.
+    large = json.dumps({"data": "y,kept\n1,2\n2,5\n" + (" " * 100_000 + "\n") * 10, "y": "y", "x": ["kept"]}).encode()
+    gc.disable()
+    try:
+        assert await call("POST", OLS, large, JSON) == 200
+        assert await call("POST", "/api/v1/calculators/abacus", large, JSON) == 404
+        assert tables() == 0
+    finally:
+        gc.enable()
 
 
 async def test_headers_reach_the_application_whatever_their_bytes(call):
