@@ -1,13 +1,16 @@
 """The hosting guide's own nginx block, in a real nginx."""
 
+import json
 import re
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
+from app.calculators.framework.inputs import LONGEST_LIST
 from app.services.accounts import users
 from app.services.study import reviews
 from scripts.browser import ARGUMENTS, PLAIN_HOST, find_chromium
@@ -97,3 +100,24 @@ def test_studying_under_a_sub_path_online_and_with_the_server_gone(
     assert {(cookie["path"], cookie["secure"]) for cookie in page.context.cookies()} == {("/econ/", "https" in origin)}
     # Only requests outside the guide's block are logged, and the one allowed is the check that nginx is up.
     assert set(re.findall(r'"[A-Z]+ (\S+)', (tmp_path / "outside.log").read_text())) == {"/healthz"}
+
+
+def test_a_link_with_the_most_dragged_points_opens_and_survives_a_change_of_language(
+    nginx, open_page, port, content, resync
+):
+    x, y = "Стаж работы, лет", "Заработная плата"
+    rows = range(LONGEST_LIST // 2)
+    (content / "data").mkdir(exist_ok=True)
+    (content / "data/pay.csv").write_text(
+        f"{x};{y}\n" + "".join(f"{row};{row % 7}\n" for row in rows), encoding="utf-8"
+    )
+    resync()
+    moved = [[row, name, 1000.123456 + slope * row] for row in rows for name, slope in ((x, 1), (y, 73.19))]
+    query = {"data": "pay.csv", "y": y, "x": x, "moved": json.dumps(moved, ensure_ascii=False, separators=(",", ":"))}
+    page = open_page(base_url=f"http://127.0.0.1:{port}/econ/")
+
+    with nginx():
+        assert page.goto(f"calc/ols?{urlencode(query)}").status == 200
+        expect(page.locator(".results")).to_contain_text("73.19")
+        page.get_by_role("link", name="RU", exact=True).click()
+        expect(page.locator(".results")).to_contain_text("73,19")
