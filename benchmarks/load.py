@@ -12,7 +12,7 @@ import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +21,8 @@ from pathlib import Path
 
 from app import paths
 from benchmarks.harness import Row, duration
-from scripts.servers import HOST, Visitor, free_port, is_listening, running, statcards_server, wait_until
+from benchmarks.raw_http import JSON, connected
+from scripts.servers import Visitor, free_port, is_listening, running, statcards_server, wait_until
 
 STUDENTS = 300
 ROUNDS, SECONDS = 3, 4.0
@@ -57,32 +58,41 @@ class Outcome:
         return len(self.acknowledged) / self.seconds
 
     @property
+    def usual_wait(self) -> float:
+        """95% took no longer."""
+        return statistics.quantiles(self.waits, n=20, method="inclusive")[-1]
+
+    @property
     def latency(self) -> str:
-        slow = statistics.quantiles(self.waits, n=20)[-1]
-        return f"median {duration(statistics.median(self.waits))}, 95% within {duration(slow)}, {self.errors} errors"
+        median = statistics.median(self.waits)
+        return f"median {duration(median)}, 95% within {duration(self.usual_wait)}, {self.errors} errors"
 
 
-async def keep_grading(student: Visitor, port: int, cards: list[str], until: float, pause: float, out: Outcome) -> None:
-    """Raw HTTP on one connection, so that the client takes little of the machine from the server."""
-    headers = "".join(f"{name}: {value}\r\n" for name, value in student.headers.items())
-    head = f"POST /api/v1/reviews HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\n{headers}"
-    choose = random.Random(headers + str(until))
+def card_ids(port: int) -> list[str]:
+    return [card["id"] for card in json.loads(Visitor(port).call("GET", "/api/v1/cards")[1])["cards"]]
+
+
+def signed_up(port: int, count: int) -> list[Visitor]:
+    with ThreadPoolExecutor(16) as pool:
+        return list(pool.map(lambda index: Visitor(port).sign_up(f"student{index}"), range(count)))
+
+
+async def keep_grading(
+    student: Visitor, port: int, cards: list[str], goes_on: Callable[[], bool], pause: float, out: Outcome
+) -> None:
+    choose, headers = random.Random(), student.headers | JSON
     try:
         await asyncio.sleep(pause * choose.random())
-        reader, writer = await asyncio.open_connection(HOST, port)
-        while (start := time.perf_counter()) < until:
-            grade = {"id": str(uuid.uuid4()), "card": choose.choice(cards), "rating": choose.randint(1, 4)}
-            body = json.dumps(grade)
-            writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
-            reply = (await reader.readuntil(b"\r\n\r\n")).lower()
-            await reader.readexactly(int(reply.partition(b"content-length:")[2].split()[0]))
-            out.waits.append(time.perf_counter() - start)
-            if reply.startswith(b"http/1.1 200"):
-                out.acknowledged.append(grade["id"])
-            else:
-                out.errors += 1
-            await asyncio.sleep(pause)
-        writer.close()
+        async with connected(port) as connection:
+            while goes_on():
+                grade = {"id": str(uuid.uuid4()), "card": choose.choice(cards), "rating": choose.randint(1, 4)}
+                answer = await connection.ask("/api/v1/reviews", json.dumps(grade).encode(), headers)
+                out.waits.append(answer.seconds)
+                if answer.status == 200:
+                    out.acknowledged.append(grade["id"])
+                else:
+                    out.errors += 1
+                await asyncio.sleep(pause)
     except (OSError, asyncio.IncompleteReadError):
         out.errors += 1
 
@@ -90,8 +100,11 @@ async def keep_grading(student: Visitor, port: int, cards: list[str], until: flo
 def grade_together(students: list[Visitor], port: int, cards: list[str], seconds: float, pause: float = 0) -> Outcome:
     outcome, start = Outcome(), time.perf_counter()
 
+    def goes_on() -> bool:
+        return time.perf_counter() < start + seconds
+
     async def everyone() -> None:
-        await asyncio.gather(*(keep_grading(each, port, cards, start + seconds, pause, outcome) for each in students))
+        await asyncio.gather(*(keep_grading(each, port, cards, goes_on, pause, outcome) for each in students))
 
     asyncio.run(everyone())
     outcome.seconds = time.perf_counter() - start
@@ -154,9 +167,7 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with statcards_server(port, folder / "data") as server:
-            cards = [card["id"] for card in json.loads(Visitor(port).call("GET", "/api/v1/cards")[1])["cards"]]
-            with ThreadPoolExecutor(16) as pool:
-                students = list(pool.map(lambda index: Visitor(port).sign_up(f"student{index}"), range(STUDENTS)))
+            cards, students = card_ids(port), signed_up(port, STUDENTS)
             rows, outcomes = rate_rows(students, port, cards, folder)
             yield from rows
 
