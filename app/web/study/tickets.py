@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
-from app.services.study import daily_queue, tickets
+from app.services.study import daily_queue, exercises, tickets
 from app.web.core.context import course, db, now, user
 from app.web.core.forms import go_to, read_form, read_query, show_outcome, submit
 
@@ -42,7 +42,12 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
         tickets.finish(db(), course(), user(), ticket.outcome(marks, answer), now())
         return show_outcome()
 
+    def questions() -> str:
+        return render_template("study/exam/ticket.html", ticket=ticket)
+
     def marking() -> str:
+        if ticket.task and not exercises.recorded(db(), user(), ticket.task):
+            return questions()  # the key is shown only once the attempt is spent
         verdict = ticket.verdict(answer)
         return render_template("study/exam/ticket_marking.html", ticket=ticket, verdict=verdict, marks=marks)
 
@@ -60,4 +65,4 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
         return summary()
     if "answered" in request.args:
         return marking()
-    return submit(hand_in, lambda: render_template("study/exam/ticket.html", ticket=ticket))
+    return submit(hand_in, questions)

@@ -66,3 +66,11 @@ def test_a_ticket_goes_from_its_questions_to_its_summary(student):
     assert "<h1>1 of 2</h1>" in summary
     assert '<span class="card-number">0</span><span>Exercise: ' in summary
     assert "First in today&#39;s queue: 1\u00a0card." in summary
+
+
+@pytest.mark.bundled_course
+def test_a_tickets_address_shows_the_key_only_once_it_is_handed_in(student):
+    address = student.submit("/exam/ticket", questions="1").location
+    assert 'id="verdict"' not in student.get(f"{address}&answered=").text
+
+    assert 'id="verdict"' in student.get(student.submit(address, answered="").location).text
