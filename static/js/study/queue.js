@@ -111,7 +111,7 @@ events.addEventListener("change", ({ detail }) => {
 events.addEventListener("caught-up", renewIntervals);
 
 // The grades appear where "Show the answer" was, and the reverse, so a double tap would press both.
-study.addEventListener("click", (event) => {
+stage.addEventListener("click", (event) => {
   if (!event.detail || !event.target.closest(".reveal > summary, .grades")) return;
   if (event.timeStamp - tappedAt < DOUBLE_TAP_MS) event.preventDefault();
   else tappedAt = event.timeStamp;

@@ -218,7 +218,7 @@ def test_signing_out_waits_for_grades_and_then_leaves_nothing_private(open_page,
     settings.wait_for_load_state()
 
     assert len(laptop().reviews()) == 1
-    assert settings.evaluate("localStorage.length + sessionStorage.length") == 0
+    settings.wait_for_function("() => localStorage.length + sessionStorage.length === 0")
     assert [name for name in settings.evaluate("caches.keys()") if ":files:" not in name] == []
 
 

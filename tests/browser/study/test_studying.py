@@ -124,7 +124,7 @@ def test_signing_out_waits_for_unsent_grades_and_then_leaves_nothing(page, sign_
     expect(page.get_by_role("link", name="Sign in")).to_be_visible()
     page.wait_for_load_state()
     assert logged() == [("moon-phases", 3)]
-    assert page.evaluate("localStorage.length") == 0
+    page.wait_for_function("() => localStorage.length === 0")
 
 
 def test_an_old_tab_sends_its_grades_to_its_own_account_only(page, sign_up, db, logged):
@@ -254,8 +254,9 @@ def test_a_note_that_is_on_its_way_and_one_from_another_device_both_survive(page
     laptop().api("PATCH", "marks/kepler", {"note": "from the laptop", "note_was": ""})
 
     page.unroute("**/marks/kepler")
-    page.get_by_role("textbox").press("End")
-    page.keyboard.type("!")
+    with page.expect_response(lambda reply: "phone!" in (reply.request.post_data or "")):
+        page.get_by_role("textbox").press("End")
+        page.keyboard.type("!")
 
     both = re.compile("from the laptop\nfrom the phone!|from the phone!\nfrom the laptop")
     expect(page.get_by_role("textbox")).to_have_value(both)

@@ -1,5 +1,6 @@
 """What the pages say about a card's return is what Study then does."""
 
+import json
 import random
 import re
 from datetime import UTC, datetime, timedelta
@@ -186,3 +187,13 @@ def test_plain_undo_takes_back_a_suspension_before_an_earlier_grade(student):
     assert queue(student) == ["seasons", "kepler"]
     undo()
     assert queue(student) == CARDS
+
+
+def test_the_kept_page_has_the_cards_that_tomorrows_plan_will_ask(student, clock):
+    student.submit("/exam/plan", exam_date="2030-03-20", effort=5)
+    for card, rating in zip(CARDS, (4, 2, 3), strict=True):
+        student.grade(card, rating)
+    _, tomorrow = json.loads(re.search(r'id="rounds">(.*?)</script>', student.get("/study/kept").text)[1])
+
+    clock.advance(days=1)
+    assert [card["id"] for card in tomorrow["cards"]] == queue(student) != CARDS
