@@ -65,13 +65,16 @@ async function prune(items, isUnwanted = () => false) {
 }
 
 /** Says whether it was stored. The student's own table becomes the one that follows them. */
-export function keep(id, calculator, state) {
-  return transact("readwrite", async (items) => {
+export async function keep(id, calculator, state) {
+  const isKept = await transact("readwrite", async (items) => {
     await put(items, id, calculator, state, userId);
-    if (isOwn(state)) point(items, id);
+    if (isOwn(state)) items.put(id, FOLLOWED);
     await prune(items);
     return true;
   });
+  // Only now: leaving the page aborts a write, and the tab would point to nothing.
+  if (isKept && isOwn(state)) followInThisTab(id);
+  return isKept;
 }
 
 export function recall(id) {
@@ -94,10 +97,12 @@ export async function keptTables() {
 }
 
 /** Names the state whose table other calculators take up, in this tab and in new ones. An empty id sets it aside. */
-export const follow = (id) => transact("readwrite", (items) => point(items, id));
+export function follow(id) {
+  followInThisTab(id);
+  return transact("readwrite", (items) => items.put(id, FOLLOWED));
+}
 
-function point(items, id) {
-  items.put(id, FOLLOWED);
+function followInThisTab(id) {
   try {
     sessionStorage.setItem(TAB_FOLLOWS, id);
   } catch {

@@ -162,6 +162,17 @@ def test_a_table_that_the_first_release_remembered_opens_with_its_model(page):
     assert ticked(page) == ["a", "b"]
 
 
+def test_a_write_that_is_cut_short_does_not_lose_the_table(page):
+    start_with(page, "ols")
+    aborting = "IDBObjectStore.prototype.getAllKeys = function () { this.transaction.abort(); }"
+    page.add_init_script(f"if (location.pathname.endsWith('describe')) {aborting}")
+    page.goto("calc/describe")
+    expect(page.locator("[data-notice=unkept]")).to_be_visible()
+
+    page.goto("calc/influence")
+    shows(page, TABLE)
+
+
 def test_with_storage_off_the_page_says_so_and_the_next_step_still_works(page):
     page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError'); }")
     open_panel(page, "ols")
