@@ -9,6 +9,7 @@ from flask import g, request
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from app.course.course import Course
+from app.services.calculations.footprint import footprint
 from app.services.calculations.recent_results import RecentResults
 from app.web.calculators.fields import view_of
 from app.web.calculators.view import View
@@ -16,7 +17,7 @@ from app.web.core.context import course
 
 LARGEST_SHARED = View.largest_live
 MOST_VIEWS = 16
-CELLS_PER_VIEW = 10_000  # a view of a larger table counts as several
+MOST_VIEW_BYTES = 16_000_000
 MOST_JSON_BYTES = 2_000_000
 
 
@@ -43,7 +44,7 @@ def shared_json(calculate: Callable[[], bytes]) -> bytes:
 
 @lru_cache(1)
 def _views(_version: Course) -> RecentResults[View]:
-    return RecentResults(MOST_VIEWS, _weight)
+    return RecentResults(MOST_VIEW_BYTES, _weight)
 
 
 @lru_cache(1)
@@ -52,8 +53,7 @@ def _answers(_version: Course) -> RecentResults[bytes]:
 
 
 def _weight(view: View) -> int:
-    table = view.bench.source.table
-    return 1 + len(table) * len(table.names) // CELLS_PER_VIEW
+    return max(footprint(view.bench, MOST_VIEW_BYTES), MOST_VIEW_BYTES // MOST_VIEWS)
 
 
 def _hold_charts_still(view: View, frame: str) -> None:

@@ -4,9 +4,11 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from app.calculators.run.calculation import Calculation
+from app.services.calculations.footprint import footprint
 from app.services.calculations.recent_results import RecentResults
 from app.web.calculators import shared
 
@@ -97,6 +99,20 @@ def test_a_large_table_is_not_kept(client, calculated, monkeypatch):
         client.post("/api/v1/calculators/describe", json={"data": "pay\n1\n2\n6\n"})
 
     assert len(calculated) == 4
+
+
+def test_a_short_question_with_a_bulky_result_is_not_kept(client, calculated, monkeypatch):
+    monkeypatch.setattr(shared, "MOST_VIEW_BYTES", 500_000)
+    for replications in (100, 100, 1000, 1000):
+        client.get(f"/calc/spurious?n=100&replications={replications}")
+
+    assert len(calculated) == 3
+
+
+def test_slices_weigh_as_much_as_the_one_array_that_they_keep_alive():
+    whole = np.zeros(125_000)
+
+    assert footprint({"head": whole[:2], "tail": [whole[-2:]]}, 10**9) == pytest.approx(1_000_000, rel=0.01)
 
 
 def test_an_edited_data_set_shows_at_once(client, content, resync):

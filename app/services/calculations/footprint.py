@@ -1,0 +1,23 @@
+"""How much memory a result keeps alive."""
+
+import gc
+import sys
+from types import FrameType, FunctionType, ModuleType
+
+import numpy as np
+
+_PROGRAM = (type, ModuleType, FunctionType, FrameType)  # they lead to everything, and none of it is the result's
+
+
+def footprint(result: object, enough: int) -> int:
+    """In bytes. Stops counting soon after `enough`."""
+    seen: set[int] = set()
+    size, found = 0, [result]
+    while found and size <= enough:
+        fresh = {id(each): each for each in found if id(each) not in seen and not isinstance(each, _PROGRAM)}
+        seen.update(fresh)
+        size += sum(map(sys.getsizeof, fresh.values()))
+        # A slice of an array keeps the whole, which the collector does not know.
+        wholes = [each.base for each in fresh.values() if type(each) is np.ndarray]
+        found = gc.get_referents(*fresh.values()) + wholes
+    return size
