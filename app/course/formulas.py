@@ -12,6 +12,7 @@ _WITHIN_LATEX = r"(?:\\[^\n]|\\?\n(?![ \t]*(?:\n|///))|[^$\\\n`])"
 _ENVIRONMENT = r"(?:equation|align(?:ed|at)?|gather(?:ed)?|multline|eqnarray|split|cases|array|[pbvBV]?matrix)\*?"
 _SPANS = re.compile(
     r"(?=[\\$`~]|^[ \t])(?:"  # most characters open nothing, and are passed over at once
+    r"^```math\n(?P<fenced>[^`]++)```$|"
     rf"{_FENCED_CODE}|{_INLINE_CODE}|\\[\\$]"
     r"|(?:\$\$(?P<display>(?:\\.|[^$\\])++)\$\$"
     rf"|\\\[(?P<bracketed>(?:(?!\\[\[\]]){_WITHIN_LATEX})++)\\\]"
@@ -48,7 +49,7 @@ class Formula:
 
 
 def _formula(span: re.Match[str]) -> Formula | None:
-    displayed = span["display"] or span["environment"] or _bracketed_tex(span)
+    displayed = span["display"] or span["fenced"] or span["environment"] or _bracketed_tex(span)
     tex = displayed or span["inline"] or span["parenthesised"]
     if not tex:
         return None
@@ -66,7 +67,8 @@ def _bracketed_tex(span: re.Match[str]) -> str | None:
         return None
     opens_line = source[span.start() - 1 : span.start()] in ("", "\n")
     closes_line = source[span.end() : span.end() + 1] in ("", "\n")
-    return tex if (opens_line and closes_line) or _TEX_SIGN.search(tex) else None
+    is_spaced = tex.strip() and tex[0] == tex[-1] == " "
+    return tex if (opens_line and closes_line) or is_spaced or _TEX_SIGN.search(tex) else None
 
 
 def _unquoted(tex: str, span: re.Match[str]) -> str:

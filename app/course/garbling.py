@@ -37,12 +37,11 @@ _FOREIGN_SYNTAX = {
     r"\[\^(?<!\\\[\^)[\w-]+\]": Text("`@text`: there are no footnotes, so put the remark in the text"),
     r"\{\{c\d+::|\[sound:|\[latex\]": Text("`@text` works only in Anki"),
     r"\\[a-zA-Z]{2,}": Text("`@text` is TeX outside a formula: put it between dollars, or use Markdown"),
-    # a*x + b*y
-    r"\*(?<=[^\W_]\*)\w[^*\n]*+(?<=[\w)])\*(?=[\w(])": Text(
-        r"the stars in `@text` would turn into italics: write a formula, or `\*`"
-    ),
 }
 _FOREIGN = [(re.compile(pattern, re.MULTILINE), reason) for pattern, reason in _FOREIGN_SYNTAX.items()]
+# Emphasis opens between words. Stars that are left, as in a*x + b*y or p*, q*, were not meant as it.
+_EMPHASIS = re.compile(r"(?<![\w)\\*])(\*{1,3})(?![\s*])[^*]*+(?<!\s)\1")
+_STARS = re.compile(r"\*(?<=[\w)]\*)(?![\s*])[^*\n]*+(?<![\s\\])\*(?!\*)")
 _NOT_PROSE = re.compile(
     r"<!--(?:(?!<!--|-->)[\s\S])*+-->|<(code|pre)>(?:(?!</?\1>)[\s\S])*+</\1>"
     r"|\b[A-Z]:\\\S*|://[\w/.?&=%#~-]*"  # a Windows path, an address
@@ -87,6 +86,9 @@ def _foreign_syntax(source: str, prose: str) -> Iterator[Finding]:
     for pattern, reason in _FOREIGN:
         for found in pattern.finditer(prose):
             yield found.start(), reason(text=" ".join(source[found.start() : found.end()].split())[:60])
+    for found in _STARS.finditer(_EMPHASIS.sub(lambda emphasis: blanked(emphasis[0]), prose)):
+        reason = Text(r"the stars in `@text` would turn into italics: write a formula, or `\*`")
+        yield found.start(), reason(text=" ".join(source[found.start() : found.end()].split())[:60])
 
 
 def _dropped_tags(prose: str) -> Iterator[Finding]:

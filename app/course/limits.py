@@ -1,9 +1,10 @@
 """How intricate a text may be. What is over a limit is shown as it was typed, and `check` names it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import accumulate
 
+from app.course.macros import written_out
 from app.text import Text
 
 # The typesetter recurses on each command and group, and a native stack that overflows ends the process.
@@ -20,7 +21,6 @@ MOST_LINK_CHARACTERS = 1_000_000
 
 DEFINES_COMMAND = Text("a formula cannot define a command: put it under `macros:` in course.yml")
 PARAGRAPH = re.compile(r"^.+(?:\n.+)*", re.MULTILINE)
-_TEX_PART = re.compile(r"\\([a-zA-Z]+|.)|\{", re.DOTALL)
 _DEFINITION = re.compile(r"\\(?:[gex]?def|let|futurelet|(?:re)?newcommand|providecommand)(?![a-zA-Z])")
 _TOO_DEEP = re.compile(
     rf"^(?:(?:[ \t]*+(?:>|[-*+•] (?![-* ]*$)|\d{{1,9}}[.)] )){{{MOST_NESTING + 1}}}|[ \t]{{{8 * MOST_NESTING}}})",
@@ -48,13 +48,20 @@ def paragraph_excess(paragraph: str, brackets: int) -> Text | None:
 
 
 def formula_excess(tex: str, macros: Mapping[str, str]) -> Text | None:
-    for count, (written, depth) in enumerate(_parts(tex, macros)):
+    too_large = Text("over @limit commands and groups in one formula")(limit=MOST_TEX_PARTS)
+    # Finding a macro's arguments takes as long as they are, at each level.
+    if tex.count("\\") + tex.count("{") > 2 * MOST_TEX_PARTS:
+        return too_large
+    count = length = 0
+    for written, depth in written_out(tex, macros):
+        count += written[0] in "\\{"
+        length += len(written)
         if depth > MOST_MACRO_DEPTH:
             return Text("a macro in this formula is defined through itself")
         if _DEFINITION.fullmatch(written):
             return DEFINES_COMMAND
-        if count >= MOST_TEX_PARTS:
-            return Text("over @limit commands and groups in one formula")(limit=MOST_TEX_PARTS)
+        if count > MOST_TEX_PARTS or length > LONGEST_PARAGRAPH:
+            return too_large
     return None
 
 
@@ -65,11 +72,3 @@ def mathml_excess(mathml: str) -> Text | None:
     if max(accumulate(steps)) > MOST_TEX_NESTING:
         return Text("a formula nested over @limit deep")(limit=MOST_TEX_NESTING)
     return None
-
-
-def _parts(tex: str, macros: Mapping[str, str], depth: int = 0) -> Iterator[tuple[str, int]]:
-    """Each command and opening brace with the macros written out, and how many macros deep it lies."""
-    for part in _TEX_PART.finditer(tex):
-        yield part[0], depth
-        if part[1] in macros:
-            yield from _parts(macros[part[1]], macros, depth + 1)

@@ -109,7 +109,7 @@ def _new_markdown() -> Markdown:
             "pymdownx.blocks.admonition": {"types": ["mistake"]},
         },
     )
-    markdown.ESCAPED_CHARS.append("$")
+    markdown.ESCAPED_CHARS.extend("$%")
     return markdown
 
 

@@ -1,6 +1,8 @@
 """Looks through an ODS file before calamine does, for its size and for what calamine does not report."""
 
+import io
 import zipfile
+from typing import Self
 from xml.parsers import expat
 
 from app.tables import limits
@@ -11,12 +13,21 @@ CONTENT = "content.xml"
 
 
 def survey(archive: zipfile.ZipFile) -> dict[str, Markup]:
-    scan = Scan()
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = scan.element
-    with archive.open(CONTENT) as stream:
-        parser.ParseFile(stream)
-    return scan.sheets
+    return Scan().of(archive).sheets
+
+
+def shown_values(workbook: bytes, sheet: str, height: int) -> dict[int, dict[int, str]]:
+    """By row and column, numbers and dates as the sheet shows them, which ODS alone stores beside the values."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+            cells = ShownScan(sheet).of(archive).cells
+    except (zipfile.BadZipFile, KeyError):
+        return {}
+    shown: dict[int, dict[int, str]] = {}
+    for rows, columns, text in cells:
+        for row in range(rows.start, min(rows.stop, height)) if text else ():
+            shown.setdefault(row, {}).update(dict.fromkeys(columns, "".join(text)))
+    return shown
 
 
 class Scan:
@@ -24,7 +35,14 @@ class Scan:
 
     def __init__(self) -> None:
         self.sheets: dict[str, Markup] = {}
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self.element
         self.start_sheet()
+
+    def of(self, archive: zipfile.ZipFile) -> Self:
+        with archive.open(CONTENT) as stream:
+            self.parser.ParseFile(stream)
+        return self
 
     def start_sheet(self) -> None:
         self.markup = Markup()
@@ -60,3 +78,30 @@ class Scan:
         width = int(attributes.get("table:number-columns-spanned", 1))
         if height * width > 1:
             self.markup.merges.append(((top, left), (top + height - 1, left + width - 1)))
+
+
+class ShownScan(Scan):
+    """A cell's own text is its last paragraph: a comment's come before it."""
+
+    def __init__(self, sheet: str) -> None:
+        super().__init__()
+        self.sheet = sheet
+        self.cells: list[tuple[range, range, list[str]]] = []
+        self.text: list[str] = []
+        self.parser.EndElementHandler = self.element_end
+
+    def element(self, tag: str, attributes: dict[str, str]) -> None:
+        super().element(tag, attributes)
+        if tag == "text:p":
+            self.text.clear()
+            self.parser.CharacterDataHandler = self.text.append
+
+    def element_end(self, tag: str) -> None:
+        if tag == "text:p":
+            self.parser.CharacterDataHandler = None
+
+    def cell(self, attributes: dict[str, str]) -> None:
+        left, self.text = self.column, []
+        super().cell(attributes)
+        if self.markup is self.sheets.get(self.sheet) and attributes.get("office:value-type", "string") != "string":
+            self.cells.append((self.rows, range(left, self.column), self.text))

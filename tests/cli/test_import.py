@@ -236,3 +236,12 @@ def test_ankis_pictures_are_copied_and_what_is_lost_is_named(run_import, blank, 
     assert (copy.read_bytes(), pairs_in(blank)[0][1]) == (b"picture", f"![]({copy.name})")
     assert "row 3: the sound ring.ogg" in result.output and "row 3: the picture gone.png" in result.output
     assert (result.exit_code, result.output.count("no image")) == (1, 1)
+
+
+def test_ods_numbers_are_taken_as_shown_and_those_of_xls_are_named(statcards, blank, tmp_path):
+    (tmp_path / "t.ods").write_bytes(ods([["Question", "Answer"], ["All?", (1, "100%")], ["Half?", (0.5, "1/2")]]))
+    (tmp_path / "t.xls").write_bytes(xls([["Question", "Answer"], ["Whole?", 1]]))
+
+    assert "another form" not in statcards("import", tmp_path / "t.ods", blank).output
+    assert "row 2: “1” is the cell's value" in statcards("import", tmp_path / "t.xls", blank).output
+    assert [answer for _, answer in pairs_in(blank)][:2] == ["100%", "1/2"]

@@ -58,6 +58,8 @@ def test_a_sound_course_has_no_faults(content):
         (HEAD + "A\n\\emph{b}", 7, "`\\emph` is TeX outside"),
         (HEAD + "A {{c1::b}}", 6, "only in Anki"),
         (HEAD + "2*x + 3*z", 6, "italics"),
+        (HEAD + "x*(1-p) + y*(1-q)", 6, "italics"),
+        (HEAD + "*At* the point p*, q* it clears", 6, "italics"),
         (HEAD + "fit$coef, fit$df", 6, "would become a formula"),
         (HEAD + "$p=5%$", 6, "per cent"),
         (HEAD + "$\\eqref{a}$", 6, "refer to another"),

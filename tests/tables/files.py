@@ -71,6 +71,10 @@ def ods_cell(cell, height, width):
         return table.TableCell()
     if isinstance(cell, date):
         return table.TableCell(valuetype="date", datevalue=cell.isoformat(), **span)
+    if isinstance(cell, tuple):  # a number, and how it is shown
+        element = ods_cell(cell[0], height, width)
+        element.addElement(text.P(text=cell[1]))
+        return element
     if not isinstance(cell, str):
         return table.TableCell(valuetype="float", value=cell, **span)
     element = table.TableCell(valuetype="string", **span)

@@ -106,6 +106,10 @@ TWO_FIRMS = {"firm": "a|a|a|b|b|b"}
         ),
         ({"time": [12.5, 3.1, 44, 8.25]}, "No time column: the rows are taken as they stand"),
         ({"month": [5, 1, 5, 11, 2, 1, 7]}, "No time column: the rows are taken as they stand"),
+        (
+            {"year": "2015|2009|2015|2012|2019|2009|2012"},
+            "No time column: the rows are taken as they stand",
+        ),
         ({"built": [1971, 2004, 1988, 1950]}, "No time column: the rows are taken as they stand"),
     ],
 )

@@ -14,10 +14,11 @@ from babel.numbers import format_decimal
 from openpyxl.styles.numbers import FORMAT_DATE_XLSX14
 
 from app.locale import ENGLISH, Language, decimal_mark
+from app.tables import ods
 
 GENERAL = "General"
-# What may have been typed otherwise: 0.05 as 5%, or 2030-01-02 as 1/2.
-_BARE_VALUE = re.compile(r"-?\d+(?:\.\d+|(?:\.\d+)?e[-+]\d+)|\d{4}-\d\d-\d\d[ \d:]*|\d\d:\d\d:\d\d")
+# What may have been typed otherwise: 1 as 100%, or 2030-01-02 as 1/2.
+_BARE_VALUE = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|\d{4}-\d\d-\d\d[ \d:]*|\d+:\d\d:\d\d")
 _LITERAL = r'"[^"]*"|\\.|\[\$[^\]]*\]|[_*].|\[(?:Red|Black|Blue|Green|Color\d+)\]'
 _AFFIX = rf"(?:{_LITERAL}|[^#0?\[\"\\_*/@])*"
 _NUMBER_FORMAT = re.compile(rf"({_AFFIX})((?:#,##0|0+)(?:\.0+#*)?(?:E\+0+)?)({_AFFIX})")
@@ -30,9 +31,10 @@ def displayed_rows(workbook: bytes, name: str, rows: list[list[str]]) -> Iterato
     # A workbook does not record its decimal mark, which comes from the settings of whoever opens it.
     language = "ru" if any(re.search("[а-яё]", cell) for row in rows for cell in row) else ENGLISH
     formatted = _formatted_cells(workbook, name, len(rows), max(map(len, rows), default=0))
+    written = ods.shown_values(workbook, name, len(rows)) if formatted is None else {}
     for number, row in enumerate(rows):
         if formatted is None:
-            yield _as_read(row)
+            yield _as_read(row, written.get(number, {}))
             continue
         shown = [
             _displayed(cell, *formatted.get((number, column), (None, GENERAL)), language)
@@ -42,11 +44,12 @@ def displayed_rows(workbook: bytes, name: str, rows: list[list[str]]) -> Iterato
         yield [bare if cell is None else cell for bare, cell in zip(row, shown, strict=True)], unformatted
 
 
-def _as_read(row: list[str]) -> tuple[list[str], frozenset[int]]:
+def _as_read(row: list[str], shown: dict[int, str]) -> tuple[list[str], frozenset[int]]:
     filled = [cell for cell in row if cell]
     if len(filled) > 1 and len(set(filled)) == 1:
         row = filled[:1]  # a title in merged cells, which the table reader repeats in each
-    return row, frozenset(column for column, cell in enumerate(row) if _BARE_VALUE.fullmatch(cell))
+    bare = frozenset(column for column, cell in enumerate(row) if column not in shown and _BARE_VALUE.fullmatch(cell))
+    return [shown.get(column, cell) for column, cell in enumerate(row)], bare
 
 
 def _formatted_cells(

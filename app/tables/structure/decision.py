@@ -111,7 +111,8 @@ class Decision:
             try:
                 found.append(self.placed(clock))
             except StructureInDoubt as doubt:
-                doubts.append((len(clock.periods), doubt))
+                if not self.describes_rows(clock):
+                    doubts.append((len(clock.periods), doubt))
         if doubts and not found:
             raise max(doubts, key=lambda pair: pair[0])[1]
         return self.agreed(found)
@@ -191,6 +192,12 @@ class Decision:
         )
         named = filter(entities.is_named_as_entity, entities.possible_entities(self.table))
         return StructureInDoubt(question(**slots), "time", [*others, *entity_answers(named), AS_THEY_STAND])
+
+    def describes_rows(self, clock: Clock) -> bool:
+        """As a car's year does in a cross-section: it repeats often, in no order, and for no entities."""
+        jumps = np.diff(clock.steps[~np.isnan(clock.steps)])
+        is_scattered = min(np.mean(jumps > 1), np.mean(jumps < -1)) > 0.25 and len(clock.periods) < 0.9 * len(jumps)
+        return bool(is_scattered) and not (self.entity or self.fitting_entities(clock) or self.nearly_fitting(clock))
 
     def repeats_as_time_does(self, clock: Clock) -> bool:
         """Unlike temperatures or months of birth: in order, or once for each of some entities."""
