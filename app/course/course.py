@@ -1,20 +1,29 @@
 """A whole course in memory, built from files that have passed their checks."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
+from app.course.chapter_ids import chapter_ids
 from app.course.data_files import DataFiles
 from app.course.document import Document, decode, parse_document
-from app.course.file_kinds import COURSE_FILE, LESSON_FILE, Kind, kind_of, original_of, reading_order, without_order
+from app.course.file_kinds import (
+    COURSE_FILE,
+    LESSON_FILE,
+    Files,
+    Kind,
+    folder_of,
+    kind_of,
+    original_of,
+    reading_order,
+    without_order,
+)
 from app.course.front_matter import CardFields, CourseFields, LessonFields, Preset, parse_front_matter
 from app.course.render import Renderer
 from app.locale import Language
 from app.text import Text, authored
-
-Files = Mapping[str, bytes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +119,10 @@ class Course:
     def has_exercises(self) -> bool:
         return any(card.exercise for card in self.cards.values())
 
+    def lost_chapters(self, ids: Iterable[str]) -> list[str]:
+        """Those that are gone, or have no cards left."""
+        return [name for name in ids if name not in self.chapters or not self.chapters[name].cards]
+
     def preset(self, chapter: Chapter, name: str) -> Preset | None:
         """What `::try name` means in a lesson: the lesson's own preset, or else a card's."""
         return chapter.presets.get(name) or (self.cards[name].preset if name in self.cards else None)
@@ -132,6 +145,7 @@ def _renderer(macros: tuple[tuple[str, str], ...]) -> Renderer:
 def build_course(files: Files) -> Course:
     fields = course_fields(files.get(COURSE_FILE, b""))
     renderer, main = renderer_for(fields), fields.languages[0]
+    ids = chapter_ids(files)
     kinds = {path: kind_of(path) for path in sorted(files, key=reading_order)}
 
     def editions(path: str) -> dict[Language, Document]:
@@ -141,7 +155,7 @@ def build_course(files: Files) -> Course:
     pages: dict[str, Translated] = {}
     folders: dict[str, list[Card]] = defaultdict(list)
     for path, kind in kinds.items():
-        folder = path.partition("/")[0]
+        folder = folder_of(path)
         if original_of(path)[1]:
             continue
         if kind is Kind.PAGE:
@@ -149,15 +163,15 @@ def build_course(files: Files) -> Course:
         elif kind is Kind.LESSON:
             folders.setdefault(folder, [])
         elif kind is Kind.CARD:
-            folders[folder].append(_card(editions(path), renderer, without_order(folder)))
+            folders[folder].append(_card(editions(path), renderer, ids[folder]))
 
     chapters: dict[str, Chapter] = {}
     for folder, cards in folders.items():
-        name, index = without_order(folder), f"{folder}/{LESSON_FILE}"
+        name, index = ids[folder], f"{folder}/{LESSON_FILE}"
         if name in chapters:
             chapters[name].cards.extend(cards)
             continue
-        texts = editions(index) if index in files else {main: parse_document(index, f"# {name.capitalize()}".encode())}
+        texts = editions(index) if index in files else {main: parse_document(index, f"# {title_of(folder)}".encode())}
         presets = texts[main].front_matter.read(LessonFields).presets
         chapters[name] = Chapter(texts, renderer, name, len(chapters) + 1, presets, cards)
 
@@ -174,6 +188,11 @@ def build_course(files: Files) -> Course:
         figures={path: files[path] for path, kind in kinds.items() if kind is Kind.FIGURE},
         data_files=DataFiles.of(data_files),
     )
+
+
+def title_of(folder: str) -> str:
+    """For a chapter with no lesson."""
+    return without_order(folder).capitalize()
 
 
 def _card(editions: dict[Language, Document], renderer: Renderer, chapter: str) -> Card:

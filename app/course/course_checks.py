@@ -5,32 +5,23 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
-from app.course.course import Card, Chapter, Course, Files, Translated
+from app.course.course import Card, Chapter, Course, Translated
 from app.course.document import CACHED_DOCUMENTS, Document
 from app.course.faults import Fault, line_at
-from app.course.file_kinds import original_of
-from app.course.formulas import find_formulas, prose_only, skeleton
+from app.course.file_kinds import Files, original_of
+from app.course.formulas import find_formulas, skeleton
 from app.course.front_matter import CardFields, LessonFields
 from app.course.garbling import check_garbling
-from app.course.lessons import find_embeds
+from app.course.links import dead_links
 from app.course.plain_text import as_read
-from app.course.render import URL_SCHEMES, figure_path
 from app.text import Text
 from app.validation import UNKNOWN_FIELD, field_names
 
-_TARGET = r"\s*+(?:<(?P<spaced>[^<>]*)>|(?P<address>[^\s)]+))"
-_INLINE_LINK = re.compile(r"(?P<image>!?)(?<!\\)\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\(" + _TARGET)
-_HTML_LINK = re.compile(
-    r"""<(?:(?P<image>img)|a)\s[^<>]*?\b(?:src|href)=(?:["'](?P<spaced>[^"'<>]*)|(?P<address>[^\s<>]+))"""
-)
-# Markdown takes a line such as `[1]: Greene` for the definition of a link or an image, and does not show it.
-_DEFINED_LINK = re.compile(r"^ {0,3}(?P<image>)\[(?!\^)[^\[\]\n]++\]:" + _TARGET + r"""(?: ["'(].*)?$""", re.MULTILINE)
 # What Obsidian, Jekyll, Hugo, Quarto and Pandoc put in front matter.
 _EDITORS_FIELDS = re.compile(
     "tags?|alias(es)?|cssclass(es)?|title|subtitle|authors?|date|created|modified|updated|description|keywords"
     "|categories|lang|layout|permalink|publish|format|output|editor"
 )
-_NO_CARD = Text("no card has the id `@name`")
 
 
 def check_course(course: Course, files: Files) -> Iterator[Fault]:
@@ -39,11 +30,9 @@ def check_course(course: Course, files: Files) -> Iterator[Fault]:
     for document, text in course.documents.values():
         katex_only = bool(text.original.front_matter.values.get("katex_only"))
         yield from check_garbling(document, course.renderer.typesetter, katex_only)
-        yield from _check_links(document, course)
+        yield from (link.fault for link in dead_links(document, text, course))
         if isinstance(text, Card | Chapter):
             yield from _check_fields(document, field_names(CardFields if isinstance(text, Card) else LessonFields))
-        if isinstance(text, Chapter):
-            yield from _check_embeds(document, text, course)
         if document is not text.original:
             yield from _check_translation(document, text)
 
@@ -78,46 +67,6 @@ def _check_unused_translations(course: Course, files: Files) -> Iterator[Fault]:
         elif language and language not in course.languages[1:]:
             reason = Text("not shown: course.yml does not list `@name` after the main language")
             yield Fault(path, 1, reason(name=language), warning=True)
-
-
-@lru_cache(CACHED_DOCUMENTS)
-def _links(source: str) -> list[re.Match[str]]:
-    prose = prose_only(source)
-    return [link for form in (_INLINE_LINK, _HTML_LINK, _DEFINED_LINK) for link in form.finditer(prose)]
-
-
-def _check_links(document: Document, course: Course) -> Iterator[Fault]:
-    for link in _links(document.source):
-        address = link["spaced"] or link["address"] or ""
-        path = figure_path(address, document.folder)
-        if path in course.figures and (link["image"] or link.re is _DEFINED_LINK):
-            continue
-        if link["image"]:
-            reason = Text("no image `@name` in the course folder")(name=address[:100])
-        elif address.startswith("card:") and address.removeprefix("card:") not in course.cards:
-            reason = _NO_CARD(name=address.removeprefix("card:"))
-        elif not _leads_somewhere(address):
-            reason = Text("the link `@name` leads nowhere: write `card:id` or a full address")(name=address[:100])
-        else:
-            continue
-        yield Fault(document.path, line_at(document.source, link.start()), reason)
-
-
-def _leads_somewhere(address: str) -> bool:
-    return address.startswith(("#", "//")) or address.partition(":")[0].lower() in URL_SCHEMES
-
-
-def _check_embeds(document: Document, chapter: Chapter, course: Course) -> Iterator[Fault]:
-    for line, embed in find_embeds(document.source):
-        if embed.kind not in ("try", "card"):
-            reason = Text("a lesson embeds with `::try name` or `::card id`")
-        elif embed.kind == "card" and embed.name not in course.cards:
-            reason = _NO_CARD
-        elif embed.kind == "try" and not course.preset(chapter, embed.name):
-            reason = Text("`@name` is neither under this lesson's `try:` nor a card that has one")
-        else:
-            continue
-        yield Fault(document.path, line_at(document.source, line.start()), reason(name=embed.name))
 
 
 @lru_cache(CACHED_DOCUMENTS)

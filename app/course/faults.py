@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from app.locale import Language
 from app.text import Text
@@ -15,6 +16,8 @@ class Fault:
     line: int
     message: Text
     warning: bool = False
+    served: Literal["earlier", "nothing"] | None = None
+    """What students get in place of the file, if a sync has held it back."""
 
     def say(self, language: Language) -> str:
         kind = Text("warning: ").say(language) if self.warning else ""

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from math_core import LatexError
 
+from app.course.chapter_ids import as_chapter_id
 from app.course.course import course_fields, renderer_for
 from app.course.document import CACHED_DOCUMENTS, Document, parse_document
 from app.course.faults import BrokenFile, Fault, line_at
@@ -51,7 +52,9 @@ def _check_structure(document: Document) -> Iterator[Fault]:
         if front_matter.values.keys() & field_names(CardFields):
             yield Fault(path, 1, Text("a translation has no front matter"))
     elif kind is Kind.LESSON:
-        front_matter.read(LessonFields)
+        if (written := front_matter.read(LessonFields).id) is not None and not as_chapter_id(written):
+            reason = Text("a chapter's `id` is a name of up to 100 characters, with no slash and no dot at its start")
+            yield Fault(path, front_matter.lines.get("id", 1), reason)
     elif kind is Kind.CARD:
         fields = front_matter.read(CardFields)
         for name, given in (("exercise", fields.exercise), ("correction", fields.correction)):

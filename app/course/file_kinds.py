@@ -1,11 +1,16 @@
 """What a file is, judged by its place in the course folder."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from app.locale import LANGUAGES, Language
 
+Files = Mapping[str, bytes]
+
+CACHED_PATHS = 20_000
 COURSE_FILE = "course.yml"
 LESSON_FILE = "index.md"
 DATA_FOLDER = "data"
@@ -28,11 +33,15 @@ class Kind(Enum):
     DATA = auto()
 
 
+DOCUMENTS = (Kind.PAGE, Kind.LESSON, Kind.CARD)
+
+
 def is_hidden(name: str) -> bool:
     """Git's folder, editors' scratch files, and drafts, which start with an underscore."""
     return name.startswith((".", "_", "~", "#")) or name.endswith("~")
 
 
+@lru_cache(CACHED_PATHS)
 def kind_of(path: str) -> Kind | None:
     file = PurePosixPath(path)
     if any(map(is_hidden, file.parts)) or file.name.upper().startswith("README"):
@@ -48,6 +57,15 @@ def kind_of(path: str) -> Kind | None:
     if len(file.parts) == 1:
         return Kind.PAGE
     return Kind.LESSON if original_of(path)[0] == f"{file.parts[0]}/{LESSON_FILE}" else Kind.CARD
+
+
+def is_card(path: str) -> bool:
+    return kind_of(path) is Kind.CARD and not original_of(path)[1]
+
+
+def folder_of(path: str) -> str:
+    """The topmost one, which for a card is its chapter's."""
+    return path.partition("/")[0]
 
 
 def original_of(path: str) -> tuple[str, Language | None]:

@@ -57,6 +57,7 @@ class CardFields(DocumentFields):
 
 
 class LessonFields(DocumentFields):
+    id: Any = None  # checked apart: a stored lesson may hold another tool's, and must still load
     presets: dict[str, Preset] = Field(default={}, alias="try")
     katex_only: bool = False
 

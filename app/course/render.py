@@ -4,7 +4,7 @@ import posixpath
 import re
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from html import escape, unescape
 from urllib.parse import unquote
@@ -31,6 +31,7 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f]")  # one of them parts th
 _TOKEN = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _TAG_OR_TOKEN = re.compile(rf'<(?:[^">]|"[^"]*")*>|([(«]?){_TOKEN.pattern}(-[^\W\d]+|[.,;:?!)»]*)')
 _OWN_ADDRESS = re.compile(r'(<(?:a|img) (?:[a-z]+="[^"]*" )*?(?:href|src)=")(card|figure):([^"]*)')
+_CARD_LINK = re.compile(r'<a (?:[a-z]+="[^"]*" )*?href="card:([^"]*)"(?: [a-z]+="[^"]*")*>(.*?)</a>', re.DOTALL)
 _ATTRIBUTES = {
     "a": {"href", "title"},
     "img": {"src", "alt", "title", "width", "height"},
@@ -51,6 +52,11 @@ def figure_path(address: str, folder: str) -> str | None:
 def relink(html: str, card_url: Callable[[str], str], figure_url: Callable[[str], str]) -> str:
     locate = {"card": card_url, "figure": figure_url}
     return _OWN_ADDRESS.sub(lambda link: link[1] + escape(locate[link[2]](unescape(link[3]))), html)
+
+
+def without_dead_links(html: str, cards: Container[str]) -> str:
+    """A link to a card that is not served becomes its text."""
+    return _CARD_LINK.sub(lambda link: link[0] if unescape(link[1]) in cards else link[2], html)
 
 
 class Renderer:

@@ -34,6 +34,7 @@ def test_init_copies_the_course_and_overwrites_nothing(statcards, tmp_path, cont
 
 
 def test_new_cards_get_fresh_ids_and_wait_for_an_answer(statcards, blank):
+    assert statcards("check", blank).exit_code == 0
     files = [statcards("new", blank / "01-atoms", "Что такое моль: $N_A$?").stdout.strip() for _ in range(2)]
     assert statcards("check", blank).stdout.count("no answer") == 2
 
@@ -42,6 +43,7 @@ def test_new_cards_get_fresh_ids_and_wait_for_an_answer(statcards, blank):
 
     assert statcards("check", blank).exit_code == 0
     assert cards_in(blank) == [("Atoms", None, "Что такое моль: $N_A$?", "An amount.")] * 2
+    assert (blank / "01-atoms/index.md").read_text().startswith("---\nid: atoms-")
     assert "001-chto-takoe-mol-n" in files[0] and "002-" in files[1]
     assert "not a course" in statcards("new", blank, "Q?").output
 

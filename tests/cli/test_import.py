@@ -20,6 +20,7 @@ def test_import_reads_a_russian_excel_csv_and_a_second_run_adds_nothing(statcard
         ("Атомы", 2, "Что такое изотоп?", "Другая масса"),
     ]
     assert (first.exit_code, "row 5: no question or no answer" in first.output) == (0, True)
+    assert (blank / "01-atomy/index.md").read_text().startswith("---\nid: atomy-")
     assert "Cards written: 0" in second.output
 
 

@@ -72,7 +72,9 @@ def test_a_card_that_passes_keeps_every_word_and_no_card_breaks_a_page(content, 
 
 
 def test_a_card_over_a_limit_is_named_and_shown_as_typed_without_a_stall(content, resync, client, tmp_path):
-    (content / "course.yml").write_text("title: T\nlanguages: [en]\nmacros: {loop: '{{{{\\loop}}}}', twice: '#1#1'}")
+    (content / "course.yml").write_text(
+        "title: T\nlanguages: [en]\nmacros: {au: AU, loop: '{{{{\\loop}}}}', twice: '#1#1'}"
+    )
     for name, text in OVER_LIMITS.items():
         write_card(content, name.replace(" ", "-"), f"Before.\n\n{text}")
     started = time.process_time()

@@ -91,6 +91,7 @@ def test_every_bad_formula_of_a_file_is_reported(content):
         "`x[[1]]`, fit[[2]], [[1, 2], [3, 4]] and a == b == c",
         "Run:\n\n    cat('a\\nb'); x <- 2*a*b\n\n```\n\\alpha ![[b]]\n```",
         "C:\\Users\\me, *n*th, **H**$_0$, CO$_2$e, <!-- \\todo -->",
+        "Text <!-- ![old](lost.png) -->",
         "$$\na % a remark\n+ b = 5\\%\n$$",
     ],
 )

@@ -12,6 +12,7 @@ from pathlib import Path
 import yaml
 
 from app import paths
+from app.course.course import title_of
 from app.course.document import parse_document
 from app.course.faults import BrokenFile
 from app.course.file_kinds import (
@@ -20,6 +21,7 @@ from app.course.file_kinds import (
     FIGURE_TYPES,
     LESSON_FILE,
     Kind,
+    folder_of,
     is_hidden,
     kind_of,
     without_order,
@@ -74,6 +76,8 @@ def start_card(chapter: Path, question: str, number: int | None) -> Path:
         reason = Text("There is no chapter @name. Did you mean @similar? To start a chapter, make its folder first.")
         raise Refusal(reason(name=chapter.name, similar=similar))
     chapter.mkdir(exist_ok=True)
+    if not any(chapter.iterdir()) and without_order(chapter.name) not in _names_beside(chapter):
+        _start_lesson(chapter, title_of(chapter.name))
     return _add_card(chapter, _next_order(chapter) if number is None else number, question, "", number)
 
 
@@ -115,12 +119,25 @@ def write_cards(course: Path, plan: ImportPlan) -> list[Path]:
 
 
 def _add_card(chapter: Path, order: int, question: str, answer: str, number: int | None) -> Path:
-    """The id ends in random letters, so that it cannot inherit the history of a card that was deleted."""
-    ending = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(4))
-    card_id = f"{slug(question) or 'card'}-{ending}"
+    card_id = _fresh_id(slug(question) or "card")
     path = chapter / f"{order:03}-{card_id}.md"
     _create(path, card_file(card_id, question, answer, number))
     return path
+
+
+def _start_lesson(chapter: Path, title: str) -> None:
+    chapter_id = _fresh_id(slug(title) or "chapter")
+    _create(chapter / LESSON_FILE, f"---\nid: {chapter_id}\n---\n# {text_to_markdown(title)}\n")
+
+
+def _fresh_id(name: str) -> str:
+    """It ends in random letters, so that it cannot inherit the history or the exams of what was deleted."""
+    return f"{name}-{''.join(secrets.choice('bcdfghjkmnpqrstvwxz') for _ in range(4))}"
+
+
+def _names_beside(chapter: Path) -> set[str]:
+    """A folder named like one of these, but for its order, continues that chapter."""
+    return {without_order(path.name) for path in chapter.resolve().parent.iterdir() if path.name != chapter.name}
 
 
 def _similar_chapter(course: Path, name: str) -> str | None:
@@ -136,7 +153,7 @@ def _titles(course: Path) -> tuple[set[str], dict[str, Path]]:
     questions: set[str] = set()
     chapters: dict[str, Path] = {}
     for path, content in read_folder(course)[0].items():
-        folder = path.partition("/")[0]
+        folder = folder_of(path)
         if (kind := kind_of(path)) in (Kind.CARD, Kind.LESSON):
             chapters |= dict.fromkeys((_chapter_key(folder), _chapter_key(without_order(folder))), course / folder)
             with suppress(BrokenFile):
@@ -153,7 +170,7 @@ def _add_chapter(course: Path, title: str) -> Path:
     taken = {without_order(path.name) for path in course.iterdir()} | {DATA_FOLDER}
     folder = course / (f"{order:02}-{name}-{order}" if name in taken else f"{order:02}-{name}")
     folder.mkdir()
-    _create(folder / LESSON_FILE, f"# {text_to_markdown(title)}\n")
+    _start_lesson(folder, title)
     return folder
 
 

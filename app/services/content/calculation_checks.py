@@ -1,16 +1,17 @@
 """Faults that show only when calculators are run: presets, exercises, a lesson's numbers, data sets."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from app.calculators.run import datasets
 from app.calculators.run.presets import check_preset
+from app.course.calculation_inputs import calculation_inputs
 from app.course.course import Card, Chapter, Course
-from app.course.document import Document, parse_document
+from app.course.document import Document
 from app.course.faults import Fault, line_at
 from app.course.file_kinds import Kind, kind_of
-from app.course.last_good import DOCUMENTS
 from app.course.lessons import find_numbers
 from app.practice.soundness import check_exercise
 from app.problems import Problem
@@ -19,8 +20,26 @@ from app.text import Text
 
 log = logging.getLogger(__name__)
 
+# By path. Two versions of a file are compared for as long as its edit is held back, so a few are kept.
+KEPT_VERSIONS = 6
+_outcomes: dict[str, dict[int, list[Fault]]] = defaultdict(dict)
 
-def check_calculations(course: Course, path: str) -> Iterator[Fault]:
+
+def check_calculations(course: Course, path: str) -> list[Fault]:
+    """Nothing is run again until the file, or something that its calculations read, has changed."""
+    if not (inputs := calculation_inputs(course, path)):
+        return []
+    document = course.documents[path][0] if path in course.documents else None
+    version = hash((repr(inputs), document and (document.source, repr(document.front_matter.lines))))
+    kept = _outcomes[path]
+    faults = kept.pop(version) if version in kept else list(_run_calculations(course, path))
+    kept[version] = faults
+    if len(kept) > KEPT_VERSIONS:
+        del kept[next(iter(kept))]
+    return faults
+
+
+def _run_calculations(course: Course, path: str) -> Iterator[Fault]:
     try:
         match course.documents.get(path):
             case document, Card() as card:
@@ -36,20 +55,6 @@ def check_calculations(course: Course, path: str) -> Iterator[Fault]:
         # One hand-written block must not stop every other file's sync, or the server's start.
         log.debug("a calculator crashed on %s", path, exc_info=True)
         yield Fault(path, 1, Text("a calculator failed: @error")(error=repr(error)))
-
-
-def calculations_differ(path: str, old: bytes | None, new: bytes) -> bool:
-    """False for an edit of the wording alone, which can then go live without running anything."""
-
-    def declared(content: bytes) -> tuple[object, ...]:
-        document = parse_document(path, content)
-        numbers = {place[1] for place in find_numbers(document.source)}
-        filled_in = document.blocks.get("exercise"), document.blocks.get("solution")
-        return document.front_matter.values, filled_in, set(document.slips), numbers
-
-    if old == new or kind_of(path) not in (*DOCUMENTS, Kind.DATA):
-        return False
-    return old is None or kind_of(path) is Kind.DATA or declared(old) != declared(new)
 
 
 def _check_card(course: Course, card: Card, document: Document) -> Iterator[Fault]:

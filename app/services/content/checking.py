@@ -5,30 +5,28 @@ from collections.abc import Iterable
 from operator import attrgetter
 from pathlib import Path
 
-from app.course.course import Course, Files, build_course
+from app.course.course import Course, build_course
 from app.course.course_checks import check_course
 from app.course.faults import Fault
-from app.course.file_kinds import COURSE_FILE, reading_order
-from app.course.last_good import is_card, select_files
+from app.course.file_kinds import Files, reading_order
+from app.course.last_good import select_files
 from app.services.content.calculation_checks import check_calculations
 from app.services.content.course_folder import read_folder
-from app.text import Text
 
 MOST_FAULTS_PER_FILE = 100
-NO_CARDS = Fault(COURSE_FILE, 1, Text("the course folder is missing or has no cards"))
 
 
 def load_folder(folder: Path) -> tuple[Course, Files, list[Fault]]:
     """The course that the folder's sound files make, all its files, and why each of the others was left out."""
     files, unreadable = read_folder(folder)
-    chosen, refusals = select_files(files, {})
-    return build_course(chosen), files, unreadable + refusals
+    chosen, refusals = select_files(files, {}, unreadable)
+    return build_course(chosen), files, refusals
 
 
 def check_folder(folder: Path, only: tuple[str, ...] = ("",)) -> tuple[int, list[Fault]]:
     """The number of sound cards, and the faults of the files whose paths start with one of `only`."""
     course, files, faults = load_folder(folder)
-    faults += check_course(course, files) if any(map(is_card, files)) else [NO_CARDS]
+    faults += check_course(course, files)
     for path in files:
         if path.startswith(only):
             faults += check_calculations(course, path)

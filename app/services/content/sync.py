@@ -2,27 +2,34 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from app.course.course import Course, Files, build_course
+from app.course.chapter_ids import changed_ids
+from app.course.course import Course, build_course
 from app.course.course_checks import check_course
 from app.course.faults import Fault
-from app.course.last_good import is_card, select_files
+from app.course.file_kinds import COURSE_FILE, Files, is_card, kind_of
+from app.course.last_good import readable, select_files
 from app.db.course import CardRecord, CourseFile, CourseState
 from app.db.database import WHOLE_DATABASE, Database
+from app.db.groups import Group
+from app.db.preparation import ExamPlan
 from app.locale import ENGLISH, LANGUAGES
-from app.services.content.calculation_checks import calculations_differ, check_calculations
-from app.services.content.checking import NO_CARDS, in_reading_order
+from app.services.content.calculation_checks import check_calculations
+from app.services.content.checking import in_reading_order
 from app.services.content.course_folder import read_folder
 from app.text import Text, authored
 
 log = logging.getLogger(__name__)
+
+_NO_COURSE = Fault(COURSE_FILE, 1, Text("the course folder is missing or has no cards"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +38,22 @@ class SyncResult:
     faults: list[Fault]
 
 
-def sync(db: Database, folder: Path, now: datetime) -> SyncResult:
-    """Checking takes a while, so it happens outside the one transaction that stores the result."""
+def sync(db: Database, folder: Path, now: datetime, suspects: Iterable[str] = ()) -> SyncResult:
+    """Checking takes a while, so it happens outside the one transaction that stores the result.
+
+    Calculators are run for what an edit touches, for `suspects`, and for the files that had a fault last time.
+    """
     with db.read() as session:
-        previous = stored_files(session)
-    chosen, course, faults = _choose(folder, previous)
+        previous, state = stored_files(session), session.get(CourseState, 1)
+        faulty = [fault.path for fault in stored_faults(state) if not fault.warning] if state else []
+    chosen, course, faults = _choose(folder, previous, {*suspects, *faulty})
+    successors = changed_ids(chosen, readable(previous))
     with db.write(WHOLE_DATABASE) as session:
         changed = _store_files(db, session, chosen)
         if changed:
             _store_cards(db, session, course)
+        if successors:
+            _carry_over_exams(session, successors)
         state = session.get(CourseState, 1) or CourseState(id=1, changed_at=now)
         state.revision, state.faults = _digest(chosen), list(map(_stored_fault, faults))
         if changed:
@@ -59,25 +73,24 @@ def stored_faults(state: CourseState) -> list[Fault]:
     def message(row: dict[str, Any]) -> Text:
         return authored({language: row.get(language, row[ENGLISH]) for language in LANGUAGES})
 
-    return [Fault(row["path"], row["line"], message(row), row["warning"]) for row in state.faults]
+    return [Fault(row["path"], row["line"], message(row), row["warning"], row.get("served")) for row in state.faults]
 
 
-def _choose(folder: Path, previous: Files) -> tuple[Files, Course, list[Fault]]:
+def _choose(folder: Path, previous: Files, suspects: set[str]) -> tuple[Files, Course, list[Fault]]:
     current, unreadable = read_folder(folder)
-    if not any(map(is_card, current)):
+    if COURSE_FILE not in current and not any(map(is_card, current)):
         # An unmounted disk or a half-done checkout must not retire the course.
-        return previous, build_course(previous), [*unreadable, NO_CARDS]
-    lost = tuple(f"{fault.path}/" for fault in unreadable)  # files, and folders with all that they held
-    current |= {path: content for path, content in previous.items() if f"{path}/".startswith(lost)}
-
-    chosen, refusals = select_files(current, previous)
+        return previous, build_course(previous), [*unreadable, _NO_COURSE]
+    chosen, refusals = select_files(current, previous, unreadable, check_calculations)
     course = build_course(chosen)
-    # Running a whole course's calculators would hold up its first start; `statcards check` does that.
-    edited = [path for path in chosen if previous and calculations_differ(path, previous.get(path), chosen[path])]
-    if failed := [fault for path in edited for fault in check_calculations(course, path)]:
-        chosen, refusals = select_files(current, previous, failed)
-        course = build_course(chosen)
-    return chosen, course, in_reading_order([*unreadable, *refusals, *check_course(course, current)])
+    held_back = {fault.path for fault in refusals}
+    faults = [replace(fault, served=_served_instead(fault.path, chosen)) for fault in refusals]
+    faults += [fault for path in suspects - held_back for fault in check_calculations(course, path)]
+    return chosen, course, in_reading_order([*faults, *check_course(course, current)])
+
+
+def _served_instead(path: str, chosen: Files) -> Literal["earlier", "nothing"] | None:
+    return "earlier" if path in chosen else "nothing" if kind_of(path) else None
 
 
 def _store_files(db: Database, session: Session, files: Files) -> list[str]:
@@ -98,9 +111,15 @@ def _store_cards(db: Database, session: Session, course: Course) -> None:
         session.execute(db.upsert(CardRecord), rows)
 
 
+def _carry_over_exams(session: Session, successors: dict[str, str]) -> None:
+    exams: list[Group | ExamPlan] = [*session.scalars(select(Group)), *session.scalars(select(ExamPlan))]
+    for exam in exams:
+        exam.chapters = list(dict.fromkeys(successors.get(chapter, chapter) for chapter in exam.chapters))
+
+
 def _stored_fault(fault: Fault) -> dict[str, object]:
     message = {language: fault.message.say(language) for language in LANGUAGES}
-    return {"path": fault.path, "line": fault.line, "warning": fault.warning, **message}
+    return {"path": fault.path, "line": fault.line, "warning": fault.warning, "served": fault.served, **message}
 
 
 def _digest(files: Files) -> str:

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
+from app import paths
 from app.db.database import Database
+from app.services.content.audit import audit
 from app.services.content.course_folder import fingerprint
 from app.services.content.sync import sync
 from app.services.operations.backup import back_up_daily
@@ -19,6 +21,7 @@ from app.settings import Settings
 
 LOOK_EVERY_SECONDS = 0.4
 SETTLE_SECONDS = 0.1
+AUDIT_AFTER_SECONDS = 5  # by then the workers have started, and the author has paused
 BACKUP_CHECK_SECONDS = TIDY_SECONDS = 600
 RETRY_SECONDS = 5
 
@@ -31,6 +34,8 @@ class FolderWatcher:
     def __init__(self, db: Database, folder: Path) -> None:
         self._db, self._folder = db, folder
         self._synced: int | None = None
+        self._audit: Iterator[list[str]] = iter(())
+        self._audit_from = 0.0
 
     def look(self) -> None:
         if (seen := fingerprint(self._folder)) != self._synced:
@@ -41,6 +46,10 @@ class FolderWatcher:
                 earlier, seen = seen, fingerprint(self._folder)
             sync(self._db, self._folder, current_time())
             self._synced = seen
+            if self._folder != paths.CONTENT:  # the bundled course is checked before it is released
+                self._audit, self._audit_from = audit(self._db), time.monotonic() + AUDIT_AFTER_SECONDS
+        elif time.monotonic() >= self._audit_from and (failing := next(self._audit, None)):
+            sync(self._db, self._folder, current_time(), failing)
 
 
 @contextmanager

@@ -17,6 +17,13 @@ class CourseStatus:
     changed_at: datetime | None  # in the instructor's time zone
     faults: list[Fault]
 
+    @property
+    def faults_by_file(self) -> dict[str, list[Fault]]:
+        by_file: dict[str, list[Fault]] = {}
+        for fault in self.faults:
+            by_file.setdefault(fault.path, []).append(fault)
+        return by_file
+
 
 def course_status(db: Database, instructor: User) -> CourseStatus:
     require_instructor(instructor)

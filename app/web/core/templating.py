@@ -9,7 +9,7 @@ from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from app.course.course import Card
-from app.course.render import relink
+from app.course.render import relink, without_dead_links
 from app.locale import month_name, weekday_names
 from app.settings import Settings
 from app.text import Text, counted, say
@@ -23,6 +23,7 @@ def translate(source: str, /, context: str | None = None, **slots: object) -> st
 
 def prose(html: str) -> Markup:
     """Course HTML, which has been sanitised already, with its links and figures pointed at this site."""
+    html = without_dead_links(html, course().cards)
     return Markup(relink(html, card_url, lambda path: url_for("reading.figure", path=path)))
 
 

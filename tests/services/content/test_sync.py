@@ -17,12 +17,6 @@ from app.services.study import schedules
 
 
 @pytest.fixture
-def served(db):
-    """The course as a newly started worker would serve it."""
-    return lambda: Library(db).course()
-
-
-@pytest.fixture
 def seasons(content):
     return content / "1-sky/2-seasons.md"
 
@@ -78,6 +72,7 @@ def test_a_removed_card_retires_and_comes_back_whole(student, seasons, resync, s
     text, before = seasons.read_text(), schedules.memories_of(db, student.user, clock().date())
 
     seasons.unlink()
+    seasons.with_name("index.md").unlink()  # it links to the card
     resync()
     with db.read() as session:
         assert session.scalars(select(CardRecord.id).where(CardRecord.retired)).all() == ["seasons"]
@@ -152,6 +147,7 @@ def test_the_watcher_follows_a_folder_that_is_replaced_whole(db, content, served
     watcher.look()
     replacement = shutil.copytree(content, tmp_path / "next")
     (replacement / "2-orbits/kepler.md").unlink()
+    (replacement / "glossary.md").unlink()
     shutil.rmtree(content)
     watcher.look()
     replacement.rename(content)

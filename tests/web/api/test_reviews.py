@@ -85,7 +85,8 @@ def test_practice_is_logged_and_moves_no_schedule(student, memories):
 
 def test_a_grade_for_a_card_that_was_retired_meanwhile_is_kept(student, content, resync):
     (content / "1-sky/2-seasons.md").unlink()
-    resync()
+    (content / "1-sky/index.md").unlink()  # it links to the card
+    assert "1-sky/2-seasons.md" in resync().changed
 
     assert student.grade("seasons").status_code == 200
     assert len(student.reviews()) == 1

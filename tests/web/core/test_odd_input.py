@@ -45,8 +45,9 @@ def test_an_odd_value_crashes_no_route(crashes, value):
 
 
 def test_a_course_whose_cards_are_all_retired_crashes_no_route(crashes, content, resync, instructor):
-    for card in [*content.glob("1-sky/[12]-*.md"), content / "2-orbits/kepler.md"]:
+    for card in [*content.glob("1-sky/[12]-*.md"), content / "2-orbits/kepler.md", content / "glossary.md"]:
         card.unlink()
+    (content / "1-sky/index.md").write_text("# A lesson that asks no card")
     (content / "1-sky/unfinished.md").write_text("No heading yet.")
     resync()
 

@@ -1,0 +1,89 @@
+"""Finding a file's last good version after the file, or its folder, has been renamed."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+
+from app.course.chapter_ids import declared_id
+from app.course.document import parse_document
+from app.course.file_kinds import DOCUMENTS, LESSON_FILE, Files, Kind, folder_of, is_card, kind_of, original_of
+from app.course.links import find_links
+from app.course.render import figure_path
+
+# Found with no parsing, since the file may be broken.
+_ID_LINE = re.compile(rb"""^id: *["']?([a-z0-9-]+)""", re.MULTILINE)
+
+
+def follow_moves(previous: Files, current: Files) -> dict[str, bytes]:
+    """The `previous` files, each at the path where it now belongs, with the images that it shows."""
+    cards = _moved_cards(previous, current)
+    folders = _moved_folders(previous, current, cards)
+
+    def new_path(path: str) -> str:
+        original, language = original_of(path)
+        if original in cards:
+            return f"{cards[original].removesuffix('.md')}.{language}.md" if language else cards[original]
+        folder, _, rest = path.partition("/")
+        if folder not in folders or f"{folders[folder]}/{rest}" in previous:
+            return path
+        return f"{folders[folder]}/{rest}"
+
+    taken = set(cards.values())
+    for path in filter(is_card, previous):
+        if path not in cards and new_path(path) in taken:  # deleted, and another card has its name
+            cards[path] = f"{new_path(path).removesuffix('.md')}-{declared_id(path, previous)}.md"
+
+    moved = {path: content for path, content in previous.items() if kind_of(path) not in DOCUMENTS}
+    for path in previous.keys() - moved.keys():
+        moved[target := new_path(path)] = previous[path]
+        if target != path:
+            moved |= _figures_after_move(path, target, previous)
+    return moved
+
+
+def _moved_cards(previous: Files, current: Files) -> dict[str, str]:
+    holders = defaultdict(list)
+    for path in sorted(filter(is_card, current)):
+        if line := _ID_LINE.search(current[path]):
+            holders[line[1].decode()].append(path)
+    staying = {path for path in filter(is_card, previous) if path in holders[str(declared_id(path, previous))]}
+    return {
+        path: holders[card][0]
+        for path in filter(is_card, previous)
+        if path not in staying and holders[card := str(declared_id(path, previous))]
+    }
+
+
+def _moved_folders(previous: Files, current: Files, cards: dict[str, str]) -> dict[str, str]:
+    """A folder that is gone has become the one that has most of its cards, or of its files' names."""
+    before, now = set(map(folder_of, previous)), set(map(folder_of, current))
+    votes: Counter[tuple[str, str]] = Counter()
+    for path in sorted(previous):
+        old, _, rest = path.partition("/")
+        if old in now or kind_of(path) is Kind.DATA:
+            continue
+        if path in cards:
+            votes[old, folder_of(cards[path])] += 1
+        for new in sorted(now - before):
+            found = current.get(f"{new}/{rest}")
+            # Any chapter has a lesson, so that name alone shows nothing.
+            if found == previous[path] or (found is not None and original_of(rest)[0] != LESSON_FILE):
+                votes[old, new] += 1
+    folders: dict[str, str] = {}
+    for (old, new), _ in votes.most_common():
+        if old not in folders and new not in folders.values():
+            folders[old] = new
+    return folders
+
+
+def _figures_after_move(path: str, target: str, previous: Files) -> dict[str, bytes]:
+    document = parse_document(path, previous[path])
+    places = (
+        (figure_path(link.address, document.folder), figure_path(link.address, posixpath.dirname(target)))
+        for link in find_links(document.source)
+    )
+    return {new: previous[old] for old, new in places if old and new and old in previous and _are_figures(old, new)}
+
+
+def _are_figures(*paths: str) -> bool:
+    return all(kind_of(path) is Kind.FIGURE for path in paths)
