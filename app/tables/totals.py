@@ -13,6 +13,8 @@ from app.tables.wider_rows import wider_names
 from app.text import Text
 
 Flags = NDArray[np.bool_]
+Match = tuple[int, float, int]
+"""A total's place, the digits that agree and the number of its members."""
 TOTALS_LEFT_OUT = Text("Left out as totals rather than observations: line @lines of the source.")
 FEWEST_SUMMED = 3
 # Tables with subtotals are made to be read, so they are short.
@@ -120,28 +122,30 @@ class Sums:
 
     def nested_totals(self) -> list[int]:
         """Totals of totals show once the inner ones are taken out."""
-        totals: dict[int, float] = {}
-        rows = np.arange(len(self.numbers))
-        tiled = False
+        totals: list[int] = []
+        unproved: list[int] = []
+        rows, evidence = np.arange(len(self.numbers)), 0.0
         for _ in range(DEEPEST_NESTING):
             above, below = list(self.blocks(rows)), list(self.blocks(rows[::-1]))
             found = max(above, below, key=lambda blocks: sum(digits for *_, digits in blocks))
-            # Blocks that follow one another to the end of the table vouch for each other.
-            covered = sum(size + 1 for _, size, _ in found)
-            is_tiling = covered >= len(rows) - 1 and (tiled or len(found) > 1)
-            tiled = is_tiling and sum(totals.values()) + sum(digits + 1 for *_, digits in found) >= SURE
-            level = {row: digits for row, _, digits in found if tiled or digits >= self.needed}
-            if not level:
+            # Blocks that follow one another to the end of the table vouch for each other, and their own total for all.
+            left = len(rows) - sum(size + 1 for _, size, _ in found)
+            is_tiling = left <= 1 if len(found) > 1 else evidence > 0 and not left
+            level = [row for row, _, digits in found if is_tiling or digits >= self.needed]
+            if not level or (unproved and not is_tiling):
                 break
-            totals |= level
-            rows = rows[~np.isin(rows, list(level))]
-        return list(totals)
+            evidence = evidence + sum(digits + 1 for *_, digits in found) if is_tiling else 0
+            unproved += level
+            if evidence >= SURE or not is_tiling:
+                totals, unproved = totals + unproved, []
+            rows = rows[~np.isin(rows, level)]
+        return totals
 
     def blocks(self, rows: Rows) -> Iterator[tuple[int, int, float]]:
         """From the end, each total's row, the number of its members and the digits that agree."""
         numbers = self.numbers[rows]
         running, filled = numbers.cumsum(axis=0), (numbers != 0).cumsum(axis=0)
-        matches: list[tuple[int, float, int]] = []
+        matches: list[Match] = []
         for column in self.searched:
             wanted = running[:, column] + numbers[:, column]
             after = np.searchsorted(running[:, column], wanted + self.steps[column] / 2)
@@ -153,7 +157,7 @@ class Sums:
                 agree = digits > 0
                 matches += zip(starts[agree].tolist(), digits[agree].tolist(), sizes[agree].tolist(), strict=True)
         taken = len(rows)
-        for start, agreed, size in sorted(matches, reverse=True):
+        for start, agreed, size in sorted(tiling(matches, len(rows)) or matches, reverse=True):
             if start + size < taken:
                 taken = start
                 yield int(rows[start]), size, agreed
@@ -170,6 +174,19 @@ class Sums:
         odds = np.where(self.is_evidence & (members > 1), np.abs(totals) / members.clip(1) / (steps + 2 * misses), 1)
         digits = np.where(fits, np.log10(np.maximum(odds, 1)), np.where(totals == 0, 0, -1))
         return np.where(2 * fits.sum(axis=1) >= fits.shape[1], digits.sum(axis=1), 0)
+
+
+def tiling(matches: list[Match], length: int) -> list[Match]:
+    """Blocks that follow one another from the second row, or the first, to the end. A chance match may cross them."""
+    best = {match[0]: match for match in sorted(matches)}
+    for first in (1, 0):
+        start, blocks = first, []
+        while start in best:
+            blocks.append(best[start])
+            start += best[start][2] + 1
+        if start == length and len(blocks) > first:
+            return blocks
+    return []
 
 
 def independent(numbers: Floats, rounding: Floats) -> Flags:

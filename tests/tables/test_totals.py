@@ -37,6 +37,14 @@ def test_one_column_is_enough_if_its_groups_cover_the_table():
     assert read(text_of({name: numbers[1:2] for name, numbers in rows.items()}))["place"] == [*NORTH, *SOUTH]
 
 
+def test_a_grand_total_vouches_for_groups_of_small_round_numbers():
+    rows = {"Land": [140], "North": [30], "Ash": [10], "Birch": [20], "South": [110], "Cedar": [70], "Elm": [40]}
+    assert read(text_of(rows))["a"] == [10, 20, 70, 40]
+    # 50 is also 20 + 30, across the end of its group.
+    crossed = dict(zip("ABCDEFGH", np.c_[[110, 80, 10, 50, 20, 30, 10, 20]].tolist(), strict=True))
+    assert read(text_of(crossed))["a"] == [10, 50, 20, 10, 20]
+
+
 def test_a_column_of_rates_does_not_hide_the_totals():
     rows = ALL | NORTH_SUM | NORTH | SOUTH_SUM | SOUTH
     with_rates = {name: [*numbers, round(numbers[0] / numbers[2], 2)] for name, numbers in rows.items()}
