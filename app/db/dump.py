@@ -41,7 +41,7 @@ class Summary(BaseModel):
     total: int
 
 
-def cell_as_text(value: bytes | date) -> str:
+def _cell_as_text(value: bytes | date) -> str:
     """For the values of a row that JSON has no type for."""
     return b64encode(value).decode() if isinstance(value, bytes) else value.isoformat()
 
@@ -58,7 +58,7 @@ def write_dump(connection: Connection, file: IO[bytes], after_batch: Callable[[]
             with connection.execute(query) as found:
                 for batch in _batches(map(tuple, found)):
                     part = {"table": table.name, "columns": table.columns.keys(), "rows": batch}
-                    print(json.dumps(part, default=cell_as_text, ensure_ascii=False), file=out)
+                    print(json.dumps(part, default=_cell_as_text, ensure_ascii=False), file=out)
                     rows += len(batch)
                     after_batch()
         print(json.dumps({"total": rows}), file=out)
@@ -98,10 +98,11 @@ def load_dump(connection: Connection, file: IO[bytes], summary: Summary, skipped
         for batch in _batches(map(itemgetter(2), rows)):
             values = _decoded(tables, name, columns, batch)
             connection.execute(tables[name].insert(), values)
+    schema.upgrade(connection)  # first, since a migration may rebuild a table and its counter
+    tables = _tables(connection)
     for name, loaded in last_ids(connection, tables.values()).items():
         dumped = max(loaded, summary.last_ids.get(name, 0))
         set_last_id(connection, tables[name], max(dumped + skipped_ids, given_here.get(name, 0)))
-    schema.upgrade(connection)
 
 
 def _tables(connection: Connection) -> dict[str, Table]:

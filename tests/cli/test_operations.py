@@ -48,7 +48,9 @@ def test_backup_and_restore_onto_a_new_machine(statcards, student, db, tmp_path)
     said = statcards("restore", tmp_path / "b.gz", DATA_DIR=tmp_path / "new", DATABASE_URL=None).output
 
     assert f"course is in {tmp_path}/new/restored-course" in said and f"follows {tmp_path}/content instead" in said
-    assert everything(Database(f"sqlite:///{tmp_path}/new/statcards.db")) == everything(db)
+    restored, original = everything(Database(f"sqlite:///{tmp_path}/new/statcards.db")), everything(db)
+    assert len(restored.pop("users")) == len(original.pop("users"))  # each with a new sign-in token
+    assert restored == original
 
 
 def test_backing_up_the_wrong_folder_is_not_a_success(statcards, tmp_path):

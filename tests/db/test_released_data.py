@@ -15,6 +15,7 @@ from tests.released import BACKUP, DELETED_ACCOUNT_ID, STUDENT, install_released
 
 # Each "table.column" that a migration rewrites or drops on purpose. A test below must then show what became of it.
 REWRITTEN: set[str] = set()
+ENDED_BY_RESTORE = {"users.sign_in_token", "users.reset_digest", "users.reset_expires_at"}
 
 
 def rows_of(db):
@@ -56,14 +57,15 @@ def sign_in(app):
     return run
 
 
-def test_every_row_of_every_table_is_kept(db, released_rows):
+def test_every_row_of_every_table_is_kept(db, released_rows, request):
     now = rows_of(db)
+    changed = REWRITTEN | (ENDED_BY_RESTORE if request.node.callspec.params["released_rows"] == "backup" else set())
 
     with db.snapshot() as connection:
         assert schema.version_of(connection) == schema.versions()[-1]
     assert len(released_rows) == 15 and all(released_rows.values())
     for table, rows in released_rows.items():
-        if kept := [name for name in rows[0] if f"{table}.{name}" not in REWRITTEN]:
+        if kept := [name for name in rows[0] if f"{table}.{name}" not in changed]:
             before, after = (sorted(repr([row[name] for name in kept]) for row in each) for each in (rows, now[table]))
             assert after == before, table
 

@@ -17,6 +17,7 @@ from app.db.dump import Summary, load_dump, verify_dump
 from app.problems import Refusal
 from app.services.operations.backup import back_up_before, unused_path
 from app.services.operations.installation import backups_folder
+from app.services.operations.restored_access import limit_access, present_access
 from app.services.operations.restored_course import bring_back_course
 from app.settings import RESTORED_COURSE, Settings
 from app.text import Text
@@ -66,7 +67,9 @@ def _replace(
     earlier_course = unused_path(backups, "course-before-restore", now)
     with db.alone() as connection:
         kept = _keep_present_data(connection, backups, now)
+        access = present_access(connection)
         load_dump(connection, file, summary, secrets.choice(SKIPPED_IDS))
+        limit_access(connection, access)
         bring_back_course(connection, course, earlier_course)
     replaced = [path for path in (damaged, kept, earlier_course) if path and path.exists()]
     return Restored(summary.total, replaced, course if course.exists() else None)

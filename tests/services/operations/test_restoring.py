@@ -21,8 +21,9 @@ from app.services.content.course_folder import read_folder
 from app.services.operations import backup, restoring
 from app.services.operations.background_jobs import FolderWatcher
 from app.services.operations.installation import connect
+from app.services.teaching import mistakes
 from app.settings import Settings
-from tests.fixtures import everything
+from tests.fixtures import PASSWORD, everything
 from tests.released import BACKUP
 
 
@@ -72,7 +73,9 @@ def test_a_corrupt_sqlite_file_is_set_aside_by_restore(full, file, tmp_path, clo
     (kept,) = restoring.restore(broken, file, settings, clock()).kept
 
     assert kept.read_bytes() == b"garbage" * 1000
-    assert everything(broken) == everything(full)
+    restored, original = everything(broken), everything(full)
+    assert restored.pop("users") != original.pop("users")  # nothing tells which sign-ins had ended, so all have
+    assert restored == original
 
 
 def test_restore_refuses_another_programs_database(db, file, tmp_path, clock, settings):
@@ -257,3 +260,34 @@ def test_a_line_of_the_first_releases_backup_is_not_held_whole(db, file, restore
     assert peak_megabytes(lambda: restore(file)) < 20
     with db.read() as session:
         assert session.get(SavedCalculation, "39").packed_fields == bytes(10**6)
+
+
+def test_a_restore_revives_no_cookie_or_link_that_had_ended(db, app, signed_in, file, restore, clock):
+    stays, leaves, changes = clients = [signed_in(name) for name in ("stays", "leaves", "changes")]
+    copies = [app.test_client() for _ in clients]
+    for client, copy in zip(clients, copies, strict=True):
+        copy.set_cookie("statcards", client.get_cookie("statcards").value)
+    links = [users.issue_reset(db, client.user.id, clock()) for client in clients]
+    backup.back_up(db, file)
+    leaves.submit("/logout")
+    users.issue_reset(db, leaves.user.id, clock())
+    users.reset_password(db, links[2], "another password", "", clock())
+    signed_in("later").submit("/logout")
+
+    restore(file)
+
+    assert [copy.get("/api/v1/session").status_code for copy in copies] == [200, 401, 401]
+    assert [users.reset_works(db, link, clock()) for link in links] == [True, False, False]
+    assert changes.submit("/login", username="changes", password=PASSWORD).status_code == 303
+    assert stays.grade("kepler").status_code == 200
+
+
+def test_group_and_report_ids_skip_ahead_after_a_backup_of_the_first_release(db, restore, course, clock):
+    restore(BACKUP)
+    instructor = users.named(db, "instructor")
+
+    group = groups.create(db, instructor, groups.NewGroup(name="New"))
+    mistakes.report(db, instructor, course.cards["kepler"], "en", mistakes.Mistake(text="New"), clock())
+
+    newest = max(each.report.id for each in mistakes.open_reports(db, instructor))
+    assert min(group.id, newest) > restoring.SKIPPED_IDS.start
