@@ -1,5 +1,6 @@
 """`statcards export`: the course in another program's format."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -20,6 +21,7 @@ def command() -> None:
 def anki(file: Path, language: Language | None, url: str | None) -> None:
     """Write an Anki deck (.apkg). Importing a later one keeps the schedule."""
     from app.atomic_file import atomic_file
+    from app.problems import Problem
     from app.services.content.checking import load_folder
     from app.services.exports.anki_deck import anki_deck
     from app.services.operations.installation import current_time
@@ -29,6 +31,12 @@ def anki(file: Path, language: Language | None, url: str | None) -> None:
     if faults:
         raise click.ClickException("\n".join(["The deck would miss cards:", *(fault.say("en") for fault in faults)]))
     site = (url or site_address(settings)).rstrip("/")
-    with opened_database() as db, atomic_file(file) as out:
+    with ExitStack() as cleanup:
+        try:
+            db = cleanup.enter_context(opened_database())
+        except (OSError, Problem, click.ClickException) as error:
+            db, reason = None, error.message.say("en") if isinstance(error, Problem) else error
+            click.echo(f"With no database, every card counts as changed in Anki. {reason}", err=True)
+        out = cleanup.enter_context(atomic_file(file))
         out.write(anki_deck(db, course, language or course.languages[0], site, current_time()))
     click.echo(f"{file}: {len(course.cards)} cards")

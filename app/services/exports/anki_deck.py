@@ -42,7 +42,7 @@ NOTE_TYPE = genanki.Model(
 NOTE_TYPE_CHANGED_AT = 1_700_000_000
 
 
-def anki_deck(db: Database, course: Course, language: Language, site: str, now: datetime) -> bytes:
+def anki_deck(db: Database | None, course: Course, language: Language, site: str, now: datetime) -> bytes:
     """`site` is the server's address, which links to cards and calculators lead to."""
     language = language if language in course.languages else course.languages[0]
     decks = []

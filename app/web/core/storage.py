@@ -7,15 +7,16 @@ from flask_login import current_user
 from sqlalchemy import Connection, Insert, Update, event
 
 from app.db.accounts import EndedSignIn, SentForm, SignInAttempt, User
+from app.db.exports import NoteVersion
 from app.db.groups import Membership
 from app.db.saved import SavedCalculation
 from app.services.operations.storage_limits import StorageLimits
 from app.settings import Settings
 from app.web.core.context import now, user
 
-# Signing in and out, changing a password and joining a group work on a full site too. None can grow without bound.
-ALWAYS_INSERTED = {model.__tablename__ for model in (SignInAttempt, EndedSignIn, SentForm, Membership)}
-ALWAYS_UPDATED = {model.__tablename__ for model in (User, SentForm, Membership)}
+# Signing in and out, a new password, joining a group and the Anki deck work on a full site. None grows without bound.
+ALWAYS_INSERTED = {model.__tablename__ for model in (SignInAttempt, EndedSignIn, SentForm, Membership, NoteVersion)}
+ALWAYS_UPDATED = {model.__tablename__ for model in (User, SentForm, Membership, NoteVersion)}
 
 
 def install(app: Flask, settings: Settings) -> None:

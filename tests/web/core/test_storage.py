@@ -136,3 +136,14 @@ def test_health_names_a_locked_database_and_leaves_no_trace(client, db, clock):
     assert (reply.status_code, reply.json) == (503, {"status": "locked"})
     assert client.get("/healthz").json["status"] == "ok"
     assert everything(db) == before
+
+
+def test_on_a_full_site_a_guest_gets_the_anki_deck_and_a_stranger_can_leave(client, student, signed_in, db, fill):
+    other = signed_in("other")
+    fill(1.1)
+
+    assert client.get("/export/anki").status_code == 200
+    assert len(everything(db)["anki_note_versions"]) == 3
+    assert other.submit("/logout").status_code == 303
+    assert student.submit("/settings/delete", deleting_password=PASSWORD).status_code == 303
+    assert len(everything(db)["users"]) == 1

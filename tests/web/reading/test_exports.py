@@ -1,4 +1,7 @@
+import gzip
+import json
 import tempfile
+import tracemalloc
 from datetime import UTC, datetime
 
 import genanki
@@ -116,6 +119,18 @@ def test_the_command_exports_the_course_with_links_to_its_calculators(anki, tmp_
     assert anki.find_cards('"<math"') == []
 
 
+def test_the_command_needs_no_data_folder(anki, content, tmp_path, monkeypatch):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("STATCARDS_DATA_DIR", str(tmp_path / "a file" / "data"))
+    monkeypatch.setenv("STATCARDS_CONTENT_DIR", str(content))
+
+    printed = CliRunner().invoke(main, ["export", "anki", str(tmp_path / "deck.apkg")])
+    import_deck(anki, tmp_path / "deck.apkg")
+
+    assert (printed.exit_code, anki.card_count()) == (0, 3)
+    assert "every card counts as changed" in printed.output
+
+
 def test_the_print_view_has_the_chosen_chapters_with_or_without_answers(client):
     with_answers = client.get("/print?chapter=orbits&answers=full").text
     without = client.get("/print?chapter=orbits&answers=none").text
@@ -143,6 +158,20 @@ def test_a_saved_table_is_readable_in_the_download(student, db, clock):
 
     (calculation,) = student.get("/export/my-data").json["saved_calculations"]
     assert calculation["fields"] == [["data", "цена\n1,5\n"]]
+
+
+def test_the_download_unpacks_one_saved_table_at_a_time(student, db, clock):
+    fields = [["data", "1" * 10**6]]
+    for index in range(40):
+        saved.save(db, student.user, saved.Label(title=str(index)), "describe", fields, clock())
+
+    tracemalloc.start()
+    reply = student.get("/export/my-data", headers={"Accept-Encoding": "br, gzip"})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert (peak < 20e6, reply.content_encoding) == (True, "gzip")
+    assert [each["fields"] for each in json.loads(gzip.decompress(reply.data))["saved_calculations"]] == [fields] * 40
 
 
 def test_deleting_an_account_takes_the_password_and_leaves_nothing(student, db):
