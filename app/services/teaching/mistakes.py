@@ -70,13 +70,13 @@ def open_reports(db: Database, instructor: User) -> list[Reported]:
 
 
 def resolve(db: Database, instructor: User, report_id: int) -> None:
-    """A colleague may have marked it since the page was shown, which is no failure."""
+    """Since the page was shown, a colleague may have marked it or its author have left. Neither is a failure."""
     require_instructor(instructor)
     with db.write() as session:
-        found = session.scalar(select(MistakeReport).filter_by(id=report_id).where(_visible_to(instructor)))
-        if not found:
+        if found := session.scalar(select(MistakeReport).filter_by(id=report_id).where(_visible_to(instructor))):
+            found.resolved = True
+        elif session.get(MistakeReport, report_id):
             raise NotFound
-        found.resolved = True
 
 
 def _addressees() -> Exists:

@@ -9,6 +9,7 @@ from sqlalchemy import event
 from app.db.preparation import ExerciseAttempt
 from app.services.accounts import groups, users
 from app.services.teaching.class_report import class_report
+from tests.fixtures import PASSWORD
 
 
 @pytest.fixture
@@ -286,3 +287,11 @@ def test_no_pages_query_count_grows_with_students_or_cards(app, enrol, instructo
             client.submit(f"/cards/more-{index}/report", text="Wrong")
 
     assert counts() == few
+
+
+def test_marking_a_report_whose_author_has_left_is_no_failure(instructor, student):
+    student.submit("/cards/kepler/report", text="A slip")
+    (action,) = re.findall(r'action="([^"]*/resolve)"', instructor.get("/teach").text)
+    student.submit("/settings/delete", deleting_password=PASSWORD)
+
+    assert instructor.submit(action).status_code == 303
