@@ -25,6 +25,7 @@ _stemming = threading.Lock()  # a stemmer keeps the word that it is working on
 def words_of(text: str) -> list[str]:
     """`R²`, `R^2` and `R2` are all the word `r2`."""
     plain = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").replace("\u0301", "")
+    plain = plain.replace("scedas", "skedas")  # textbooks spell it both ways
     return _WORD.findall(_SCRIPT_BEFORE_DIGIT.sub("", plain))
 
 

@@ -15,7 +15,9 @@ def found(client, query):
 def searched(client, content, resync):
     card = "---\nid: {}\nnumber: {}\n---\n# {}\n\n{}\n"
     (content / "2-orbits" / "a.md").write_text(card.format("a", 71, "Что такое дисперсия?", "Несмещённая оценка."))
-    (content / "2-orbits" / "b.md").write_text(card.format("b", 72, "Гаусс‐Марков", "Дисперсией ошибок. Studies."))
+    (content / "2-orbits" / "b.md").write_text(
+        card.format("b", 72, "Гаусс‐Марков", "Дисперсией ошибок. Studies. Homoskedastic.")
+    )
     tests = r"Тест Бройша — Пагана, логит и пробит: $R^2$, $\chi^{2}$, $RSS_1$."
     (content / "2-orbits" / "c.md").write_text(card.format("c", 73, "Спирмен", tests))
     (content / "2-orbits" / "d.md").write_text(
@@ -36,6 +38,7 @@ def searched(client, content, resync):
         ("ошибка дисперсия", ["b"]),
         ("гаусса-маркова", ["b"]),
         ("study", ["b"]),
+        ("homoscedastic", ["b"]),
         ("orbits", ["kepler"]),
         ("диспер", ["a", "b"]),
         ("72", ["b"]),
