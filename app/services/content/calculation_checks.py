@@ -1,10 +1,10 @@
 """Faults that show only when calculators are run: presets, exercises, a lesson's numbers, data sets."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from app.calculators.framework.bugs import logged_bug
 from app.calculators.run import datasets
 from app.calculators.run.presets import check_preset
 from app.course.calculation_inputs import calculation_inputs
@@ -16,9 +16,6 @@ from app.course.lessons import find_numbers
 from app.practice.soundness import check_exercise
 from app.problems import Problem
 from app.services.content.lessons import lesson_number
-from app.text import Text
-
-log = logging.getLogger(__name__)
 
 # By path. Two versions of a file are compared for as long as its edit is held back, so a few are kept.
 KEPT_VERSIONS = 6
@@ -52,9 +49,8 @@ def _run_calculations(course: Course, path: str) -> Iterator[Fault]:
     except Problem as problem:
         yield Fault(path, 1, problem.message)
     except Exception as error:
-        # One hand-written block must not stop every other file's sync, or the server's start.
-        log.debug("a calculator crashed on %s", path, exc_info=True)
-        yield Fault(path, 1, Text("a calculator failed: @error")(error=repr(error)))
+        # Our crash must not stop every other file's sync. This file is held back, since its page would crash too.
+        yield Fault(path, 1, logged_bug(error, f"the check of {path}").message)
 
 
 def _check_card(course: Course, card: Card, document: Document) -> Iterator[Fault]:

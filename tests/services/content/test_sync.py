@@ -189,7 +189,7 @@ def test_a_broken_data_set_leaves_its_last_good_version_up(content, resync, clie
     assert client.post("/api/v1/calculators/describe", json={"data": "set.csv"}).json["values"]["mean"] == 5
 
 
-def test_a_calculator_that_crashes_on_one_card_holds_up_no_other(content, resync, monkeypatch):
+def test_a_calculator_that_crashes_on_one_card_holds_up_no_other(content, resync, monkeypatch, take_logged_bugs):
     monkeypatch.setattr(Calculator, "compute", lambda *_: [][0])
     (content / "1-sky/odd.md").write_text('---\nid: odd\ntry: {calculator: describe, data: "y\\n1\\n2"}\n---\n# Q\nA')
     (content / "1-sky/plain.md").write_text("---\nid: plain\n---\n# Another\nA")
@@ -197,7 +197,8 @@ def test_a_calculator_that_crashes_on_one_card_holds_up_no_other(content, resync
     result = resync()
 
     assert result.changed == ["1-sky/plain.md"]
-    assert [(fault.path, "IndexError" in fault.say("en")) for fault in result.faults] == [("1-sky/odd.md", True)]
+    assert [(fault.path, "in the program" in fault.say("en")) for fault in result.faults] == [("1-sky/odd.md", True)]
+    assert "1-sky/odd.md: IndexError" in "".join(take_logged_bugs())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems do not allow such names")
