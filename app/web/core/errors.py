@@ -6,7 +6,7 @@ from flask import Flask, Response, current_app, g, make_response, render_templat
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
-from sqlalchemy.exc import OperationalError, TimeoutError
+from sqlalchemy.exc import InternalError, OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
 
 from app.calculators.framework.bugs import Bug
@@ -22,8 +22,10 @@ from app.text import Text
 from app.validation import request_refusal
 from app.web.core.admission import REFUSAL
 from app.web.core.context import wants_json
+from app.web.core.forms import go_to, tell
 from app.web.core.language import stated_language
 from app.web.core.repeated_forms import reply_to_outdated_token
+from app.web.core.security import sign_out_here
 
 STATUSES: dict[type[Problem], int] = {
     NotFound: 404,
@@ -50,6 +52,10 @@ STALE_FORM = Text(
     "This page has gone stale. Go back, copy anything you typed, reload the page and try again. Cookies must be on."
 )
 NO_DATABASE = Text("The server cannot use its database right now, so nothing was saved. Try again in a minute.")
+SIGNED_OUT_HERE = Text(
+    "You are signed out in this browser, but the server could not record it. "
+    "If someone may have copied your sign-in, change your password."
+)
 
 log = logging.getLogger(__name__)
 
@@ -107,8 +113,14 @@ def install(app: Flask, settings: Settings) -> None:
         megabytes = min((request.max_content_length or 0) / 1e6, limits.MEGABYTES.most)
         return failure(MESSAGES.get(status, UNREADABLE)(limit=megabytes), status)
 
+    @app.errorhandler(InternalError)  # as from a read-only PostgreSQL
     @app.errorhandler(OperationalError)
     @app.errorhandler(TimeoutError)
     def database_down(error: Exception) -> ResponseReturnValue:
         log.error("database error in %s: %s", request.endpoint, getattr(error, "orig", error))
+        if request.endpoint == "accounts.logout" and g.get("csrf_valid"):
+            # Whoever leaves a shared computer cannot wait for the database.
+            sign_out_here()
+            tell(SIGNED_OUT_HERE)
+            return go_to("reading.home")
         return failure(NO_DATABASE, 503)

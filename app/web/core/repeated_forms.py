@@ -68,7 +68,7 @@ class Outcome:
 
 
 def has_own_id(view: View) -> View:
-    """Marks a form that is logged under an id which it carries, and is too frequent to pay for a second record."""
+    """Marks a form that is logged once under an id which it carries, so that a second record would be wasted."""
     _views_with_own_id.add(unwrap(view))
     return view
 

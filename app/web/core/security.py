@@ -13,6 +13,7 @@ from flask import Flask, Response, abort, current_app, g, request, session
 from flask_login import LoginManager, current_user, login_user
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import generate_csrf
+from sqlalchemy.exc import SQLAlchemyError
 
 from app.db.accounts import User
 from app.services.accounts import sign_ins
@@ -69,6 +70,7 @@ def request_limit(view: object) -> int:
 
 
 def sign_in(account: User) -> None:
+    _end_present_sign_in()
     _start_afresh()
     session.permanent = True
     login_user(account)
@@ -76,15 +78,33 @@ def sign_in(account: User) -> None:
 
 def sign_out(*, deleted: bool = False) -> None:
     """The next page tells the browser to erase the account's data: only now is it known that the server agreed."""
-    departed = {"id": user().id, "deleted": deleted} if current_user.is_authenticated else None
+    if not deleted:
+        _end_present_sign_in()
+    _depart(user() if current_user.is_authenticated else None, deleted)
+
+
+def sign_out_here() -> None:
+    """For when the database has failed. A copy of the cookie goes on working."""
+    try:
+        account = user() if current_user.is_authenticated else None
+    except SQLAlchemyError:
+        account = None
+    _depart(account, deleted=False)
+
+
+def _depart(account: User | None, deleted: bool) -> None:
     _start_afresh()
-    session[DEPARTED] = departed
+    session[DEPARTED] = account and {"id": account.id, "deleted": deleted}
+
+
+def _end_present_sign_in() -> None:
+    """No copy of the cookie works afterwards."""
+    if current_user.is_authenticated:
+        sign_ins.end(db(), user(), session.get(SECRET, ""))
 
 
 def _start_afresh() -> None:
-    """Neither a copy of the cookie nor a CSRF token from before works afterwards."""
-    if current_user.is_authenticated:
-        sign_ins.end(db(), user(), session.get(SECRET, ""))
+    """No CSRF token from before works afterwards."""
     session.clear()
     session[SECRET] = secrets.token_hex(20)
 

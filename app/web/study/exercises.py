@@ -8,6 +8,7 @@ from app.services.study import exercises
 from app.services.study.exercises import Attempt
 from app.web.core.context import card_or_404, course, db, now, user
 from app.web.core.forms import go_to, read_form, read_query, show_outcome, submit
+from app.web.core.repeated_forms import has_own_id
 
 bp = Blueprint("exercises", __name__, url_prefix="/exercises")
 
@@ -24,6 +25,7 @@ def fresh(card_id: str) -> ResponseReturnValue:
 
 
 @bp.route("/<card_id>/<id:seed>", methods=["GET", "POST"])
+@has_own_id
 def page(card_id: str, seed: int) -> ResponseReturnValue:
     task = exercises.task_of(course(), card_or_404(card_id), seed)
 
