@@ -34,7 +34,8 @@ def open_page(browser, live_url, clock):
     def make(cdn=True, **options):
         context = browser.new_context(**{"base_url": live_url, "locale": "en-GB", "timezone_id": "UTC", **options})
         contexts.append(context)
-        answer_for_cdn(context, reachable=cdn)
+        if cdn:  # otherwise its name does not resolve, and with no route the browser may use its cache
+            answer_for_cdn(context)
         context.clock.set_system_time(clock())
         context.on("page", watch)
         return context.new_page()

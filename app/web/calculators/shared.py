@@ -19,6 +19,7 @@ LARGEST_SHARED = View.largest_live
 MOST_VIEWS = 16
 MOST_VIEW_BYTES = 16_000_000
 MOST_JSON_BYTES = 2_000_000
+OF_THE_READER = ("csrf_token", "kept")
 
 
 def shared_view(name: str, fields: MultiDict[str, str], file: FileStorage | None = None, frame: str = "") -> View:
@@ -31,7 +32,7 @@ def shared_view(name: str, fields: MultiDict[str, str], file: FileStorage | None
 
     if file or sum(len(key) + len(value) for key, value in fields.items(multi=True)) > LARGEST_SHARED:
         return calculate()
-    asked = [(key, value) for key, value in fields.items(multi=True) if key != "csrf_token"]
+    asked = [(key, value) for key, value in fields.items(multi=True) if key not in OF_THE_READER]
     return replace(_views(course()).answer((name, g.language, frame, asked), calculate))
 
 

@@ -11,14 +11,14 @@ const [OK, REPLACED, TOO_MANY, SERVER_ERROR, BUSY] = [200, 409, 429, 500, 503];
 /** The server is told these, but does not decide them. */
 const CLIENTS_OWN = ["open", "title"];
 
-const pause = (time) => new Promise((resume) => setTimeout(resume, time));
-
 export class Updates {
   #pageId = randomId();
   #revision = 0;
   #isDue = false;
   #isRunning = false;
   #upload = null;
+  /** Ends the wait after a lost signal. */
+  #wake = null;
   /** The axes to keep still while a point is held. */
   frame = "";
 
@@ -49,7 +49,7 @@ export class Updates {
   }
 
   async #run() {
-    if (this.#isRunning) return;
+    if (this.#isRunning) return this.#wake?.();
     this.#isRunning = true;
     this.form.setAttribute("aria-busy", "true");
     try {
@@ -98,7 +98,10 @@ export class Updates {
   async #waitedToRetry(reply, say) {
     if (reply && reply.status <= SERVER_ERROR && ![REPLACED, TOO_MANY].includes(reply.status)) return false;
     if (reply?.status !== REPLACED) say([TOO_MANY, BUSY].includes(reply?.status) ? reasonOf(reply) : this.words.offline);
-    await pause(reply?.status === REPLACED ? REPLACED_RETRY_MS : RETRY_MS);
+    await new Promise((resume) => {
+      setTimeout(resume, reply?.status === REPLACED ? REPLACED_RETRY_MS : RETRY_MS);
+      this.#wake = reply ? null : resume;
+    });
     return true;
   }
 

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from app.calculators.run import registry
-from tests.browser.calculators.actions import UPDATES, paste, settled, shows, snapshot, start_with, ticked
+from tests.browser.calculators.actions import paste, settled, shows, snapshot, start_with, ticked
 
 rng = np.random.default_rng(3)
 TABLE = "\n".join(["sold;price;ads;staff", *(";".join(map(str, row)) for row in rng.integers(10, 99, (30, 4)))])
@@ -20,17 +20,17 @@ def has_the_model(page):
 
 
 def hides_results_without_a_signal(page):
-    page.route(UPDATES, lambda route: route.abort())
+    page.context.set_offline(True)
     if not page.is_visible("[name=table]"):
         page.click(".own-table > summary")
     page.press("[name=table]", "ControlOrMeta+End")
     page.keyboard.type("1")
     expect(page.locator(".live-status")).to_contain_text("No connection")
     expect(page.locator(".results")).to_be_hidden()
-    page.unroute(UPDATES)
 
 
-def test_the_state_holds_on_every_calculator(page):
+def test_the_state_holds_on_every_calculator(open_page):
+    page = open_page(cdn=False)
     start_with(page, "ols", TABLE)
     page.select_option("[name=y]", "staff")
     settled(page)
@@ -45,6 +45,7 @@ def test_the_state_holds_on_every_calculator(page):
         arrived = snapshot(page)
 
         hides_results_without_a_signal(page)
+        page.context.set_offline(False)
         page.click("[data-undo]")
         assert snapshot(page) == arrived
 

@@ -114,7 +114,7 @@ def test_another_sheet_of_an_upload_and_a_download(page):
 
     page.click("[data-section=share] > summary")
     with page.expect_download() as download:
-        page.click("[formaction$='table.csv']")
+        page.click("[formaction*='table.csv']")
     assert download.value.path().read_text("utf-8-sig").split() == ["b", "10", "20", "60"]
 
 
