@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 
 from app.stats.arrays import Vector
 
+ROUNDING = 1e-13
+
 
 def without_noise(values: ArrayLike, scale: ArrayLike) -> Vector:
     """Zero in place of each value that is no more than the rounding of numbers as large as `scale`."""
-    return np.where(np.abs(values) <= 1e-13 * np.asarray(scale), 0.0, values)
+    return np.where(np.abs(values) <= ROUNDING * np.asarray(scale), 0.0, values)

@@ -16,6 +16,7 @@ from app.stats.arrays import Matrix, Vector
 from app.stats.hypothesis import Alternative, Distribution, HypothesisTest, fisher, student
 from app.stats.lazy import lazy
 from app.stats.least_squares import RESPONSE, Factorization, Name, factorize
+from app.stats.noise import ROUNDING
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive, TooFewRows
 from app.stats.sandwich import VANISHING, Errors, NoRobustError, robust_middle, without_vanishing
 from app.text import Text, verbatim
@@ -119,7 +120,8 @@ class Regression:
     @lazy
     def ess(self) -> float:
         explains = self.coefficients[self.intercept :].any()
-        return self.sum_of_squares(self._variation - self.residuals) if explains else 0.0
+        ess = self.sum_of_squares(self._variation - self.residuals) if explains else 0.0
+        return 0.0 if ess < ROUNDING**2 * self.rss else ess
 
     @property
     def r_squared(self) -> float:

@@ -133,3 +133,16 @@ def test_a_tree_without_splits_names_the_cause(csv_of):
 
     assert any("importance: The settings" in note.say("en") for note in pruned.notes)
     assert any("importance: No split is possible" in note.say("en") for note in flat.notes)
+
+
+def test_zeros_of_symmetric_designs_are_exact(calculate, csv_of):
+    x, y = np.arange(1, 8) / 10, [0.9, 0.4, 0.1, 0, 0.1, 0.4, 0.9]
+    arc = {"data": csv_of(y=y, a=x, b=[1.1, 0.3, 0.7, 0.2, 0.7, 0.3, 1.1]), "y": "y"}
+    cells = [1.1, 1.5, 2.1, 2.9, 1.3, 1.7, 2.3, 2.3, 1.2, 1.6, 2.2, 2.6]  # their means add up exactly
+    crossed = {"data": csv_of(y=cells, a=[0.1, 0.1, 0.7, 0.7] * 3, b=[0.3, 0.9] * 6), "y": "y", "x": ["a", "b"]}
+
+    assert calculate("influence", **arc, x=["a"])["cooks_distance"][1] == 0
+    assert calculate("influence", **arc, x=["a", "b"])["huber"]["coefficients"][1] == 0
+    assert calculate("regularization", **arc, x=["a"])["pulls"] == [0]
+    assert calculate("collinearity", **crossed)["auxiliary_r_squared"] == [0, 0]
+    assert calculate("diagnostics", **crossed)["reset"]["statistic"] == 0

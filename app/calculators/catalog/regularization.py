@@ -32,6 +32,7 @@ from app.problems import Problem
 from app.stats.arrays import Matrix, Vector
 from app.stats.least_squares import RESPONSE
 from app.stats.moments import deviations, require_variation
+from app.stats.noise import without_noise
 from app.stats.ols import INTERCEPT
 from app.stats.penalized import PenalizedPath, Penalty, cross_validate, emptying_lambda, penalized_path, standardise
 from app.stats.validation import k_fold, mean_squared_error
@@ -259,7 +260,7 @@ class Regularization(LinearModel[RegularizationInputs]):
     @section(Text("How each coefficient is shrunk"))
     def shrinkage(self) -> Blocks:
         z, n, slopes, weight = standardise(self.x)[0], len(self.y), self.slopes, self.weight
-        pulls = z.T @ (deviations(self.y) - z @ slopes) + n * slopes
+        pulls = without_noise(z.T @ (deviations(self.y) - z @ slopes) + n * slopes, n * self.y.std())
         reach = 1.1 * max(np.abs(pulls).max(), weight / 2 if self.is_lasso else 0)
         grid = np.array([-reach, -weight / 2, weight / 2, reach] if self.is_lasso else [-reach, reach])
         rule = (grid - grid.clip(-weight / 2, weight / 2)) / n if self.is_lasso else grid / (n + weight)

@@ -1,12 +1,16 @@
 """From the inputs `y` and `x` to the rows used, the design matrix and the least-squares fit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
+
+import numpy as np
 
 from app.calculators.common.estimate_display import caption_of
 from app.calculators.framework import Calculator, TableInputs, column, columns, flag, once
 from app.stats.arrays import Indices, Vector
 from app.stats.least_squares import Name
+from app.stats.noise import without_noise
 from app.stats.ols import Regression, fit_ols
 from app.tables.design import Design
 from app.tables.sample import Sample
@@ -99,7 +103,8 @@ class LinearModel(TableModel[ModelInputsT]):
 
     @once
     def fit(self) -> Regression:
-        return self.regress(self.design, self.y)
+        fit = self.regress(self.design, self.y)
+        return replace(fit, residuals=without_noise(fit.residuals, np.abs(fit.residuals).max()))
 
     @property
     def row_numbers(self) -> Indices:

@@ -9,6 +9,7 @@ from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.correlation import correlation_matrix
 from app.stats.least_squares import LARGEST_SQUARE, Name, OutOfRange, dependences, factorize, solve
 from app.stats.moments import deviations, require_rows
+from app.stats.noise import without_noise
 from app.stats.ols import INTERCEPT, with_intercept
 from app.stats.problems import ConstantColumn, ExactDependence
 
@@ -44,7 +45,7 @@ def variance_inflation(x: Matrix, names: Sequence[Name] | None = None) -> Vector
     except (ExactDependence, ConstantColumn):
         inverse_rss = _inverse_rss_with_relations(design)
     tss = np.einsum("ij,ij->j", centred, centred)
-    return np.maximum(np.where(tss > 0, tss, 1) * inverse_rss[1:], 1)
+    return 1 + without_noise(np.maximum(np.where(tss > 0, tss, 1) * inverse_rss[1:] - 1, 0), 100)
 
 
 def _inverse_rss_with_relations(design: Matrix) -> Vector:

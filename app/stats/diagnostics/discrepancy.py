@@ -10,6 +10,7 @@ import numpy as np
 from app.stats.arrays import Matrix, Vector
 from app.stats.hypothesis import NORMAL
 from app.stats.least_squares import solve
+from app.stats.noise import without_noise
 from app.stats.ols import Regression
 from app.stats.problems import NoConvergence
 
@@ -25,7 +26,10 @@ class LinearFit:
     def moved(self, ols: Regression, step: Vector) -> "LinearFit":
         """After a step given in the orthonormal basis of the design."""
         factorization = ols.factorization
-        return LinearFit(self.coefficients + factorization.root @ step, self.residuals - factorization.basis @ step)
+        residuals = self.residuals - factorization.basis @ step
+        # Not the largest residual, which a gross outlier would set.
+        scale = np.abs(factorization.root).sum(axis=1) * np.median(np.abs(residuals))
+        return LinearFit(without_noise(self.coefficients + factorization.root @ step, scale), residuals)
 
 
 def least_absolute(ols: Regression) -> LinearFit:
