@@ -1,7 +1,7 @@
 // The panel in which a table is pasted, typed or uploaded.
 import { openGrid } from "./grid.js";
 import { bodyOf, post, reasonOf } from "./request.js";
-import { only, startOf, withData, withEdit, withFields } from "./state.js";
+import { only, startOf, valueOf, withData, withEdit, withFields } from "./state.js";
 
 const FILE_OPTIONS = ["sheet", "encoding"];
 
@@ -19,7 +19,7 @@ export class OwnTable {
     this.cells = this.panel.querySelector(".cells");
     this.#shown = page.state.table;
     this.#listen();
-    page.watch((cause) => this.#follow(cause));
+    page.watch((cause, before) => this.#follow(cause, before));
   }
 
   #listen() {
@@ -63,13 +63,15 @@ export class OwnTable {
     this.form.addEventListener("upload-status", ({ detail }) => this.#say(detail));
   }
 
-  #follow(cause) {
+  #follow(cause, before) {
     const { table = "", brought } = this.page.state;
     if (table !== this.#shown) {
       this.box.closest("label").hidden = true;
       this.box.value = this.#shown = table;
       if (!this.cells.hidden) this.#openGrid();
       this.#say("");
+    } else if (cause !== "data" && !this.cells.hidden && valueOf(before, "separator") !== valueOf(this.page.state, "separator")) {
+      this.#openGrid(); // or its next edit would write the table back as it was parted before
     }
     this.#arrange();
     for (const chooser of this.panel.querySelectorAll("[data-part=upload] select")) chooser.hidden = !brought?.file;

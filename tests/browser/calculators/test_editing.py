@@ -107,3 +107,15 @@ def test_an_emptied_table_leaves_no_numbers(page):
     expect(page.locator(".results .values")).to_have_count(0)
     page.click("[data-undo]")
     shows(page, TABLE)
+
+
+def test_an_open_grid_follows_a_corrected_separator(page):
+    start_with(page, "describe", "a|b;c\n1|2;3\n4|5;6")
+    page.click("[data-grid]")
+    page.click(".reading > summary")
+    for separator, first in (("bar", "1"), ("semicolon", "1|2")):
+        page.select_option("[name=separator]", separator)
+        expect(cell(page, 2, 1)).to_have_value(first)
+
+    cell(page, 2, 2).fill("7")
+    shows(page, "a|b\tc\n1|2\t7\n4|5\t6")
