@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 
 from app.calculators.framework import Col, Grid, Numbers, Values
@@ -19,6 +19,7 @@ from app.text import Text, verbatim
 
 MOST_WORKBOOK_CELLS = 300_000
 DATA = Text("Data")
+MOVED = Text("Points were moved: this is not the original data.")
 FIGURES = Text("Main figures")
 # Such as a year. With a leading zero or many digits it is a code, which a number would not keep.
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,11}")
@@ -48,9 +49,12 @@ def items(outcomes: Sequence[Outcome]) -> Iterator[Item]:
 
 @dataclass(frozen=True, slots=True)
 class Downloads:
+    """`moved` holds the old values of dragged points, by row and column. Each file then says so."""
+
     table: Table
     shown: Sequence[Outcome]
     write: Writer
+    moved: Mapping[tuple[int, str], float] = field(default_factory=dict)
 
     def file(self, name: str) -> bytes:
         language = self.write.language
@@ -62,7 +66,7 @@ class Downloads:
             return self.workbook()
         block = next((item.block for item in items(self.shown) if item.name == name), None)
         if isinstance(block, Chart):
-            return svg.document(block, language).encode()
+            return svg.document(block, language, MOVED if self.moved else None).encode()
         if isinstance(block, Grid):
             return write_csv(self.grid_rows(block), language)
         message = Text("With these settings there is no such table or chart. Calculate again, then download.")
@@ -88,6 +92,7 @@ class Downloads:
             for value in (item for block in outcome.blocks if isinstance(block, Values) for item in block.items):
                 for name, part in _parts(value.shown).items():
                     yield [self.cell(each) for each in (outcome.section.title, _titled(value.title, name), part)]
+        yield from self.warning_rows()
 
     def grid_rows(self, grid: Grid) -> Iterator[Sequence[object]]:
         columns = [each for column in grid.columns for each in _unpacked(column)]
@@ -95,10 +100,17 @@ class Downloads:
         yield from zip(*(map(self.cell, column.values) for column in columns), strict=False)
         if grid.has_totals:
             yield [self.cell(column.total) for column in columns]
+        yield from self.warning_rows()
+
+    def warning_rows(self) -> list[Sequence[object]]:
+        return [[], [MOVED]] if self.moved else []
 
     def data_rows(self) -> Iterator[Sequence[object]]:
-        yield self.table.names
-        yield from zip(*(column.cells() for column in self.table.columns.values()), strict=True)
+        """Old values get columns of their own, so that the file is still a table."""
+        names = sorted({name for _, name in self.moved})
+        before = [[self.moved.get((row, name)) for row in range(len(self.table))] for name in names]
+        yield [*self.table.names, *(Text("@column before the point was moved")(column=name) for name in names)]
+        yield from zip(*(column.cells() for column in self.table.columns.values()), *before, strict=True)
 
     def cell(self, value: object) -> object:
         is_number = isinstance(value, Real) and not isinstance(value, bool)

@@ -14,6 +14,7 @@ PUT_BACK = Text("The data has changed, so the moved points are back in their pla
 @dataclass(frozen=True, slots=True)
 class Move:
     row: int
+    name: str
     column: Text | str
     before: float
     after: float
@@ -27,7 +28,7 @@ def moves_in(request: CalculationRequest, table: Table) -> list[Move] | None:
         return None
     if not all(row < len(table) and name in table and table[name].kind == "number" for row, name, _ in points):
         return None
-    return [Move(row, table[name].title, float(table[name].values[row]), value) for row, name, value in sorted(points)]
+    return [Move(row, name, table[name].title, float(table[name].values[row]), to) for row, name, to in sorted(points)]
 
 
 def as_field(request: CalculationRequest) -> str:

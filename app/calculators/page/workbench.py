@@ -8,6 +8,7 @@ from app.calculators.framework import Blocks, Col, Grid, Note
 from app.calculators.framework.blocks import Code
 from app.calculators.framework.calculator import Outcome, Section
 from app.calculators.output import python_code
+from app.calculators.output.downloads import MOVED
 from app.calculators.page import carry_over, form, moves
 from app.calculators.page.carry_over import Submission
 from app.calculators.page.renaming import with_new_names
@@ -43,6 +44,7 @@ class Workbench:
         self.more: list[Section | Outcome] = []
         self.notes: list[Text] = []
         self.opened = opened
+        self.language = language
         self.table_as_read = self.source.table
         self.moves: list[moves.Move] = []
         # Until the data can be read, the page goes on from what it showed last.
@@ -132,7 +134,7 @@ class Workbench:
                 file=python_code.DATA_FILE
             )
         )
-        yield Code(code)
+        yield Code(f"# {MOVED.say(self.language)}\n{code}" if self.moves else code)
 
     def _data(self) -> Blocks:
         table = self.source.table

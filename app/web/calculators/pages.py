@@ -73,7 +73,8 @@ def download(name: str, file: str) -> Response:
     view = view_of(name, request.form)
     if view.bench.problem:
         raise view.bench.problem
-    content = Downloads(view.bench.source.table, view.bench.shown, view.write).file(file)
+    moved = {(move.row, move.name): move.before for move in view.bench.moves}
+    content = Downloads(view.bench.source.table, view.bench.shown, view.write, moved).file(file)
     return send_file(BytesIO(content), MEDIA_TYPES[file.rpartition(".")[2]], as_attachment=True, download_name=file)
 
 

@@ -80,3 +80,26 @@ def test_an_estimate_and_its_error_have_a_column_each(client, calculate):
 def test_labels_become_numbers_only_if_nothing_is_lost(labels, written):
     downloads = Downloads(Table.from_arrays({}), [], Writer(Typesetter({}), "en"))
     assert [cell for (cell,) in downloads.grid_rows(Grid(Col("a", labels)))] == ["a", *written]
+
+
+def test_every_file_says_that_points_were_moved(client):
+    fields = {"table": "y,x\n3,1\n5,2\n8,3\n9,4", "data": "", "y": "y", "x": "x", "moved": '[[1, "y", 7]]'}
+    fields["open"] = ["coefficients", "share", "python"]
+    page = client.post("/calc/ols?lang=en", data=fields).text
+    files = set(re.findall(r"download/([\w-]+-\d+\.\w+)", page))
+
+    assert {file[-3:] for file in files} == {"csv", "svg"}
+    assert all(b"Points were moved" in download(client, "ols", file, **fields) for file in files)
+    assert "# Points were moved" in page
+    book = sheets(client, "ols", **fields)
+    assert book.pop("Data")[:3] == [("y", "x", "y before the point was moved"), (3, 1, None), (7, 2, 5)]
+    assert all(rows[-1][0].startswith("Points were moved") for rows in book.values())
+    assert b"moved" not in download(client, "ols", min(files), **fields | {"moved": ""})
+
+
+def test_files_and_reports_are_asked_for_in_the_language_of_the_page(client):
+    page = client.get("/calc/ols?lang=ru&open=share", headers={"Accept-Language": "en"}).text
+    addresses = re.findall(r'"(/calc/[^"]*/(?:download|report|update|cells)[^"]*)"', page)
+
+    assert len(addresses) > 4
+    assert [address for address in addresses if "lang=ru" not in address] == []

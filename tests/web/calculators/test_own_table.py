@@ -115,7 +115,7 @@ def test_every_offered_file_downloads(client):
     page = client.post("/calc/ols", data=MODEL | {"open": "share"})
     files = {
         path.rpartition("/")[2]: client.post(path, data=MODEL)
-        for path in re.findall(r'"(/calc/ols/download/.*?)"', page.text)
+        for path in re.findall(r'"(/calc/ols/download/[^?]*)', page.text)
     }
 
     assert {reply.status_code for reply in files.values()} == {200}
