@@ -18,7 +18,7 @@ class FewerGroupsThanFolds(Problem):
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """Row numbers, ascending: the model learns on `train` and is scored on `test`."""
+    """Row numbers: the model learns on `train` and is scored on `test`."""
 
     train: Indices
     test: Indices

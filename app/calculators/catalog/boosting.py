@@ -81,7 +81,8 @@ class GradientBoosting(Learner[BoostingInputs]):
     by least squares, finds one step b for the whole tree by a line search on the loss, and moves by `rate` times b.
     Libraries usually find a step for each leaf instead; with squared loss the two agree. Squared loss is
     (y − F)²/2. With logistic loss the response has two classes, F is the log-odds of the second in sorted order,
-    and no single step exceeds 8 in log-odds. A random `test_share` of the rows is held out; 0 trains on them all.
+    and no single step exceeds 8 in log-odds. A random `test_share` of the rows is held out (of dated rows, the latest);
+    0 trains on them all.
     """
 
     name = "boosting"
@@ -114,7 +115,7 @@ class GradientBoosting(Learner[BoostingInputs]):
     def parts(self) -> tuple[Examples, ...]:
         """The training rows, then the test rows if any are held out."""
         examples, share = self.examples, self.inputs.test_share
-        parts = examples.split(share, self.rng("test")) if share else (examples,)
+        parts = self.train_and_test(share) if share else (examples,)
         if self.classifies:
             require_variation(parts[0].y, examples.response)
         return parts

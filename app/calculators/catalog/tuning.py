@@ -35,7 +35,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Band, Bars, Cells, Chart, Color, Line, Points, Rule
 from app.stats.arrays import Matrix, Vector
 from app.stats.tuning import Trials, fit_polynomial_ridge, grid_trials, random_trials, validation_errors
-from app.stats.validation import Split, k_fold
+from app.stats.validation import Split, hold_out
 from app.text import Text
 
 DEGREES = np.arange(1, 11)
@@ -62,6 +62,7 @@ class Tuning(Learner[TuningInputs]):
     """Tunes ridge regression on the powers of each standardised feature, with no cross products. Its two
     hyperparameters are the degree, from 1 to 10, and λ, at 49 values from 10⁻⁵ to 10³ evenly spaced on a log scale.
     A random `test_share` of the rows is set aside first, and trials are scored by cross-validation on the rest.
+    Of dated rows the latest are set aside, and the folds run in time order.
     Grid search takes the largest square grid within `budget`, with nodes at the centres of equal tiles; random
     search draws `budget` points uniformly. Its typical result is a simulation of 400 searches of the same surface.
     """
@@ -79,11 +80,11 @@ class Tuning(Learner[TuningInputs]):
 
     @once
     def parts(self) -> tuple[Examples, Examples]:
-        return self.examples.split(self.inputs.test_share, self.rng("test"))
+        return self.train_and_test(self.inputs.test_share)
 
     @once
     def folds(self) -> list[Split]:
-        return k_fold(self.parts[0].y.size, self.inputs.folds, self.rng("folds"))
+        return self.splitter.within(self.parts[0].y.size).folds(self.inputs.folds, self.rng("folds"))
 
     def cross_validated(self, degree: int, lambdas: Vector) -> Vector:
         return validation_errors(self.parts[0].x, self.parts[0].y, degree, lambdas, self.folds)
@@ -227,7 +228,7 @@ class Tuning(Learner[TuningInputs]):
     @section(Text("Parameters and hyperparameters"))
     def parameters(self) -> Blocks:
         degree, penalty = self.inputs.degree, self.inputs.lambda_
-        halves = self.examples.split(0.5, self.rng("halves"))
+        halves = self.examples.parted(hold_out(self.examples.y.size, 0.5, self.rng("halves")))
         models = [fit_polynomial_ridge(half.x, half.y, degree, penalty) for half in halves]
         weights = [model.path.standardised[0] for model in models]
         names = [Text("first half of the data"), Text("second half")]

@@ -45,7 +45,7 @@ from app.tables.sample import Sample
 from app.tables.writer import Share
 from app.text import Text
 
-Scheme = Literal["hold-out", "k-fold", "stratified", "time-ordered", "grouped"]
+Scheme = Literal["auto", "hold-out", "k-fold", "stratified", "time-ordered", "grouped"]
 
 MOST_WORK = 500_000
 MOST_DRAWN_ROWS = 120
@@ -53,6 +53,7 @@ MOST_DRAWN_FOLDS = 10
 MOST_WORKED_ROWS = 8
 QUARTILES = (0.25, 0.5, 0.75)
 SCHEMES: dict[Scheme, Text] = {
+    "auto": Text("automatic"),
     "hold-out": Text("hold-out"),
     "k-fold": Text("k-fold"),
     "stratified": Text("stratified"),
@@ -65,7 +66,9 @@ FOLD = Text("Fold")
 
 
 class ValidationInputs(LearningInputs):
-    scheme: Scheme = choice("k-fold", Text("Scheme"), SCHEMES)
+    scheme: Scheme = choice(
+        "auto", Text("Scheme"), SCHEMES, help=Text("Automatic is k-fold, but it never shuffles dated rows.")
+    )
     folds: int = folds_slider(200)
     shuffle: bool = flag(True, Text("Shuffle the rows"))
     group: str | None = column(Text("Groups"), accepts="group", when=lambda inputs: inputs.scheme == "grouped")
@@ -79,7 +82,8 @@ class Validation(Learner[ValidationInputs]):
     A tree of depth 0 predicts the training mean or the commonest class. The cross-validation score is the plain mean
     over the folds. Stratified folds keep the shares of the classes, or of the quartiles of a numeric response.
     `time-ordered` never shuffles, and predicts each of the last blocks from all the rows before it. `grouped` holds
-    out all the rows of a `group` together.
+    out all the rows of a `group` together. `auto` is `k-fold`, but splits the dated rows of a series or a panel as
+    `time-ordered` does, whatever `shuffle` says.
     """
 
     name = "validation"
@@ -115,6 +119,8 @@ class Validation(Learner[ValidationInputs]):
         n, folds = self.examples.y.size, self.inputs.folds
         rng = self.rng("splits") if self.inputs.shuffle else None
         match scheme:
+            case "auto":
+                return self.splitter.folds(folds, rng)
             case "hold-out":
                 return [validation.hold_out(n, self.inputs.test_share, rng)]
             case "k-fold":

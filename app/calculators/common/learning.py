@@ -7,13 +7,14 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from app.calculators.common.linear_model import ModelInputs, TableModel
+from app.calculators.common.splitter import Splitter
 from app.calculators.framework import Topic, choice, column, columns, once, seed, slider
 from app.charts import Axis, Chart, Line, Mark, Points
 from app.problems import Refusal
 from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.least_squares import LARGEST_SQUARE, OutOfRange
 from app.stats.moments import require_rows, require_variation
-from app.stats.validation import hold_out, mean_squared_error
+from app.stats.validation import Split, mean_squared_error
 from app.tables.table import Label
 from app.text import Text, rounded
 
@@ -81,9 +82,8 @@ class Examples:
     def take(self, rows: Indices) -> "Examples":
         return replace(self, x=self.x[rows], y=self.y[rows])
 
-    def split(self, test_share: float, rng: np.random.Generator) -> tuple["Examples", "Examples"]:
+    def parted(self, split: Split) -> tuple["Examples", "Examples"]:
         """The training part and the test part."""
-        split = hold_out(self.y.size, test_share, rng)
         return self.take(split.train), self.take(split.test)
 
     def error(self, answers: Matrix) -> Vector:
@@ -163,6 +163,13 @@ class Learner(TableModel[LearningInputsT]):
         codes = groups.codes.astype(float)
         require_variation(codes, response)
         return Examples(design.matrix, codes, features, response, groups.labels)
+
+    @once
+    def splitter(self) -> Splitter:
+        return Splitter.of(self)
+
+    def train_and_test(self, test_share: float) -> tuple[Examples, Examples]:
+        return self.examples.parted(self.splitter.hold_out(test_share, self.rng("test")))
 
     def check_classes(self, count: int) -> None:
         self.limit(Text("Classes"), count, MOST_CLASSES, "y")

@@ -34,7 +34,8 @@ THREE_KINDS: tuple[Method, ...] = ("bagging", "boosting", "stacking")
 
 class Ensemble(Forests):
     """Ensembles for a numeric response; with a 0/1 response they estimate a probability. A random `test_share` of
-    the rows is held out, and every model is trained on the rest and scored by mean squared error. Bagging and the
+    the rows is held out (of dated rows, the latest).
+    Every model is trained on the rest and scored by mean squared error. Bagging and the
     forest average deep trees on bootstrap samples, where a row drawn twice counts twice towards `min_leaf`. The
     forest draws `features` of the features afresh at each node, and a node where none can be cut is a leaf.
     Boosting uses squared loss. Stacking combines a linear model, a tree of depth 5 and five nearest neighbours by a

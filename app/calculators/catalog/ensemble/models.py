@@ -59,7 +59,7 @@ class Models(Learner[EnsembleInputs]):
     @once
     def parts(self) -> tuple[Examples, Examples]:
         self.limit(WORK, self.examples.x.size * self.inputs.size, MOST_WORK, "size")
-        return self.examples.split(self.inputs.test_share, self.rng("test"))
+        return self.train_and_test(self.inputs.test_share)
 
     @property
     def train(self) -> Examples:

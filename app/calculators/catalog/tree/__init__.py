@@ -26,7 +26,7 @@ class Tree(Splitting):
     neighbouring values, `x <= threshold` goes left, and a tie goes to the first feature and its lowest threshold.
     A text response means classification unless `task` says otherwise; a text feature becomes dummies. `splits`
     keeps the most useful splits first, and `leaf_price` is the α of cost-complexity pruning. Errors on new data
-    come from shuffled five-fold cross-validation.
+    come from five-fold cross-validation: shuffled, or in time order if the rows are dated.
     """
 
     name = "tree"

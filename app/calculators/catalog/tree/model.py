@@ -16,7 +16,6 @@ from app.calculators.framework import choice, number, once, slider
 from app.stats.trees.growing import Grower, Rules
 from app.stats.trees.nodes import Trees
 from app.stats.trees.pruning import first_splits, prune, stop_early
-from app.stats.validation import k_fold
 from app.text import Text
 
 MOST_CELLS = 200_000
@@ -65,8 +64,8 @@ class FittedTree(Learner[TreeInputs]):
     def fold_trees(self, depth: int) -> list[tuple[Trees, Examples, Examples]]:
         """For each fold: a tree grown without it, the rows that the tree learned from, and the fold."""
         examples = self.examples
-        folds = k_fold(examples.y.size, min(FOLDS, examples.y.size), self.rng("folds"))
-        parts = [(examples.take(fold.train), examples.take(fold.test)) for fold in folds]
+        count = min(FOLDS, examples.y.size - self.splitter.is_dated)
+        parts = map(examples.parted, self.splitter.folds(count, self.rng("folds")))
         return [(self.grower(train, depth).grow(train.y), train, test) for train, test in parts]
 
     @once
