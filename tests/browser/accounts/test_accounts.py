@@ -7,11 +7,11 @@ KEPT = """async () => {
   const scripts = new URL("..", document.querySelector("script[src$='site.js']").src);
   const { recall } = await import(new URL("calculators/memory.js", scripts));
   const { Shelf } = await import(new URL("core/storage.js", scripts));
-  return [await recall("table"), new Shelf("place").get("card"), await caches.has("statcards:/:private")];
+  return [(await recall("id"))?.state.table, new Shelf("place").get("card"), await caches.has("statcards:/:private")];
 }"""
 KEEP = """async () => {
   const scripts = new URL("..", document.querySelector("script[src$='site.js']").src);
-  await (await import(new URL("calculators/memory.js", scripts))).store("table", "y,x");
+  await (await import(new URL("calculators/memory.js", scripts))).keep("id", "ols", { fields: {}, table: "y,x" });
   new (await import(new URL("core/storage.js", scripts))).Shelf("place").put("card", "kepler");
   await caches.open("statcards:/:private");
 }"""

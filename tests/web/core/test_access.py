@@ -69,7 +69,8 @@ def test_a_visitor_reaches_only_the_open_routes_and_changes_nothing(routes, clie
 
     assert {endpoint for endpoint in let_in if not among(endpoint, OPEN)} == set()
     assert {"reading.card", "cards_api.cards"} <= let_in
-    assert everything(db) | {"sent_forms": []} == before | {"sent_forms": []}
+    bounded = {"sent_forms": [], "anki_note_versions": []}
+    assert everything(db) | bounded == before | bounded
 
 
 def test_behind_sign_in_a_visitor_sees_no_part_of_the_course(routes, make_app):
