@@ -14,6 +14,10 @@ from app.services.study.note_merging import merged
         ("pho\nlaptop", "pho", "phone", "phone\nlaptop"),
         ("old\nlaptop", "old", "", "laptop"),
         ("", "old", "old\nphone", "phone"),
+        ("H0\nreject\nlaptop", "H0\nreject", "H0\nreject\n\nH1\nreject", "H0\nreject\nlaptop\n\nH1\nreject"),
+        ("yes\nlaptop\nyes", "yes", "", "yes\nlaptop\nyes"),
+        ("laptop", "b", "b\nb", "laptop\nb\nb"),
+        ("b\nlaptop", "b", "a\nb\nc", "a\nb\nlaptop\nc"),
     ],
 )
 def test_an_edit_keeps_what_was_written_elsewhere_and_is_safe_to_repeat(stored, was, edited, expected):
