@@ -5,7 +5,7 @@ from typing import Literal
 from uuid import UUID
 
 from pydantic import AwareDatetime, BaseModel, Field
-from sqlalchemy import Connection, Row, delete, insert, literal, select
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, literal, select
 
 from app.course.course import Course
 from app.course.front_matter import CARD_ID, MAX_ID_LENGTH
@@ -13,10 +13,13 @@ from app.db.accounts import User
 from app.db.base import UtcTime
 from app.db.database import Database
 from app.db.reviews import IS_VOIDED, STUDY, Review, Schedule, Void
-from app.scheduling.days import credible_time, study_day
+from app.scheduling.days import credible_days, credible_time, study_day
 from app.scheduling.memory import AGAIN, EASY
 from app.services.study.card_records import require_card
 from app.services.study.schedules import reschedule
+
+MOST_DAYS_OF_FAST_CLOCK = 2
+MOST_REVIEWS_OF_A_DAY = 2000  # that a page reads: four times the greatest effort
 
 
 class Grade(BaseModel):
@@ -61,7 +64,24 @@ def append(
         "missed_in_ticket": missed_in_ticket,
     }
     connection.execute(db.insert_new(Review), row)
-    reschedule(db, connection, user, grade.card)
+    memory = reschedule(db, connection, user, grade.card)
+    _, last = credible_days(study_day(now, user.time_zone))
+    if grade.mode == STUDY and memory and memory.last_day > last and _clock_was_fast(connection, user, last, now):
+        # The grade's interval was promised without those reviews, which would count once their date came.
+        _void_all(connection, user, now, Review.card_id == grade.card, Review.day > last)
+        reschedule(db, connection, user, grade.card)
+
+
+def _clock_was_fast(connection: Connection, user: User, last: date, now: datetime) -> bool:
+    """Reviews after the `last` credible day may also mean that the clock is slow now, but then they span more days."""
+    ahead = select(Review.day).where(Review.user_id == user.id, Review.day > last).distinct()
+    days = connection.scalars(ahead.limit(MOST_DAYS_OF_FAST_CLOCK + 1)).all()
+    return user.created_at <= now and len(days) <= MOST_DAYS_OF_FAST_CLOCK
+
+
+def _void_all(connection: Connection, user: User, now: datetime, *only: ColumnElement[bool]) -> None:
+    standing = select(Review.user_id, Review.id, literal(now, UtcTime)).where(Review.user_id == user.id, ~IS_VOIDED)
+    connection.execute(insert(Void).from_select(["user_id", "review_id", "at"], standing.where(*only)))
 
 
 def undo(db: Database, user: User, review_id: UUID, now: datetime) -> str | None:
@@ -81,9 +101,8 @@ def void(db: Database, connection: Connection, user: User, review_id: UUID, now:
 
 def start_over(db: Database, user: User, now: datetime) -> None:
     """Undoes every review. Deleting them would let a late retry bring one back."""
-    standing = select(Review.user_id, Review.id, literal(now, UtcTime)).where(Review.user_id == user.id, ~IS_VOIDED)
     with db.transaction(user.id) as connection:
-        connection.execute(insert(Void).from_select(["user_id", "review_id", "at"], standing))
+        _void_all(connection, user, now)
         connection.execute(delete(Schedule).filter_by(user_id=user.id))
 
 
@@ -99,5 +118,6 @@ def reviews_on(db: Database, user: User, day: date) -> list[Row]:
     """Oldest first, without practice, and with the undone ones marked `voided`."""
     columns = (Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket)
     query = select(*columns, IS_VOIDED.label("voided")).filter_by(user_id=user.id, day=day, mode=STUDY)
+    latest = query.order_by(Review.at.desc(), Review.id.desc()).limit(MOST_REVIEWS_OF_A_DAY)
     with db.read() as session:
-        return list(session.execute(query.order_by(Review.at, Review.id)))
+        return list(session.execute(latest))[::-1]

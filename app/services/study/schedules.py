@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, fields
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
@@ -12,19 +13,20 @@ from app.db.reviews import IS_VOIDED, STUDY, Review, Schedule
 from app.scheduling.days import credible_days
 from app.scheduling.memory import Answer, Memory, replay
 
-ENTRIES_REPLAYED = 100
-"""Far more than years of studying give one card. It bounds the work that a grade does while it holds the lock."""
+ANSWERS_REPLAYED, ENTRIES_READ = 100, 2000
+"""Far more than years of studying give one card. They bound the work that a grade does while it holds the lock."""
 
 MEMORY_COLUMNS = [getattr(Schedule, field.name) for field in fields(Memory)]
 _ANSWER_COLUMNS = [getattr(Review, name) for name in Answer._fields]
 
 
-def reschedule(db: Database, connection: Connection, user: User, card_id: str) -> None:
+def reschedule(db: Database, connection: Connection, user: User, card_id: str) -> Memory | None:
     """The cache takes no account of the time now, so a wrong clock leaves nothing in it but its own reviews."""
     if memory := _replayed(connection, user.id, card_id):
         connection.execute(db.upsert(Schedule), {"user_id": user.id, "card_id": card_id, **asdict(memory)})
     else:
         connection.execute(delete(Schedule).filter_by(user_id=user.id, card_id=card_id))
+    return memory
 
 
 def memories_of(db: Database, user: User, today: date) -> Mapping[str, Memory]:
@@ -48,5 +50,6 @@ def credible(connection: Connection, user_id: int, cached: Mapping[str, Memory],
 def _replayed(connection: Connection, user_id: int, card_id: str, *only: ColumnElement[bool]) -> Memory | None:
     query = select(IS_VOIDED, *_ANSWER_COLUMNS).where(Review.user_id == user_id, Review.card_id == card_id)
     query = query.where(Review.mode == STUDY, *only).order_by(Review.at.desc(), Review.id.desc())
-    latest = connection.execute(query.limit(ENTRIES_REPLAYED)).all()
-    return replay(Answer(*answer) for voided, *answer in reversed(latest) if not voided)
+    with connection.execute(query.limit(ENTRIES_READ)) as entries:
+        latest = list(islice((Answer(*answer) for voided, *answer in entries if not voided), ANSWERS_REPLAYED))
+    return replay(reversed(latest))

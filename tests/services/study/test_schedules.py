@@ -48,7 +48,25 @@ def test_a_grade_under_a_fast_server_clock_does_not_hide_the_card(grade, due):
     assert due() == {}
 
     grade(1)
-    assert due() == {"kepler": date(2030, 3, 4)}
+    assert due() == due(NOW + 5 * YEAR) == {"kepler": date(2030, 3, 4)}
+
+
+def test_a_clock_set_back_within_the_term_undoes_no_review(db, user, grade):
+    for days in (10, 12, 20):
+        grade(3, now=NOW + timedelta(days))
+    grade(3)
+
+    assert len(reviews.log_of(db, user)) == 4
+
+
+def test_undone_grades_do_not_push_a_cards_history_out(db, course, user, grade, due):
+    grade(4)
+    for _ in range(schedules.ANSWERS_REPLAYED):
+        slip = reviews.Grade(id=uuid4(), card="kepler", rating=1)
+        reviews.record(db, course, user, slip, NOW + timedelta(hours=1))
+        reviews.undo(db, user, slip.id, NOW + timedelta(hours=1))
+
+    assert due() == {"kepler": date(2030, 3, 12)}
 
 
 def test_a_slow_server_clock_costs_no_history(grade, due):
@@ -91,3 +109,11 @@ def test_the_work_of_a_grade_does_not_grow_with_the_history(db, stored, grade):
 
     short = instructions(200)
     assert 0 < instructions(5000) < 1.2 * short
+
+
+def test_a_page_reads_only_the_latest_of_a_days_reviews(db, user, stored, monkeypatch):
+    monkeypatch.setattr(reviews, "MOST_REVIEWS_OF_A_DAY", 2)
+    times = [NOW + timedelta(minutes=minutes) for minutes in range(3)]
+    stored(times)
+
+    assert [review.at for review in reviews.reviews_on(db, user, NOW.date())] == times[1:]
