@@ -59,8 +59,7 @@ def with_ids_remembered(files: Files, previous: Files) -> dict[str, bytes]:
     """A folder that declares no id is recognised by its cards, whatever it is called now."""
     declared, cards = _declared_ids(files), _cards_by_folder(files)
     named = _grouped(cards, {folder: without_order(folder) for folder in declared if not declared[folder]})
-    known = {name: set(ids) for name, ids in _memory(previous)["gone"].items()} | _cards_by_chapter(previous)
-    unclaimed = {chapter: ids for chapter, ids in known.items() if chapter not in declared.values()}
+    unclaimed = {chapter: ids for chapter, ids in _known(previous).items() if chapter not in declared.values()}
     former = _ids_by_name(previous)
 
     ids = {name: former[name] for name in named if named[name] & unclaimed.get(former.get(name, ""), set())}
@@ -81,7 +80,7 @@ def with_ids_remembered(files: Files, previous: Files) -> dict[str, bytes]:
 
 def changed_ids(files: Files, previous: Files) -> dict[str, str]:
     """The new id of each chapter whose author has given it another."""
-    now, before = _cards_by_chapter(files), _cards_by_chapter(previous)
+    now, before = _cards_by_chapter(files), _known(previous)
     return _heirs(
         {chapter: held for chapter, held in before.items() if chapter not in now},
         {chapter: held for chapter, held in now.items() if not before.get(chapter)},
@@ -108,6 +107,11 @@ def _options(name: str, former: Mapping[str, str]) -> Iterator[str]:
 def _memory(files: Files) -> dict[str, dict]:
     """`renamed` has ids by folder's name; `gone` has the cards of chapters that may yet return under another name."""
     return json.loads(files[MEMORY_FILE]) if MEMORY_FILE in files else {"renamed": {}, "gone": {}}
+
+
+def _known(files: Files) -> dict[str, set[str]]:
+    """The cards of each chapter, those that are away included."""
+    return {chapter: set(ids) for chapter, ids in _memory(files)["gone"].items()} | _cards_by_chapter(files)
 
 
 def _declared_ids(files: Files) -> dict[str, str | None]:

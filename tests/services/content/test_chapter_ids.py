@@ -83,8 +83,13 @@ def test_folders_that_differ_only_in_order_are_one_chapter(declared, content, re
     assert [len(chapter.cards) for chapter in served().chapters.values()] == [3]
 
 
-def test_exams_follow_a_chapter_that_is_given_another_id(content, resync, examined, served):
-    declare(content / "1-sky", "above")
+@pytest.mark.parametrize("while_away", [False, True])
+def test_exams_follow_a_chapter_that_is_given_another_id(while_away, content, resync, examined, served, tmp_path):
+    shutil.move(content / "1-sky", tmp_path / "away")
+    if while_away:
+        resync()
+    declare(tmp_path / "away", "above")
+    shutil.move(tmp_path / "away", content / "1-sky")
     resync()
 
     assert list(served().chapters) == ["above", "orbits"]
