@@ -39,7 +39,8 @@ class Lane:
 # Threads share one interpreter lock, so more of them would only slow a grade. Together they fit the database's pool.
 GRADES = Lane("grades", 3, 1000)
 FORMS = Lane("forms", 3, 1000)  # hashing a password is slow, and a class signs in together
-PAGES = Lane("pages", 3, 2000)  # a browser asks for six files at a time
+PAGES = Lane("pages", 2, 2000)
+FILES = Lane("files", 1, 2000)  # or a page that has come would stay blank until the whole class had theirs
 CALCULATIONS = Lane("calculations", 2, 500)
 BULK = Lane("bulk", 1, 500)  # one large table in memory at a time
 HEALTH = Lane("health", 1, 100)

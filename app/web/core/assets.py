@@ -12,6 +12,7 @@ from flask.blueprints import BlueprintSetupState
 
 from app import paths
 from app.settings import KATEX_CDN
+from app.web.core.admission import FILES, in_lane
 from app.web.core.context import course, site
 from app.web.core.security import public
 
@@ -35,6 +36,7 @@ def static_version() -> str:
     return digest.hexdigest()[:10]
 
 
+@in_lane(FILES)
 @public
 def static(version: str, filename: str) -> Response:
     response = send_from_directory(paths.STATIC, filename, mimetype=MEDIA_TYPES.get(Path(filename).suffix))
@@ -64,6 +66,7 @@ def _packed_font() -> bytes:
 
 
 @bp.get("/fonts/stix-two-math.ttf")
+@in_lane(FILES)
 @public
 def math_font() -> Response:
     """For devices with no math font of their own, where MathML would show boxes."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from app.web.core.admission import Busy
 
-LONGEST_WAIT_SECONDS = 30
+LONGEST_WAIT_SECONDS = 50  # as long as can be: nginx gives up after 60, with no reason shown
 
 
 class Unwanted(Exception):
@@ -94,7 +94,12 @@ class FairQueue:
         watch = asyncio.ensure_future(departure())
         watch.add_done_callback(lambda _: self._dismiss(ticket, Unwanted))
         try:
-            await ticket.called
+            await asyncio.shield(ticket.called)
+        except asyncio.CancelledError:
+            self._dismiss(ticket, Unwanted)
+            if not ticket.called.exception():  # its turn had just come
+                self._call_next()
+            raise
         finally:
             timer.cancel()
             watch.cancel()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -32,12 +32,13 @@ class Uploads:
 
     @contextmanager
     def new_body(self) -> Iterator[Body]:
-        with SpooledTemporaryFile(MOST_IN_MEMORY) as file:
-            body = Body(file)
-            try:
-                yield body
-            finally:
-                self._on_disk.discard(body)
+        body = Body(SpooledTemporaryFile(MOST_IN_MEMORY))  # noqa: SIM115
+        try:
+            yield body
+        finally:
+            self._on_disk.discard(body)
+            with suppress(OSError):  # closing tries once more to write what the disk had no room for
+                body.file.close()
 
     async def fill(self, body: Body, receive: Receive, limit: int) -> None:
         """Reads to the end, or until the size is past the limit. Raises `Stalled` or `Busy`."""
@@ -45,13 +46,13 @@ class Uploads:
             async with asyncio.timeout(None) as deadline:
                 while body.size <= limit and await self._take_part(body, receive, deadline):
                     pass
+            body.file.seek(0)  # which writes out the buffer
         except TimeoutError:
             raise (Stalled if body in self._arriving else Busy) from None
         except OSError:  # no room for temporary files
             raise Busy from None
         finally:
             self._arriving.pop(body, None)
-        body.file.seek(0)
 
     async def _take_part(self, body: Body, receive: Receive, deadline: asyncio.Timeout) -> bool:
         """Whether more is to come."""

@@ -3,6 +3,8 @@
 import asyncio
 from itertools import count
 
+import pytest
+
 from app.web.core.admission import Busy
 from app.web.server import fair_queue
 from app.web.server.fair_queue import FairQueue, Sender, Unwanted
@@ -141,3 +143,19 @@ async def test_a_request_stops_waiting_when_its_sender_goes_or_its_time_is_up(mo
     assert (await desk.work_through(), desk.refused) == (["patient"], {"gone": Unwanted, "late": Busy})
     desk.ask("afterwards")
     assert await desk.work_through() == ["patient", "afterwards"]
+
+
+@pytest.mark.parametrize("steps", range(6))
+async def test_a_request_cancelled_at_any_moment_leaves_its_turn_to_the_next(steps):
+    desk = Desk()
+    desk.ask("cancelled")
+    cancelled = desk.tasks.pop()
+    desk.ask("next")
+    await desk.settle()
+    desk.opened.set()
+    for _ in range(steps):
+        await asyncio.sleep(0)
+    cancelled.cancel()
+    await desk.settle()
+
+    assert desk.served[-1:] == ["next"]

@@ -1,8 +1,11 @@
 """The real application behind the gateway. Events hold its threads, so nothing here depends on speed."""
 
 import asyncio
+import errno
 import gc
+import io
 import json
+import tempfile
 import threading
 import uuid
 from dataclasses import replace
@@ -11,7 +14,7 @@ import pytest
 
 from app.tables.table import Table
 from app.web.core import admission
-from app.web.core.admission import BULK, CALCULATIONS, FORMS, GRADES, PAGES
+from app.web.core.admission import BULK, CALCULATIONS, FILES, FORMS, GRADES, PAGES
 from app.web.server import uploads
 from app.web.server.gateway import Gateway
 
@@ -95,9 +98,12 @@ def call(app, settings, release, started):
 
 
 @pytest.fixture
-def grade(student, call):
-    headers = {**JSON, "x-csrftoken": student.token(), "cookie": f"statcards={student.get_cookie('statcards').value}"}
+def headers(student):
+    return {**JSON, "x-csrftoken": student.token(), "cookie": f"statcards={student.get_cookie('statcards').value}"}
 
+
+@pytest.fixture
+def grade(headers, call):
     def send(query=""):
         review = {"id": str(uuid.uuid4()), "card": "kepler", "rating": 3}
         return call("POST", f"/api/v1/reviews?{query}", json.dumps(review).encode(), headers)
@@ -110,13 +116,14 @@ def occupy(call):
     return lambda: [call("GET", "/calc/describe?hold") for _ in range(CALCULATIONS.threads)]
 
 
-@pytest.mark.parametrize("blocked", [GRADES, FORMS, PAGES, CALCULATIONS, BULK], ids=lambda lane: lane.name)
+@pytest.mark.parametrize("blocked", [GRADES, FORMS, PAGES, FILES, CALCULATIONS, BULK], ids=lambda lane: lane.name)
 async def test_work_that_is_stuck_holds_up_no_other_kind_and_is_not_refused(call, grade, release, blocked):
     large = json.dumps({"data": "y,x\n1,2\n2,3\n4,4\n", "y": "y", "x": ["x"], "alpha": "0.05" + " " * 1_000_000})
     kinds = {
         GRADES: grade,
         FORMS: lambda query: call("POST", f"/login?{query}"),
         PAGES: lambda query: call("GET", f"/cards/kepler?{query}"),
+        FILES: lambda query: call("GET", f"/static/any/css/base.css?{query}"),
         CALCULATIONS: lambda query: call("GET", f"/calc/describe?{query}"),
         BULK: lambda query: call("POST", f"{OLS}?{query}", large.encode(), JSON),
     }
@@ -129,6 +136,14 @@ async def test_work_that_is_stuck_holds_up_no_other_kind_and_is_not_refused(call
     assert not any(each.task.done() for each in stuck)
     release.set()
     assert {await each for each in stuck} == {usual[blocked]}
+
+
+async def test_nothing_in_a_pages_outbox_waits_for_a_class_to_sign_in(call, headers, release):
+    signing_in = [call("POST", "/login?hold") for _ in range(FORMS.threads)]
+
+    assert await call("PATCH", "/api/v1/marks/kepler", b'{"note": "Ellipses"}', headers) == 200
+    assert not any(each.task.done() for each in signing_in)
+    release.set()
 
 
 @pytest.mark.settings(public_url="https://school.example/econ", trusted_proxies=1)
@@ -221,6 +236,19 @@ async def test_with_no_room_left_the_largest_unfinished_upload_gives_way(call, m
     for _ in range(4):  # each gives its room back
         assert await call("POST", OLS, b"{}" + b" " * 100_000, JSON) == 200
     assert await largest == 503
+
+
+@pytest.mark.parametrize("room", [0, 40_000])
+async def test_an_upload_that_the_disk_has_no_room_for_is_told_to_try_again(call, monkeypatch, room):
+    class SmallDisk(io.BytesIO):
+        def write(self, data):
+            if self.tell() + len(data) > room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data)
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: io.BufferedRandom(SmallDisk()))
+
+    assert await call("POST", OLS, None, JSON).feed(b" " * 40_000).feed(b"{}", more=False) == 503
 
 
 async def test_with_too_many_uploads_the_one_silent_longest_gives_way(call, monkeypatch):
