@@ -72,6 +72,16 @@ class Classroom:
         answers = await asyncio.gather(*map(self.ask, islice(cycle(pages), READERS)))
         return [served(f"{READERS} open pages that nobody has opened since the start", answers)]
 
+    async def starting_to_study(self, students: list[Visitor]) -> list[Row]:
+        async def start(student: Visitor) -> Answer:
+            """The page, and then the one that its script keeps for use with no signal."""
+            page = await self.ask("/study", headers=student.headers | COMPRESSED)
+            kept = await self.ask("/study/kept", headers=student.headers | COMPRESSED)
+            return Answer(max(page.status, kept.status), b"", page.seconds + kept.seconds)
+
+        answers = await asyncio.gather(*map(start, students))
+        return [served(f"{len(students)} open Study, which keeps its cards for use offline", answers)]
+
     async def opening(self, *, alike: bool) -> list[Row]:
         addresses = [SLOWEST_CARD if alike else f"{SLOWEST_CARD}&seed={100 + seat}" for seat in range(OPENING)]
         work = f"{OPENING} open the slowest card's calculator" if alike else "The same, each with a seed of their own"
@@ -159,11 +169,12 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "data")
         with statcards_server(port, data):
-            graders, cards = signed_up(port, GRADERS), card_ids(port)
+            students, cards = signed_up(port, GRADERS + OPENING), card_ids(port)
         with statcards_server(port, data) as server:
-            room = Classroom(port, server.pid, data / "statcards.db", graders, cards)
+            room = Classroom(port, server.pid, data / "statcards.db", students[:GRADERS], cards)
             scenes = [
                 room.cold_pages,
+                partial(room.starting_to_study, students[GRADERS:]),
                 *(partial(scene, alike=alike) for scene in (room.opening, room.dragging) for alike in (True, False)),
                 room.stalled_uploads,
                 partial(room.large_uploads, table),

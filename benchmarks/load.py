@@ -21,7 +21,7 @@ from pathlib import Path
 
 from app import paths
 from benchmarks.harness import Row, duration
-from benchmarks.raw_http import JSON, connected
+from benchmarks.raw_http import JSON, Answer, ask_once, connected
 from scripts.servers import Visitor, free_port, is_listening, running, statcards_server, wait_until
 
 STUDENTS = 300
@@ -80,12 +80,16 @@ def signed_up(port: int, count: int) -> list[Visitor]:
 async def keep_grading(
     student: Visitor, port: int, cards: list[str], goes_on: Callable[[], bool], pause: float, out: Outcome
 ) -> None:
+    """With a pause, it first asks for the card's intervals, as Study does when an answer is shown."""
     choose, headers = random.Random(), student.headers | JSON
+    asking: list[asyncio.Future[Answer]] = []  # the page does not wait for them
     try:
         await asyncio.sleep(pause * choose.random())
         async with connected(port) as connection:
             while goes_on():
                 grade = {"id": str(uuid.uuid4()), "card": choose.choice(cards), "rating": choose.randint(1, 4)}
+                if pause:
+                    asking.append(asyncio.ensure_future(ask_once(port, f"/study/cards/{grade['card']}", None, headers)))
                 answer = await connection.ask("/api/v1/reviews", json.dumps(grade).encode(), headers)
                 out.waits.append(answer.seconds)
                 if answer.status == 200:
@@ -93,6 +97,8 @@ async def keep_grading(
                 else:
                     out.errors += 1
                 await asyncio.sleep(pause)
+        for answer in await asyncio.gather(*asking):
+            out.errors += answer.status != 200
     except (OSError, asyncio.IncompleteReadError):
         out.errors += 1
 
