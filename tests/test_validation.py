@@ -32,7 +32,7 @@ def error_of(validate, value, **options):
         (json.dumps(GRADE | {"rating": 5}), "rating", "at most 4"),
         (json.dumps(GRADE | {"rating": "3"}), "rating", "a whole number"),
         (json.dumps(GRADE | {"at": "2030-03-04T12:00:00"}), "at", "with its zone"),
-        (json.dumps(GRADE | {"at": "1999-03-04T12:00:00Z"}), "at", "more than 2000-01-01"),
+        (json.dumps(GRADE | {"at": "1899-03-04T12:00:00Z"}), "at", "more than 1900-01-01"),
         (json.dumps(GRADE | {"mode": "cram"}), "mode", "one of 'study', 'practice'"),
     ],
 )
