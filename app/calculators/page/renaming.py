@@ -10,6 +10,7 @@ from app.calculators.run.parsing import parse_read_options
 from app.calculators.run.request import CalculationRequest
 from app.problems import Problem
 from app.tables.expression import parse
+from app.tables.origin import split_origin
 from app.tables.table import Table
 
 
@@ -26,7 +27,12 @@ def with_new_names(request: CalculationRequest, shown: Shown, table: Table) -> t
         if name in inputs and control.kind in ("column", "columns", "words"):
             inputs[name] = rewritten(input_values.write(control, inputs[name]))
     options = request.read_options
-    if isinstance(categories := options.written.get("as_text"), list) and renames.keys() & set(categories):
+    given = options.written.get("as_text")
+    # A file's value labels go by the column's name, so under a new one its codes would become quantities.
+    labels = split_origin(request.table_text)[0].labels
+    labelled = [name for name in renames if name in labels and (shown.columns or {})[name] == "text"]
+    categories = dict.fromkeys([*(given if isinstance(given, list) else []), *labelled])
+    if renames.keys() & categories.keys():
         options = parse_read_options({**options.written, "as_text": [renames.get(each, each) for each in categories]})
     roles = {
         role: renames.get(written) or ",".join(renames.get(part, part) for part in written.split(","))

@@ -24,7 +24,8 @@ export class OwnTable {
 
   #listen() {
     const { box, panel } = this;
-    const selectsAll = () => box.selectionEnd - box.selectionStart === box.value.length;
+    // A selection by hand tends to miss the last line break.
+    const selectsAll = () => !(box.value.slice(0, box.selectionStart) + box.value.slice(box.selectionEnd)).trim();
     box.addEventListener("beforeinput", () => (this.#isReplacing = selectsAll()));
     box.addEventListener("input", ({ inputType }) => {
       const line = box.value.slice(0, box.selectionStart).split("\n").length;

@@ -119,3 +119,10 @@ def test_an_open_grid_follows_a_corrected_separator(page):
 
     cell(page, 2, 2).fill("7")
     shows(page, "a|b\tc\n1|2\t7\n4|5\t6")
+
+
+def test_a_paste_over_all_but_the_last_line_break_is_a_new_table(page):
+    start_with(page, "describe", TABLE + "\n")
+    page.locator("[name=table]").evaluate("box => box.setSelectionRange(0, box.value.length - 1)")
+    page.keyboard.insert_text("p\n1\n5")
+    expect(page.get_by_role("button", name="a · b · c")).to_be_visible()

@@ -5,6 +5,7 @@ import pytest
 from app.calculators.run import registry
 from app.services.accounts import groups
 from scripts.browser import PHONE
+from tests.browser.calculators.actions import settled, start_with
 from tests.fixtures import PASSWORD
 
 pytestmark = pytest.mark.bundled_course
@@ -78,3 +79,14 @@ def test_every_kind_of_page(audit, instructor, student, db, clock):
 def test_every_calculator(audit):
     """Each is audited in one of the looks: they share their markup and styles."""
     assert audit(f"calc/{name}" for name in registry.names()[audit.turn :: len(LOOKS)]) == {}
+
+
+def test_a_students_table_with_its_grid_and_questions(audit):
+    page = audit.page
+    start_with(page, "series", "year;sold;price\n2001;4;1,234\n2002;7;1o\n2002;5;3\n2003;9;2")
+    page.click("[data-grid]")
+    page.click("[data-section=share] > summary")
+    page.wait_for_selector(".cells input")
+    page.wait_for_selector(".structure [data-answer]")
+    settled(page)
+    assert page.evaluate(AUDIT) == []

@@ -70,6 +70,13 @@ def test_a_retyped_header_keeps_its_expressions_and_categories(send):
     assert (chosen(page, "x"), chosen(page, "as_text")) == (["cost^2", "kind"], ["kind"])
 
 
+def test_a_labelled_column_stays_categories_under_a_new_name(send):
+    table = '#source {"kind":"variables","labels":{"code":{"7":"north","9":"south"}}}\n' + TABLE.replace(";", "\t")
+    assert "south" in send("ols", table=table, y="sales", x="code")
+    page = send("ols", table=table.replace("\tcode", "\tregion"), y="sales", x="code", **{"was:edited": "true"})
+    assert chosen(page, "x") == chosen(page, "as_text") == ["region"]
+
+
 @pytest.mark.parametrize(
     ("term", "old", "new", "expected"),
     [
