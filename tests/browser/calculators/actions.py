@@ -10,7 +10,8 @@ UPDATES = "**/update?*"
 IS_KEPT = """async () => {
   const { recall } = await import(document.querySelector("link[href*='memory.js']").href);
   const kept = await recall(new URLSearchParams(location.search).get("kept"));
-  return kept?.state.table === document.querySelector("[name=table]").value;
+  const { table, moved } = document.querySelector("form.calculator").elements;
+  return kept?.state.table === table.value && (kept.state.fields.moved?.[0] ?? "") === moved.value;
 }"""
 SNAPSHOT = """() => {
   const results = document.querySelector(".results").cloneNode(true);

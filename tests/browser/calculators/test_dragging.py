@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.calculators.actions import settled, snapshot, start_with
+from tests.browser.calculators.actions import is_kept, settled, snapshot, start_with
 
 
 def centre(handle):
@@ -94,5 +94,7 @@ def test_the_nearer_of_two_points_moves_is_marked_and_can_be_put_back(page):
     page.click("[data-undo]")
     assert len(moves(page)) == 1
     page.click("[data-undo]")
+    assert moves(page) == []
+    is_kept(page)
     page.reload()
     assert snapshot(page)["results"] == before
