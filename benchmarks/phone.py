@@ -25,7 +25,8 @@ TIME_UPDATES = f"""async (kind) => {{
       target.valueAsNumber > Number(target.min) ? target.stepDown() : target.stepUp();
       target.dispatchEvent(new Event("input", {{ bubbles: true }}));
     }} else target.dispatchEvent(new KeyboardEvent("keydown", {{ key: "ArrowUp", bubbles: true }}));
-    await updated;
+    if (!form.hasAttribute("aria-busy")) continue; // nothing has changed, as for a point at the chart's edge
+    await Promise.race([updated, new Promise((_, fail) => setTimeout(fail, 30000, Error(`no update: ${{location}}`)))]);
     await {PAINTED};
     times.push(performance.now() - start);
     await new Promise((done) => setTimeout(done, 60));
@@ -107,7 +108,7 @@ def run() -> Iterator[Row]:
         cards = page.request.get("api/v1/cards").json()["cards"][::EVERY_NTH_CARD]
         yield from repaints(page, cards)
         page.goto("cards?open=1", wait_until="networkidle")
-        page.mouse.wheel(0, 600)
+        page.evaluate("scrollTo(0, 600)")
         page.wait_for_selector(".katex", state="attached")
         drawn, all_formulas = page.locator(".katex").count(), page.locator(".math").count()
         yield Row("Formulas that KaTeX draws on opening the list of all cards", f"{drawn} of {all_formulas}")
