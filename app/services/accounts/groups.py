@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import date, datetime
 from typing import Annotated
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from app.course.course import Course
@@ -24,6 +24,13 @@ MAX_NAME = 100
 FARTHEST_EXAM_DAYS = 366
 
 Name = Annotated[str, text_up_to(MAX_NAME)]
+
+_ATTENDED = (
+    select(Group, Membership.listed_name)
+    .join(Membership)
+    .where(Membership.user_id == bindparam("user"), ~Group.archived)
+    .order_by(Group.id)
+)
 
 
 class NewGroup(Form):
@@ -154,9 +161,8 @@ def leave(db: Database, user: User, group_id: int) -> None:
 
 def attended_by(db: Database, user: User) -> list[tuple[Group, str]]:
     """The student's groups that are not archived, each with the name that they are listed under."""
-    query = select(Group, Membership.listed_name).join(Membership).where(Membership.user_id == user.id)
     with db.read() as session:
-        return [(group, name) for group, name in session.execute(query.where(~Group.archived).order_by(Group.id))]
+        return [(group, name) for group, name in session.execute(_ATTENDED, {"user": user.id})]
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import Literal
 from uuid import UUID
 
 from pydantic import AwareDatetime, BaseModel, Field
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, literal, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, literal, select
 
 from app.course.course import Course
 from app.course.front_matter import CARD_ID, MAX_ID_LENGTH
@@ -20,6 +20,13 @@ from app.services.study.schedules import reschedule
 
 MOST_DAYS_OF_FAST_CLOCK = 2
 MOST_REVIEWS_OF_A_DAY = 2000  # that a page reads: four times the greatest effort
+
+_LATEST_OF_A_DAY = (
+    select(Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket, IS_VOIDED.label("voided"))
+    .where(Review.user_id == bindparam("user"), Review.day == bindparam("day"), Review.mode == STUDY)
+    .order_by(Review.at.desc(), Review.id.desc())
+    .limit(MOST_REVIEWS_OF_A_DAY)
+)
 
 
 class Grade(BaseModel):
@@ -116,8 +123,5 @@ def log_of(db: Database, user: User) -> list[Row]:
 
 def reviews_on(db: Database, user: User, day: date) -> list[Row]:
     """Oldest first, without practice, and with the undone ones marked `voided`."""
-    columns = (Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket)
-    query = select(*columns, IS_VOIDED.label("voided")).filter_by(user_id=user.id, day=day, mode=STUDY)
-    latest = query.order_by(Review.at.desc(), Review.id.desc()).limit(MOST_REVIEWS_OF_A_DAY)
-    with db.read() as session:
-        return list(session.execute(latest))[::-1]
+    with db.engine.connect() as connection:
+        return list(reversed(connection.execute(_LATEST_OF_A_DAY, {"user": user.id, "day": day}).all()))

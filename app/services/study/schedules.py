@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
 
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select
 
 from app.db.accounts import User
 from app.db.database import Database
@@ -18,6 +18,14 @@ ANSWERS_REPLAYED, ENTRIES_READ = 100, 2000
 
 MEMORY_COLUMNS = [getattr(Schedule, field.name) for field in fields(Memory)]
 _ANSWER_COLUMNS = [getattr(Review, name) for name in Answer._fields]
+# Built once: every grade runs these, and building a query takes longer than running it.
+_MEMORIES = select(Schedule.card_id, *MEMORY_COLUMNS).where(Schedule.user_id == bindparam("user"))
+_LATEST_ENTRIES = (
+    select(IS_VOIDED, *_ANSWER_COLUMNS)
+    .where(Review.user_id == bindparam("user"), Review.card_id == bindparam("card"), Review.mode == STUDY)
+    .order_by(Review.at.desc(), Review.id.desc())
+    .limit(ENTRIES_READ)
+)
 
 
 def reschedule(db: Database, connection: Connection, user: User, card_id: str) -> Memory | None:
@@ -30,9 +38,9 @@ def reschedule(db: Database, connection: Connection, user: User, card_id: str) -
 
 
 def memories_of(db: Database, user: User, today: date) -> Mapping[str, Memory]:
-    with db.read() as session:
-        rows = session.execute(select(Schedule.card_id, *MEMORY_COLUMNS).filter_by(user_id=user.id))
-        return credible(session.connection(), user.id, {card_id: Memory(*memory) for card_id, *memory in rows}, today)
+    with db.engine.connect() as connection:
+        rows = connection.execute(_MEMORIES, {"user": user.id}).all()
+        return credible(connection, user.id, {card_id: Memory(*memory) for card_id, *memory in rows}, today)
 
 
 def credible(connection: Connection, user_id: int, cached: Mapping[str, Memory], today: date) -> dict[str, Memory]:
@@ -48,8 +56,7 @@ def credible(connection: Connection, user_id: int, cached: Mapping[str, Memory],
 
 
 def _replayed(connection: Connection, user_id: int, card_id: str, *only: ColumnElement[bool]) -> Memory | None:
-    query = select(IS_VOIDED, *_ANSWER_COLUMNS).where(Review.user_id == user_id, Review.card_id == card_id)
-    query = query.where(Review.mode == STUDY, *only).order_by(Review.at.desc(), Review.id.desc())
-    with connection.execute(query.limit(ENTRIES_READ)) as entries:
+    query = _LATEST_ENTRIES.where(*only) if only else _LATEST_ENTRIES
+    with connection.execute(query, {"user": user_id, "card": card_id}) as entries:
         latest = list(islice((Answer(*answer) for voided, *answer in entries if not voided), ANSWERS_REPLAYED))
     return replay(reversed(latest))

@@ -13,11 +13,12 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.http import parse_cookie
 
 from app.settings import Settings
-from app.web.core.admission import BULK, CALCULATIONS, REFUSAL, Lane, Stalled, TurnedAway, lane_of
+from app.web.core.admission import BULK, CALCULATIONS, GRADES, REFUSAL, Lane, Stalled, TurnedAway, lane_of
 from app.web.core.hosting import behind_proxy
 from app.web.core.security import MAX_REQUEST_BYTES, request_limit
 from app.web.server.asgi import Message, Receive, Reply, Send, disconnection, environ_of, reply_of
 from app.web.server.fair_queue import FairQueue, Sender, Unwanted
+from app.web.server.right_of_way import RightOfWay
 from app.web.server.uploads import Body, Uploads
 
 
@@ -32,6 +33,7 @@ class Gateway:
         self._lanes: dict[Lane, tuple[FairQueue, ThreadPoolExecutor]] = {}
         self._refusing = ThreadPoolExecutor(1, "refusals")
         self._numbers = count()
+        self._grades_first = RightOfWay()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)
@@ -56,7 +58,13 @@ class Gateway:
             queue, threads = self._lane(BULK if is_large else lane)
             # A change is made even if its sender has gone, and an abandoned update holds the place for the next.
             is_dispensable = (only_reads or lane is CALCULATIONS) and not sender.page
-            async with queue.turn(sender, partial(disconnection, receive) if is_dispensable else asyncio.Event().wait):
+            turn = queue.turn(sender, partial(disconnection, receive) if is_dispensable else asyncio.Event().wait)
+            if lane is GRADES:
+                with self._grades_first.taken():
+                    async with turn:
+                        return await self._run(threads, environ)
+            async with turn:
+                await self._grades_first.give_way()
                 reply = await self._run(threads, environ)
                 if is_large:
                     # A caught exception ties the table into a cycle, and the collector counts objects, not bytes.
