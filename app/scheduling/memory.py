@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
+from functools import lru_cache
 from typing import NamedTuple
 
 import fsrs
@@ -44,6 +45,7 @@ class Memory:
         return _SCHEDULER.get_card_retrievability(_fsrs_card(self), _midnight(day))
 
 
+@lru_cache(1024)  # every unseen card gives the same question
 def after(memory: Memory | None, answer: Answer) -> Memory:
     # A move to another time zone can date an answer before the one that it follows.
     day = max(answer.day, memory.last_day) if memory else answer.day

@@ -34,12 +34,12 @@ async function noteLanguageSwitch() {
   if (await caches.has(PRIVATE)) await (await caches.open(PRIVATE)).put(LANGUAGE_SWITCHED, new Response());
 }
 
-// The kept page has the round of all chapters, and that of the address for which it was fetched.
+// The kept page has the rounds of all chapters, of each one, and of the address for which it was fetched.
 async function hasRoundFor(copy, wanted) {
   const had = new URL(copy.url).searchParams;
   const same = (name) => String(wanted.getAll(name).sort()) === String(had.getAll(name).sort());
   if (!same("lang") || (await kept(LANGUAGE_SWITCHED))) return false;
-  return (same("chapter") && same("more")) || !(wanted.has("chapter") || wanted.has("more"));
+  return (same("chapter") && same("more")) || (wanted.getAll("chapter").length < 2 && !wanted.has("more"));
 }
 
 async function study(request) {

@@ -68,8 +68,9 @@ class Round:
 
     @property
     def new_left(self) -> int | None:
-        """How many of the new cards to ask, when some of them are spare and no plan limits the answers."""
-        return self.day.user.new_per_day if self.spare and not self.day.exam else None
+        """The new cards that the day still allows, over all chapters. None where a plan limits the answers."""
+        day = self.day
+        return None if day.exam or self.practised else day.user.new_per_day + self.more - day.started_today
 
     @property
     def further(self) -> int:
@@ -89,9 +90,10 @@ def round_of(db: Database, course: Course, user: User, selection: Selection, now
 
 
 def rounds_to_keep(db: Database, course: Course, user: User, selection: Selection, now: datetime) -> list[Round]:
-    """For a device with no signal: today's and tomorrow's rounds, of all chapters and of the selected ones."""
+    """For a device with no signal: today's and tomorrow's rounds, of the selection, all chapters and each one."""
     selected = round_of(db, course, user, Selection(chapter=selection.chapter, more=selection.more), now)
-    todays = [selected, Round(selected.day.within([]))] if selected.day.chapters else [selected]
+    scopes = [[], *([chapter.id] for chapter in course.chapters.values() if chapter.cards)]
+    todays = [selected, *(Round(selected.day.within(scope)) for scope in scopes if scope != selected.day.chapters)]
     tomorrow = day_of(db, course, user, selected.day.end)
     return todays + [Round(tomorrow.within(each.day.chapters), spare=_share_left(each)) for each in todays]
 

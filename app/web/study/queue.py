@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID, uuid4
 
-from flask import Blueprint, get_template_attribute, render_template, request, url_for
+from flask import Blueprint, g, get_template_attribute, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
@@ -11,16 +11,22 @@ from app.scheduling.memory import AGAIN
 from app.scheduling.queue import ASK_AGAIN_AFTER
 from app.services.form_fields import Form
 from app.services.study import card_marks, daily_queue, reviews, rounds
+from app.services.study.fingerprints import fingerprints
 from app.services.study.progress import Progress
-from app.web.core.admission import GRADES, in_lane
-from app.web.core.context import card_or_404, course, db, now, user
+from app.web.core.admission import GRADES, Lane, in_lane
+from app.web.core.assets import static_version
+from app.web.core.context import card_or_404, course, db, now, site, user
 from app.web.core.forms import back, read_form, read_query
 from app.web.core.repeated_forms import has_own_id
 from app.web.core.server_time import milliseconds
 from app.web.core.templating import interval
+from app.web.study.shared_cards import rendered_once
+
+KEPT_PAGES = Lane("kept pages", 1, 1000)  # nobody is waiting to read them
 
 bp = Blueprint("study", __name__, url_prefix="/study")
 bp.add_app_template_global(uuid4, "new_review_id")
+bp.add_app_template_global(rendered_once)
 
 
 class Undo(Form):
@@ -44,6 +50,7 @@ def summary() -> str:
 
 
 @bp.get("/kept")
+@in_lane(KEPT_PAGES)
 @login_required
 def kept() -> str:
     """What the service worker shows in the place of `page`. It is fetched unseen, so it leaves messages for later."""
@@ -56,9 +63,11 @@ def kept() -> str:
 @login_required
 def promises(card_id: str) -> ResponseReturnValue:
     """When the card returns, as things stand: an open page cannot know what another device has done."""
-    asked = daily_queue.day_of(db(), course(), user(), now()).question(card_or_404(card_id))
+    day = daily_queue.day_of(db(), course(), user(), now())
+    asked = day.question(card_or_404(card_id))
     wording = get_template_attribute("study/returns.html", "returns")
-    return {"intervals": [interval(days) for days in asked.intervals], "returns": wording(asked)}
+    intervals = [interval(days) for days in asked.intervals]
+    return {"intervals": intervals, "returns": wording(asked), "fingerprints": fingerprints_of(day)}
 
 
 @bp.post("")
@@ -91,10 +100,7 @@ def for_script(asked: rounds.Round) -> dict[str, Any]:
         "start": milliseconds(day.start),
         "end": milliseconds(day.end),
         "chapters": list(day.chapters),
-        "cards": [
-            {"id": each.card.id, "chapter": each.card.chapter, "urgent": each.urgent, "isNew": not each.memory}
-            for each in asked.questions
-        ],
+        "cards": [{"id": each.card.id, "urgent": each.urgent, "isNew": not each.memory} for each in asked.questions],
         "known": [review.id for review in day.reviews],
         "steps": [{"card": step.card_id, "review": step.review_id} for step in asked.steps],
         "done": 0 if asked.practised else sum(review.rating != AGAIN for review in day.answers),
@@ -102,6 +108,11 @@ def for_script(asked: rounds.Round) -> dict[str, Any]:
         "newLeft": asked.new_left,
         "askAgainAfter": ASK_AGAIN_AFTER if queue.repeats_failures else None,
     }
+
+
+@bp.app_template_global()
+def fingerprints_of(day: daily_queue.Day) -> dict[str, int]:
+    return fingerprints(day, site().library.revision, static_version(), g.language)
 
 
 def _round() -> rounds.Round:

@@ -1,8 +1,7 @@
 // Erases an account's data from this browser, on the page that follows its signing out or deletion.
 import { forget as forgetTable } from "../calculators/memory.js";
 import { meta } from "../core/page.js";
-import { forgetAccount } from "../core/storage.js";
-import { forgetKeptPages } from "../study/offline.js";
+import { forgetAccount, forgetKeptPages } from "../core/storage.js";
 
 const { id, deleted } = JSON.parse(meta("departed"));
 

@@ -42,7 +42,7 @@ document.addEventListener("keydown", (event) => {
 
 if (!userId) {
   // The sign-in has ended, perhaps on another device.
-  if (navigator.serviceWorker?.controller) import("../study/offline.js").then(({ forgetKeptPages }) => forgetKeptPages());
+  if (navigator.serviceWorker?.controller) import("./storage.js").then(({ forgetKeptPages }) => forgetKeptPages());
 } else {
   import("../study/outbox-status.js");
   import("../study/way-back.js");

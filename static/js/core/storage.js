@@ -2,6 +2,8 @@
 import { config, userId } from "./page.js";
 
 export const GUEST = "guest";
+/** The cache of the pages that are kept for offline study. */
+export const PRIVATE = `statcards:${config.root}:private`;
 const prefixOf = (account) => `statcards:${config.root}:${account}:`;
 
 function storedKeys(prefix) {
@@ -44,6 +46,8 @@ export class Shelf {
     return [...stored, ...this.unstored].filter(([, value]) => value).sort(([a], [b]) => (a < b ? -1 : 1));
   }
 }
+
+export const forgetKeptPages = () => globalThis.caches?.delete(PRIVATE);
 
 export function forgetAccount(account, sparedShelf) {
   const spared = sparedShelf ? storedKeys(`${prefixOf(account)}${sparedShelf}:`) : [];

@@ -24,6 +24,9 @@ export const hasUnstored = () => waiting.unstored.size > 0;
 /** The requests, delivered or not, that this page may not reflect, oldest first. */
 export const sinceThisPage = () => entries().filter(([key]) => !inThisPage.has(key)).map(([, request]) => request);
 
+/** The requests that had not been delivered by that time. */
+export const since = (time) => entries().map(([, request]) => request).filter(({ received }) => !(received < time));
+
 // A key begins with a time, but follows the last one whatever the clock does.
 export function add(request) {
   const last = parseInt(entries().pop()?.[0] ?? "0", 10);

@@ -1,8 +1,8 @@
 // Stores the page of cards that the service worker shows with no signal. Browsers allow this only under HTTPS or on localhost.
+import { onlyOwnChanges } from "./fingerprints.js";
 import { config } from "../core/page.js";
-import { Shelf } from "../core/storage.js";
+import { forgetKeptPages, PRIVATE, Shelf } from "../core/storage.js";
 
-const PRIVATE = `statcards:${config.root}:private`;
 const STUDY = `${config.root}study`;
 const LANGUAGE_SWITCHED = `${config.root}language`; // the service worker's mark
 const RENEW_AFTER_MS = 6 * 3600 * 1000;
@@ -10,10 +10,9 @@ const RENEW_AFTER_MS = 6 * 3600 * 1000;
 const shelf = new Shelf("offline");
 let storing = Promise.resolve();
 
-export const forgetKeptPages = () => globalThis.caches?.delete(PRIVATE);
-
 /** Something has been changed that the kept page may depend on. */
 export const markKeptPageOld = () => shelf.get("page") && shelf.put("changed", Date.now());
+const isMarkedOld = async () => Boolean(shelf.get("changed") || (await caches.match(LANGUAGE_SWITCHED)));
 
 // The cache is opened first, so that a reply which comes after signing out has nowhere to stay.
 async function store(search) {
@@ -21,24 +20,44 @@ async function store(search) {
   const changed = shelf.get("changed");
   const reply = await fetch(`${STUDY}/kept${search}`);
   if (!reply.ok || reply.redirected) return;
-  const images = (await reply.clone().text()).matchAll(/<img [^>]*?src="([^"]+)"/g);
+  const html = await reply.clone().text();
+  const images = html.matchAll(/<img [^>]*?src="([^"]+)"/g);
   await cache.put(STUDY, reply);
   await cache.delete(LANGUAGE_SWITCHED);
   if (!(await caches.has(PRIVATE))) return;
-  shelf.put("page", { search, at: Date.now() });
+  const page = { search, at: Date.now() };
+  shelf.put("page", page);
   if (shelf.get("changed") === changed) shelf.remove("changed");
   const figures = [...new Set([...images].map(([, address]) => address))].filter((address) => address.startsWith(config.root));
   await Promise.allSettled([`${config.root}offline`, ...figures].map((address) => cache.add(address)));
+  // Only a whole copy may be taken as still true: the student can leave before the figures have come.
+  const fingerprints = JSON.parse(html.match(/id="fingerprints">([^<]*)/)[1]);
+  const madeAt = Number(html.match(/"rendered-at" content="(\d+)"/)[1]);
+  if (shelf.get("page")?.at === page.at) shelf.put("page", { ...page, fingerprints, madeAt });
 }
 
 const storeInTurn = (search) => (storing = storing.then(() => store(search)).catch(() => {}));
 
-/** `search` is the query of the Study page's address. */
-export async function keepForOffline(search) {
+// Every kept page has the rounds of all chapters and of each one, so only a rarer address needs its own.
+function ownPartOf(search) {
+  const query = new URLSearchParams(search);
+  if (query.getAll("chapter").length < 2 && !query.has("more")) query.delete("chapter");
+  return String(query) && `?${query}`;
+}
+
+async function isStillTrue(search, fingerprints) {
+  const page = shelf.get("page");
+  const copy = await caches.match(STUDY, { ignoreVary: true, cacheName: PRIVATE });
+  if (!page?.fingerprints || page.search !== search || !copy?.url.includes(`${STUDY}/kept`) || (await isMarkedOld())) return false;
+  return onlyOwnChanges(page.fingerprints, fingerprints, page.madeAt);
+}
+
+/** `search` is the query of the Study page's address. Given that page's fingerprints, a copy that is still true stays. */
+export async function keepForOffline(search, fingerprints) {
   if (!(await navigator.serviceWorker?.register(`${config.root}service-worker.js`).catch(() => null))) return;
   // Or a browser that is short of room, or Safari after a week, may clear grades that have not been sent.
   if (!shelf.get("page")) navigator.storage?.persist?.().catch(() => {});
-  await storeInTurn(search);
+  if (!fingerprints || !(await isStillTrue(ownPartOf(search), fingerprints))) await storeInTurn(ownPartOf(search));
 }
 
 /** On any other page of an account: a kept page that is out of date is fetched again, and another account's is erased. */
@@ -46,9 +65,8 @@ export async function renewKeptPage() {
   if (!(await globalThis.caches?.has(PRIVATE))) return;
   const page = shelf.get("page");
   if (!page) await forgetKeptPages();
-  const isOld = !page || shelf.get("changed") || Math.abs(Date.now() - page.at) > RENEW_AFTER_MS;
-  if (!isOld && !(await caches.match(LANGUAGE_SWITCHED))) return;
+  else if (Math.abs(Date.now() - page.at) < RENEW_AFTER_MS && !(await isMarkedOld())) return;
   const query = new URLSearchParams(page?.search);
   for (const name of ["lang", "more"]) query.delete(name);
-  await storeInTurn(`?${query}`);
+  await storeInTurn(ownPartOf(query));
 }

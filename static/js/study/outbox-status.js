@@ -1,6 +1,6 @@
 // Tells the student about changes that have not reached the server, and keeps signing out from losing them.
 import { actionOf, standingGrades, undoGrade } from "./actions.js";
-import { adopted } from "./guest.js";
+import { adoptedReviews, settleAdopted } from "./guest.js";
 import { pending } from "./journal.js";
 import { markKeptPageOld, renewKeptPage } from "./offline.js";
 import { events, flush, serverAnswers } from "./outbox.js";
@@ -25,19 +25,24 @@ function showCounts(state) {
 }
 
 events.addEventListener("change", ({ detail: state }) => {
-  for (const other of ["waiting", "signed-out", "unstored"]) notice(other).hidden = true;
+  for (const other of ["waiting", "no-room", "signed-out", "unstored"]) notice(other).hidden = true;
   if (state === "sent") notice("cannot-leave").hidden = true;
   else showCounts(state);
 });
 events.addEventListener("refused", ({ detail }) => show("refused", detail));
-events.addEventListener("delivered", markKeptPageOld);
+// The kept page has the Study page's cards already, and is renewed when they are done.
+const isStudyPage = Boolean(document.getElementById("study"));
+if (!isStudyPage) events.addEventListener("delivered", markKeptPageOld);
 document.addEventListener("submit", (event) => event.defaultPrevented || (event.target.method === "post" && markKeptPageOld()));
 
-if (adopted.length) show("adopted", adopted.length);
-notice("adopted").querySelector("button").addEventListener("click", async () => {
-  adopted.forEach(undoGrade);
+if (adoptedReviews().length) show("adopted", adoptedReviews().length);
+notice("adopted").addEventListener("click", async ({ target }) => {
+  if (!target.matches("button")) return;
+  const areOthers = target.value === "others";
+  if (areOthers) adoptedReviews().forEach(undoGrade);
+  settleAdopted();
   notice("adopted").hidden = true;
-  if (await flush()) location.reload();
+  if (areOthers && (await flush())) location.reload();
 });
 
 function stay(reason) {
@@ -48,10 +53,11 @@ function stay(reason) {
 async function leave(event) {
   event.preventDefault();
   notice("no-signal").hidden = true;
-  if (!(await flush())) return stay("cannot-leave");
+  // A full server may take nothing for days. What waits outlasts signing out, and nobody else is shown it.
+  if (!(await flush()) && notice("no-room").hidden) return stay("cannot-leave");
   if (!(await serverAnswers())) return stay("no-signal");
   event.target.submit();
 }
 for (const form of document.querySelectorAll("#sign-out, #delete-account")) form.addEventListener("submit", leave);
 
-flush().then(() => document.getElementById("study") || renewKeptPage());
+flush().then(() => isStudyPage || renewKeptPage());

@@ -6,6 +6,7 @@ import { config, meta, userId } from "../core/page.js";
 const TIMEOUT_MS = 15000;
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30000;
+const MOST_KEEPALIVE_BYTES = 32000; // browsers refuse such requests once they add up to 64 KiB
 
 let token = meta("csrf-token");
 let flushing = null;
@@ -14,7 +15,7 @@ let retry;
 let isBehind = false;
 
 /**
- * Fires "change" with the state: sent, waiting, unstored or signed-out; "caught-up" when it is sent once more;
+ * Fires "change" with the state: sent, waiting, no-room, unstored or signed-out; "caught-up" when it is sent once more;
  * and for each request "delivered" or "refused".
  */
 export const events = new EventTarget();
@@ -37,11 +38,12 @@ export const serverAnswers = () => call({ method: "GET", path: "session" }).then
 function call({ method, path, body }) {
   const patience = new AbortController();
   setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const text = body && JSON.stringify(body);
   return fetch(`${config.root}api/v1/${path}`, {
     method,
-    body: body && JSON.stringify(body),
+    body: text,
     headers: { "Content-Type": "application/json", "X-CSRFToken": token },
-    keepalive: true,
+    keepalive: new Blob([text]).size < MOST_KEEPALIVE_BYTES,
     signal: patience.signal,
   });
 }
@@ -70,7 +72,7 @@ async function deliver(key, request) {
     journal.drop(key);
     tell("refused", answer.error.message);
   } else {
-    return "waiting";
+    return reply.status === 507 ? "no-room" : "waiting";
   }
   return "sent";
 }
@@ -84,7 +86,7 @@ async function sendAll() {
     retry = setTimeout(flush, pause);
     pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
   }
-  if (state === "waiting" && journal.hasUnstored()) state = "unstored";
+  if (["waiting", "no-room"].includes(state) && journal.hasUnstored()) state = "unstored";
   tell("change", state);
   if (isBehind && state === "sent") tell("caught-up");
   isBehind = state !== "sent";

@@ -1,7 +1,8 @@
 // The Study page. The server chose and rendered its cards; this shows them in turn and takes the grades.
 import { giveGrade, gradeIn, recentActions, setSuspended, undoGrade } from "./actions.js";
 import { showChaptersOfAddress } from "./chapter-menu.js";
-import { now } from "./clock.js";
+import { now, renderedAt } from "./clock.js";
+import { onlyOwnChanges } from "./fingerprints.js";
 import "./guest.js";
 import { pending } from "./journal.js";
 import { typeset } from "../core/math.js";
@@ -15,12 +16,14 @@ import { chooseRound, progressOf } from "./round.js";
 
 const DOUBLE_TAP_MS = 300;
 const RETRY_MS = 5000;
+const TRUSTED_MS = 60000;
 
 const study = document.getElementById("study");
 const stage = document.getElementById("stage");
 const undoForm = document.getElementById("undo");
 const isPractice = "practice" in study.dataset;
 const rounds = JSON.parse(document.getElementById("rounds").textContent);
+const fingerprints = JSON.parse(document.getElementById("fingerprints").textContent);
 const round = isKeptPage ? chooseRound(rounds, showChaptersOfAddress(), now()) : rounds[0];
 const rendered = stage.querySelector(".asked");
 const cards = new Map([...study.querySelectorAll("[data-for]")].map(({ dataset, content }) => [dataset.for, content.firstElementChild]));
@@ -32,12 +35,14 @@ const earlierPractice = new Set(recentActions().map(({ review }) => review));
 
 let progress;
 let summaryRetry;
+let trustedUntil = renderedAt + TRUSTED_MS;
 let tappedAt = -Infinity;
 let showsServersSummary = !rendered && !isKeptPage;
 const answer = () => stage.querySelector(".reveal");
 const shownCard = () => stage.querySelector(".asked")?.dataset.card;
 const dayIsOver = () => round.end <= now();
 const promisedDays = (card, rating) => JSON.parse(cards.get(card).dataset.intervals)[rating - 1];
+const showsOwnIntervals = () => !isKeptPage && !dayIsOver() && !progress.touched.has(shownCard());
 const reload = () => location.replace(`${config.root}study${search}`);
 
 function countsHere({ kind, mode, review }) {
@@ -49,7 +54,7 @@ function showCard({ id, isNew }, revealed) {
   stage.replaceChildren(document.importNode(cards.get(id), true));
   stage.firstElementChild.dataset.card = id;
   if (!isNew) stage.querySelector(".badge.new")?.remove();
-  if (dayIsOver() || progress.touched.has(id)) showIntervals(stage.querySelector(".grades"));
+  if (!showsOwnIntervals()) showIntervals(stage.querySelector(".grades"));
   showNotes();
   answer().open = revealed;
 }
@@ -86,8 +91,12 @@ function keepPlace() {
   savePlace(shownCard() ? { card: shownCard(), revealed: answer().open, urgent } : null);
 }
 
-function renewIntervals() {
-  if (answer()?.open && !isPractice) renewPromises(stage.querySelector(".grades"));
+// The page's own intervals do for a while after the server has shown that no other device has been at work.
+async function renewIntervals() {
+  if (!answer()?.open || isPractice) return;
+  if (now() < trustedUntil && showsOwnIntervals()) return;
+  const reply = await renewPromises(stage.querySelector(".grades"));
+  if (reply) trustedUntil = onlyOwnChanges(fingerprints, reply.fingerprints, renderedAt) ? now() + TRUSTED_MS : 0;
 }
 
 async function showSummary() {
@@ -155,6 +164,7 @@ document.addEventListener("keydown", (event) => {
 // A tab left open overnight holds yesterday's cards. With no signal, the kept page has today's.
 const wasOverAtLoad = dayIsOver();
 onReturn(() => {
+  trustedUntil = 0;
   const canReload = navigator.onLine || navigator.serviceWorker?.controller;
   if (canReload && !wasOverAtLoad && dayIsOver() && !isPractice) reload();
   else renewIntervals();
@@ -167,4 +177,4 @@ const place = savedPlace();
 const mayResume = round.cards.every(({ id, urgent }) => !urgent || place?.urgent?.includes(id));
 if (openedEarly) show({ first: openedEarly, revealed: true });
 else show(mayResume && place ? { first: place.card, revealed: place.revealed } : {});
-if (!isPractice && !isKeptPage) keepForOffline(search);
+if (!isPractice && !isKeptPage) keepForOffline(search, fingerprints);

@@ -3,12 +3,14 @@ import { AGAIN } from "./actions.js";
 
 const sameChapters = (some, others) => String([...some].sort()) === String([...others].sort());
 
-/** Of the kept rounds, the one for this time and these chapters, or else that part of the round of all chapters. */
+/** Of the kept rounds, the one for this time and these chapters, or else their own rounds joined. */
 export function chooseRound(rounds, chapters, time) {
-  const own = rounds.filter((round) => sameChapters(round.chapters, chapters));
-  const days = own.length ? own : rounds.filter((round) => !round.chapters.length);
-  const round = days.filter(({ start }) => start <= time).pop() ?? days[0];
-  return own.length ? round : { ...round, cards: round.cards.filter(({ chapter }) => chapters.includes(chapter)) };
+  const day = rounds.filter(({ start }) => start <= time).pop() ?? rounds[0];
+  const roundOf = (wanted) => rounds.find((round) => round.start === day.start && sameChapters(round.chapters, wanted));
+  const unseen = new Set(rounds.flatMap(({ cards }) => cards.filter(({ isNew }) => isNew).map(({ id }) => id)));
+  if (roundOf(chapters)) return { ...roundOf(chapters), unseen };
+  const cards = chapters.flatMap((chapter) => roundOf([chapter]).cards).sort((a, b) => b.urgent - a.urgent || a.isNew - b.isNew);
+  return { ...roundOf([]), cards, unseen };
 }
 
 const takesBack = (action, step) =>
@@ -59,10 +61,12 @@ export function progressOf(round, actions, promisedDays) {
   const suspended = new Set(fresh.filter(({ review }) => !review).map(({ card }) => card));
   const revived = [...new Set(takenBack.map(({ card }) => card))];
 
-  let newLeft = round.newLeft ?? Infinity;
+  // The day's new cards are shared between the chapters.
+  const isFirstSight = (card) => round.unseen?.has(card) && !earlier.some((step) => step.card === card);
+  let newLeft = (round.newLeft ?? Infinity) - new Set(todays.map(({ card }) => card).filter(isFirstSight)).size;
   let answersLeft = (round.answersLeft ?? Infinity) + takenBack.length;
   let queue = afterEarlierDays(round.cards, earlier, promisedDays).filter(({ id }) => !revived.includes(id) && !suspended.has(id));
-  queue = [...revived.map((id) => ({ id, urgent: true })), ...queue.filter(({ isNew }) => !isNew || newLeft-- > 0)];
+  queue = [...revived.map((id) => ({ id, urgent: true })), ...queue];
   const urgent = () => queue.filter((card) => card.urgent).length;
 
   for (const { card, rating } of todays) {
@@ -73,7 +77,7 @@ export function progressOf(round, actions, promisedDays) {
       queue.splice(Math.max(Math.min(round.askAgainAfter, answersLeft - 1), urgent()), 0, { id: card });
     }
   }
-  queue = queue.filter(({ id }) => !suspended.has(id));
+  queue = queue.filter(({ id, isNew }) => !suspended.has(id) && (!isNew || newLeft-- > 0));
   return {
     queue: queue.slice(0, Math.max(answersLeft, urgent())),
     steps: steps.filter((step) => !earlier.includes(step)),

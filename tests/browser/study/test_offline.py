@@ -1,8 +1,10 @@
 import json
 import threading
+from pathlib import Path
 from uuid import uuid4
 
 from playwright.sync_api import expect
+from werkzeug import Response
 
 from tests.browser.keys import grade
 from tests.browser.study.pages import shown, until_kept
@@ -97,12 +99,69 @@ def test_after_one_chapter_the_others_are_still_kept(page, sign_up, signal):
     expect(page.locator(".scope summary")).to_contain_text("sky", ignore_case=True)
 
 
+def test_a_chapter_that_was_not_opened_has_its_own_cards_within_the_days_share(page, sign_up, signal, laptop):
+    sign_up(page)
+    laptop().submit("/settings", new_per_day=1, time_zone="UTC")
+    page.reload()
+    until_kept(page, lambda text: '"newLeft": 1,' in text)
+    signal(page, on=False)
+
+    page.goto("study?chapter=sky&chapter=orbits")
+    expect(page.locator("#left")).to_have_text("1")
+    page.goto("study?chapter=orbits")
+    shown(page, "kepler")
+    grade(page, 3)
+    page.goto("study")
+    expect(page.locator("h1")).to_have_text("That is all for now")
+
+
+def test_the_server_is_asked_again_only_after_a_change_made_elsewhere(page, sign_up, laptop):
+    until_kept(sign_up(page))
+    page.wait_for_load_state("networkidle")
+    asked = []
+    page.on("request", lambda request: "/study/" in request.url and "/static/" not in request.url and asked.append(1))
+
+    with page.expect_response("**/reviews"):
+        grade(page, 3)
+    for address in ("cards/kepler", "study?chapter=sky", "study"):
+        page.goto(address, wait_until="networkidle")
+    assert asked == []
+
+    laptop().api("PATCH", "marks/kepler", {"note": "from the laptop"})
+    page.reload()
+    until_kept(page, lambda text: "from the laptop" in text)
+
+
+def test_the_first_releases_worker_gives_way_and_its_files_go(page, sign_up, app, signal):
+    def first_release(environ, respond):
+        worker = Response((Path(__file__).parent / "first-release-worker.js").read_text(), mimetype="text/javascript")
+        return (worker if environ["PATH_INFO"] == "/service-worker.js" else answer)(environ, respond)
+
+    def files():
+        return [name for name in page.evaluate("caches.keys()") if ":files:" in name]
+
+    answer, app.wsgi_app = app.wsgi_app, first_release
+    until_kept(sign_up(page))
+    page.reload()
+    until_kept(page)
+    assert files() == ["statcards:/:files:first"]
+
+    app.wsgi_app = answer
+    page.evaluate("navigator.serviceWorker.ready.then((registration) => registration.update()).then(() => {})")
+    until_kept(page, lambda text: "study.kept" in text and "statcards:/:files:first" not in files())
+    signal(page, on=False)
+    page.reload()
+    grade(page, 3)
+    shown(page, "seasons")
+
+
 def test_undo_takes_back_the_last_thing_done_after_a_reload_with_no_signal(page, sign_up, signal, laptop):
     grade(sign_up(page), 3)
     page.keyboard.press("Space")
     with page.expect_response("**/marks/seasons"):
         page.get_by_role("button", name="Suspend").click()
     expect(page.locator("#suspension")).to_be_visible()
+    laptop().api("PATCH", "marks/kepler", {"note": "so that the kept page is renewed"})
     page.reload()
     until_kept(page, lambda text: '{"card": "seasons", "review": null}' in text)
     signal(page, on=False)
@@ -195,7 +254,7 @@ def test_signing_out_with_no_signal_says_so_and_erases_nothing(page, sign_up, si
 
     page.get_by_role("button", name="Sign out").click()
 
-    expect(page.get_by_text("you are still signed in")).to_be_visible()
+    expect(page.locator("[data-state=no-signal]")).to_be_visible()
     page.goto("study")
     shown(page, "moon-phases")
 

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.services.accounts import users
+from app.services.operations.storage_limits import StorageLimits
 from app.services.study import reviews
 from scripts.browser import PLAIN_HOST
 from tests.browser.study.pages import shown
@@ -99,7 +100,7 @@ def test_grades_that_fail_to_save_survive_a_reload_and_arrive_once(open_page, li
     answer(page, 3)
     answer(page, 4)
     expect(page.locator("[data-state=waiting]")).to_contain_text(
-        re.compile(r"to be sent later: grades:\s2\s*$"), use_inner_text=True
+        re.compile(r"to be sent later:\s+grades:\s2\s*$"), use_inner_text=True
     )
     page.reload()
     shown(page, "kepler")
@@ -117,7 +118,7 @@ def test_signing_out_waits_for_unsent_grades_and_then_leaves_nothing(page, sign_
     page.goto("settings", wait_until="networkidle")
 
     page.get_by_role("button", name="Sign out").click()
-    expect(page.get_by_text("Signing out now would lose grades")).to_be_visible()
+    expect(page.get_by_text("Some changes have not been sent")).to_be_visible()
     page.unroute(REVIEWS)
     page.get_by_role("button", name="Sign out").click()
 
@@ -233,13 +234,62 @@ def test_a_guests_answer_goes_to_the_first_account_once(page, sign_up, db, logge
     assert reviews.log_of(db, users.named(db, "other")) == []
 
 
-def test_the_buttons_know_what_another_device_has_done(page, sign_up, laptop):
+def test_the_buttons_know_what_another_device_has_done(page, sign_up, laptop, pass_time):
     sign_up(page)
-    laptop().grade("moon-phases", 4)
+    for card in ("moon-phases", "seasons"):
+        laptop().grade(card, 4)
+    pass_time(page, minutes=2)
 
-    page.keyboard.press("Space")
+    for _ in range(2):
+        page.keyboard.press("Space")
+        expect(page.locator(".grades small")).to_have_text(["today", "8 days", "8 days", "8 days"])
+        page.keyboard.press("3")
 
-    expect(page.locator(".grades small")).to_have_text(["today", "8 days", "8 days", "8 days"])
+
+def test_somebody_elses_answers_can_be_disowned_on_a_later_page(page, sign_up, logged):
+    page.goto("chapters/sky")
+    page.get_by_text("Show the answer").click()
+    page.get_by_role("button", name="Easy").click()
+    sign_up(page).goto("exam")
+
+    with page.expect_navigation():
+        page.get_by_role("button", name="They are not mine").click()
+
+    assert logged() == []
+    expect(page.get_by_text("are now yours")).to_be_hidden()
+
+
+def test_a_full_server_is_named_and_lets_the_student_sign_out_without_losing_a_grade(
+    page, sign_up, logged, monkeypatch
+):
+    sign_up(page)
+    with monkeypatch.context() as full:
+        full.setattr(StorageLimits, "_fits", lambda *_: False)
+        answer(page, 3)
+        expect(page.locator("[data-state=no-room]")).to_be_visible()
+        page.goto("settings", wait_until="networkidle")
+        page.get_by_role("button", name="Sign out").click()
+        page.get_by_role("link", name="Sign in").click()
+
+    page.fill("#username", "student")
+    page.fill("#password", PASSWORD)
+    with page.expect_response(REVIEWS):
+        page.press("#password", "Enter")
+    assert logged() == [("moon-phases", 3)]
+
+
+def test_the_longest_merged_note_is_sent(page, sign_up, laptop):
+    sign_up(page)
+    for letter in "абв":
+        laptop().api("PATCH", "marks/kepler", {"note": letter * 5000, "note_was": ""})
+    laptop().api("PATCH", "marks/kepler", {"note": "г" * 4000, "note_was": ""})
+    page.goto("cards/kepler", wait_until="networkidle")
+
+    with page.expect_response("**/marks/kepler") as sent:
+        page.get_by_role("textbox").press("Control+End")
+        page.keyboard.press("Backspace")
+
+    assert sent.value.json()["note"].count("г") == 3999
 
 
 def test_a_note_that_is_on_its_way_and_one_from_another_device_both_survive(page, sign_up, laptop):

@@ -193,7 +193,24 @@ def test_the_kept_page_has_the_cards_that_tomorrows_plan_will_ask(student, clock
     student.submit("/exam/plan", exam_date="2030-03-20", effort=5)
     for card, rating in zip(CARDS, (4, 2, 3), strict=True):
         student.grade(card, rating)
-    _, tomorrow = json.loads(re.search(r'id="rounds">(.*?)</script>', student.get("/study/kept").text)[1])
+    rounds = json.loads(re.search(r'id="rounds">(.*?)</script>', student.get("/study/kept").text)[1])
 
     clock.advance(days=1)
-    assert [card["id"] for card in tomorrow["cards"]] == queue(student) != CARDS
+    for kept, query in zip(rounds[3:], ("", "?chapter=sky", "?chapter=orbits"), strict=True):
+        assert [card["id"] for card in kept["cards"]] == queue(student, query) != CARDS
+
+
+def test_cards_that_are_rendered_once_for_all_hold_nothing_of_a_student_or_an_older_course(
+    student, signed_in, content, resync
+):
+    student.api("PATCH", "marks/seasons", {"note": "private"})
+    assert "private<" in student.get("/study").text
+    page = signed_in("other").get("/study").text
+    assert "private<" not in page
+    assert "csrf_token" not in "".join(re.findall(r"<template.*?</template>", page, re.DOTALL))
+
+    file = content / "2-orbits/kepler.md"
+    file.write_text(file.read_text() + "\nA new line.\n")
+    resync()
+    assert "A new line." in student.get("/study").text
+    assert "Show the answer" not in student.get("/study?lang=ru").text
