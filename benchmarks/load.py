@@ -80,7 +80,7 @@ def signed_up(port: int, count: int) -> list[Visitor]:
 async def keep_grading(
     student: Visitor, port: int, cards: list[str], goes_on: Callable[[], bool], pause: float, out: Outcome
 ) -> None:
-    """With a pause, it first asks for the card's intervals, as Study does when an answer is shown."""
+    """With a pause, it first asks for the card's intervals, which Study does about once a minute."""
     choose, headers = random.Random(), student.headers | JSON
     asking: list[asyncio.Future[Answer]] = []  # the page does not wait for them
     try:

@@ -40,6 +40,7 @@ class Lane:
 GRADES = Lane("grades", 3, 1000)
 FORMS = Lane("forms", 3, 1000)  # hashing a password is slow, and a class signs in together
 PAGES = Lane("pages", 2, 2000)
+KEPT_PAGES = Lane("kept pages", 1, 1000)  # for use offline, so nobody is waiting to read them
 FILES = Lane("files", 1, 2000)  # or a page that has come would stay blank until the whole class had theirs
 CALCULATIONS = Lane("calculations", 2, 500)
 BULK = Lane("bulk", 1, 500)  # one large table in memory at a time

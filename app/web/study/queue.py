@@ -13,7 +13,7 @@ from app.services.form_fields import Form
 from app.services.study import card_marks, daily_queue, reviews, rounds
 from app.services.study.fingerprints import fingerprints
 from app.services.study.progress import Progress
-from app.web.core.admission import GRADES, Lane, in_lane
+from app.web.core.admission import GRADES, KEPT_PAGES, in_lane
 from app.web.core.assets import static_version
 from app.web.core.context import card_or_404, course, db, now, site, user
 from app.web.core.forms import back, read_form, read_query
@@ -21,8 +21,6 @@ from app.web.core.repeated_forms import has_own_id
 from app.web.core.server_time import milliseconds
 from app.web.core.templating import interval
 from app.web.study.shared_cards import rendered_once
-
-KEPT_PAGES = Lane("kept pages", 1, 1000)  # nobody is waiting to read them
 
 bp = Blueprint("study", __name__, url_prefix="/study")
 bp.add_app_template_global(uuid4, "new_review_id")
