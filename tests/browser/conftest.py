@@ -9,8 +9,9 @@ from tests.fixtures import PASSWORD, skip_unless
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session: while Playwright runs, no other test can start an event loop."""
     skip_unless(find_chromium(), "Chromium on PATH for the browser tests")
     with sync_playwright() as playwright:
         yield launch(playwright)

@@ -99,9 +99,9 @@ def grade(student):
 
 
 def set_password(port, link):
-    student, path = Visitor(port), link.strip().removeprefix("https://school.example")
+    student, path = Visitor(port), link.partition("#")[0].removeprefix("https://school.example")
     token = re.findall(r'name="csrf_token" value="([^"]+)"', student.call("GET", path)[1])[0]
-    assert student.call("POST", path, form={"password": PASSWORD, "csrf_token": token})[0] == 303
+    assert student.call("POST", path, form={"link": link.strip(), "password": PASSWORD, "csrf_token": token})[0] == 303
     student.headers["X-CSRFToken"] = re.findall(r'"csrf_token":"([^"]+)"', student.call("GET", "/api/v1/session")[1])[0]
     return student
 

@@ -25,7 +25,7 @@ _LATEST_OF_A_DAY = (
     select(Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket, IS_VOIDED.label("voided"))
     .where(Review.user_id == bindparam("user"), Review.day == bindparam("day"), Review.mode == STUDY)
     .order_by(Review.at.desc(), Review.id.desc())
-    .limit(MOST_REVIEWS_OF_A_DAY)
+    .limit(bindparam("most"))
 )
 
 
@@ -124,4 +124,5 @@ def log_of(db: Database, user: User) -> list[Row]:
 def reviews_on(db: Database, user: User, day: date) -> list[Row]:
     """Oldest first, without practice, and with the undone ones marked `voided`."""
     with db.engine.connect() as connection:
-        return list(reversed(connection.execute(_LATEST_OF_A_DAY, {"user": user.id, "day": day}).all()))
+        latest = connection.execute(_LATEST_OF_A_DAY, {"user": user.id, "day": day, "most": MOST_REVIEWS_OF_A_DAY})
+        return list(latest)[::-1]
