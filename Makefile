@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
 INSTALL_LOWEST := $(BIN)/uv pip install --quiet --python $(LOWEST)
+QUICK_TEST_TOOLS := anki hypothesis mpmath odfpy pytest pytest-xdist statsmodels xlwt
 QUICK_TESTS := tests/course tests/db tests/scheduling tests/tables tests/hosting tests/cli/test_calc.py \
 	tests/web/accounts tests/web/api tests/web/reading tests/calculators/test_every_calculator.py tests/test_catalogues.py
 
@@ -18,7 +19,7 @@ test-lowest: .venv/.developing
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(INSTALL_LOWEST) --resolution lowest-direct --editable .
 	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable > $(LOWEST)/pins.txt
-	$(INSTALL_LOWEST) --constraints $(LOWEST)/pins.txt anki hypothesis mpmath openpyxl pytest pytest-xdist statsmodels
+	$(INSTALL_LOWEST) --constraints $(LOWEST)/pins.txt $(QUICK_TEST_TOOLS)
 	$(LOWEST)/bin/pytest -n auto -m "not postgres" $(QUICK_TESTS)
 
 lint: .venv/.developing
