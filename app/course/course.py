@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
+from typing import Any
 
 from app.course.chapter_ids import chapter_ids
+from app.course.checks import Check, declared_checks
 from app.course.data_files import DataFiles
 from app.course.document import Document, decode, parse_document
 from app.course.file_kinds import (
@@ -21,6 +23,7 @@ from app.course.file_kinds import (
     without_order,
 )
 from app.course.front_matter import CardFields, CourseFields, LessonFields, Preset, parse_front_matter
+from app.course.points import Point, key_of, list_items
 from app.course.render import Renderer
 from app.locale import Language
 from app.text import Text, authored
@@ -50,11 +53,15 @@ class Translated:
     def title_html(self, language: Language) -> str:
         return self.renderer.line(self.text(language).title, language, self.original.folder)
 
+    def line_html(self, source: str, language: Language) -> str:
+        """A point or an option: no paragraph around it."""
+        return self.renderer.line(source, self.language_for(language), self.original.folder)
+
     def body_html(self, language: Language) -> str:
         return self.html(self.text(language).body, language)
 
     def block(self, name: str, language: Language) -> str:
-        """The source of `hint`, `exercise`, `solution` or `correction`; empty if there is none."""
+        """The source of a block such as `gist` or `exercise`; empty if there is none."""
         return self.text(language).blocks.get(name) or self.original.blocks.get(name, "")
 
     def slips(self, language: Language) -> dict[str, str]:
@@ -71,6 +78,32 @@ class Card(Translated):
     preset: Preset | None
     exercise: dict | None
     correction: int
+    twins: tuple[str, ...]  # as this card names them; `Course.twins` has both sides
+
+    def points(self, language: Language) -> list[Point]:
+        return self._points[self.language_for(language)]
+
+    @cached_property
+    def _points(self) -> dict[Language, list[Point]]:
+        written = {language: list_items(self.block("points", language)) for language in self.editions}
+        original = next(iter(written.values()))
+        keys = list(map(key_of, original))
+        return {
+            language: list(map(Point, keys, texts if len(texts) == len(keys) else original))
+            for language, texts in written.items()
+        }
+
+    @cached_property
+    def checks(self) -> dict[str, Check]:
+        declared = declared_checks(self.original.front_matter.values.get("checks"))
+        return {name: self._check(name, dict(declared.get(name, {}))) for name in self.original.checks}
+
+    def _check(self, name: str, declared: dict[str, Any]) -> Check:
+        number, original = declared.pop("point", None), self.original.checks[name]
+        is_a_point = type(number) is int and 1 <= number <= len(next(iter(self._points.values())))
+        texts = {language: text.checks[name] for language, text in self.editions.items() if name in text.checks}
+        editions = {language: text for language, text in texts.items() if text.translates(original)}
+        return Check(name, declared, number - 1 if is_a_point else None, editions)
 
     @property
     def calculator(self) -> str | None:
@@ -114,6 +147,16 @@ class Course:
         """Each Markdown file by path, with the page, lesson or card that it is an edition of."""
         texts = (*self.pages.values(), *self.chapters.values(), *self.cards.values())
         return {document.path: (document, text) for text in texts for document in text.editions.values()}
+
+    @cached_property
+    def twins(self) -> dict[str, frozenset[str]]:
+        """For each card that has any, those whose answers give its own away."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for card in self.cards.values():
+            for twin in set(card.twins).intersection(self.cards) - {card.id}:
+                found[card.id].add(twin)
+                found[twin].add(card.id)
+        return {card_id: frozenset(others) for card_id, others in found.items()}
 
     @cached_property
     def has_exercises(self) -> bool:
@@ -197,6 +240,7 @@ def title_of(folder: str) -> str:
 
 def _card(editions: dict[Language, Document], renderer: Renderer, chapter: str) -> Card:
     fields = next(iter(editions.values())).front_matter.read(CardFields)
+    twins = tuple(map(str, fields.twins if isinstance(fields.twins, list) else filter(None, [fields.twins])))
     return Card(
-        editions, renderer, fields.id, fields.number, chapter, fields.preset, fields.exercise, fields.correction
+        editions, renderer, fields.id, fields.number, chapter, fields.preset, fields.exercise, fields.correction, twins
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
+from app.course.card_faults import check_card
 from app.course.course import Card, Chapter, Course, Translated
 from app.course.document import CACHED_DOCUMENTS, Document
 from app.course.faults import Fault, line_at
@@ -33,6 +34,8 @@ def check_course(course: Course, files: Files) -> Iterator[Fault]:
         yield from (link.fault for link in dead_links(document, text, course))
         if isinstance(text, Card | Chapter):
             yield from _check_fields(document, field_names(CardFields if isinstance(text, Card) else LessonFields))
+        if isinstance(text, Card):
+            yield from check_card(text, document, course)
         if document is not text.original:
             yield from _check_translation(document, text)
 
@@ -82,9 +85,7 @@ def _check_translation(translation: Document, text: Translated) -> Iterator[Faul
                 reason = Text("the formula `@tex` is not in @other")
                 message = reason(tex=" ".join(tex.split())[:60], other=there.path)
                 yield Fault(here.path, line_at(here.source, position), message, warning=True)
-    original = text.original
-    if missing := [
-        name for name in original.blocks | original.slips if name not in translation.blocks | translation.slips
-    ]:
+    wanted, given = ([*each.blocks, *each.slips, *each.checks] for each in (text.original, translation))
+    if missing := [name for name in wanted if name not in given]:
         reason = Text("blocks left untranslated: @names")
         yield Fault(translation.path, 1, reason(names=missing), warning=True)

@@ -5,12 +5,14 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from app.course.checks import CheckText, parse_check
 from app.course.faults import BrokenFile, line_at
 from app.course.formulas import prose_only
 from app.course.front_matter import FrontMatter, parse_front_matter
 from app.text import Text
 
-LIFTED_BLOCKS = ("hint", "exercise", "slip", "solution", "correction")
+SINGLE_BLOCKS = ("gist", "points", "cue", "sheet", "names", "hint", "exercise", "solution", "correction")
+LIFTED_BLOCKS = (*SINGLE_BLOCKS, "slip", "check")
 SHOWN_BLOCKS = ("details", "mistake")
 CACHED_DOCUMENTS = 10_000
 
@@ -26,8 +28,9 @@ class Document:
     source: str  # the whole file with its front matter blanked, so positions give true line numbers
     title: str
     body: str
-    blocks: dict[str, str]  # hint, exercise, solution, correction
+    blocks: dict[str, str]  # those of SINGLE_BLOCKS
     slips: dict[str, str]
+    checks: dict[str, CheckText]
 
     @property
     def folder(self) -> str:
@@ -60,7 +63,9 @@ def parse_document(path: str, content: bytes) -> Document:
     return Document(path, front_matter, source, heading[1], *_lift_blocks(path, source, heading.end()))
 
 
-def _lift_blocks(path: str, source: str, start: int) -> tuple[str, dict[str, str], dict[str, str]]:
+def _lift_blocks(
+    path: str, source: str, start: int
+) -> tuple[str, dict[str, str], dict[str, str], dict[str, CheckText]]:
     def fault(mark: re.Match[str], reason: Text) -> BrokenFile:
         known = SHOWN_BLOCKS + LIFTED_BLOCKS
         return BrokenFile(path, line_at(source, mark.start()), reason(name=mark[2] or "", fence=mark[1], known=known))
@@ -68,6 +73,7 @@ def _lift_blocks(path: str, source: str, start: int) -> tuple[str, dict[str, str
     body: list[str] = []
     blocks: dict[str, str] = {}
     slips: dict[str, str] = {}
+    checks: dict[str, CheckText] = {}
     opened: list[re.Match[str]] = []
     for mark in _BLOCK_MARK.finditer(prose_only(source), start):
         if mark[2]:
@@ -79,15 +85,20 @@ def _lift_blocks(path: str, source: str, start: int) -> tuple[str, dict[str, str
         elif not opened or opened[-1][1] != mark[1]:
             raise fault(mark, Text("`@fence` closes no block"))
         elif (opening := opened.pop())[2] in LIFTED_BLOCKS:
-            lifted, name = (slips, (opening[3] or "").strip()) if opening[2] == "slip" else (blocks, opening[2])
-            if not name or name in lifted:
+            kind, text = opening[2], source[opening.end() : mark.start()].strip()
+            name = kind if kind in SINGLE_BLOCKS else (opening[3] or "").strip()
+            lifted = slips if kind == "slip" else blocks
+            if not name or name in (checks if kind == "check" else lifted):
                 raise fault(opening, Text("block `@name` is repeated or unnamed"))
-            lifted[name] = source[opening.end() : mark.start()].strip()
+            if kind == "check":
+                checks[name] = parse_check(path, line_at(source, opening.start()), name, text)
+            else:
+                lifted[name] = text
             body.append(source[start : opening.start()].strip("\n"))
             start = mark.end()
     if opened:
         raise fault(opened[-1], _UNCLOSED)
-    return "\n\n".join(filter(None, [*body, source[start:].strip("\n")])), blocks, slips
+    return "\n\n".join(filter(None, [*body, source[start:].strip("\n")])), blocks, slips, checks
 
 
 _UNCLOSED = Text("block `@name` is not closed with `@fence` (a block inside another takes one more slash)")

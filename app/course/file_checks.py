@@ -7,6 +7,7 @@ from functools import lru_cache
 from math_core import LatexError
 
 from app.course.chapter_ids import as_chapter_id
+from app.course.checks import declared_checks
 from app.course.course import course_fields, renderer_for
 from app.course.document import CACHED_DOCUMENTS, Document, parse_document
 from app.course.faults import BrokenFile, Fault, line_at
@@ -61,6 +62,16 @@ def _check_structure(document: Document) -> Iterator[Fault]:
             if bool(given) != (name in document.blocks):
                 reason = Text("`@name:` in the front matter and a `/// @name` block go together")
                 yield Fault(path, front_matter.lines.get(name, 1), reason(name=name))
+        yield from _check_keys(document, declared_checks(fields.checks))
+
+
+def _check_keys(document: Document, declared: dict[str, dict[str, object]]) -> Iterator[Fault]:
+    """A check that has no answer in its text has it in the front matter."""
+    for name, check in document.checks.items():
+        needed = {"formula": "formula", "reading": "when"}.get(check.kind)
+        if needed and needed not in declared.get(name, {}):
+            reason = Text("the check `@name` needs an option marked `[x]`, or `@key:` in its entry under `checks:`")
+            yield Fault(document.path, check.line, reason(name=name, key=needed))
 
 
 def _check_formulas(document: Document, typesetter: Typesetter, katex_only: bool) -> Iterator[Fault]:

@@ -52,6 +52,8 @@ class CardFields(DocumentFields):
     number: Count | None = None
     preset: Preset | None = Field(default=None, alias="try")
     exercise: dict[str, Any] | None = None
+    checks: Any = None  # these two are checked apart: a stored card may hold another tool's, and must still load
+    twins: Any = None
     correction: Count = 0
     katex_only: bool = False
 

@@ -1,4 +1,4 @@
-"""What a lesson adds to Markdown: `::try` and `::card` lines, and `{{ }}` numbers taken from its calculators."""
+"""What a lesson adds to Markdown: `::try`, `::card` and `::teaches` lines, and `{{ }}` numbers from its calculators."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -16,6 +16,11 @@ _NUMBER = re.compile(r"\{\{ *+((?: *+[^{}|\n ])*+) *+(?:\| *+([1-9]) *+)?\}\}")
 class Embed:
     kind: str
     name: str
+
+    @property
+    def names(self) -> list[str]:
+        """`::teaches` may name several cards."""
+        return self.name.replace(",", " ").split()
 
 
 def find_embeds(source: str) -> Iterator[tuple[re.Match[str], Embed]]:

@@ -82,8 +82,12 @@ def _leads_somewhere(address: str) -> bool:
 
 def _dead_embeds(document: Document, chapter: Chapter, course: Course) -> Iterator[tuple[int, str, Text]]:
     for line, embed in find_embeds(document.source):
+        if embed.kind == "teaches":
+            absent = (name for name in embed.names if name not in course.cards)
+            yield from ((line.start(), name, _NO_CARD(name=name)) for name in absent)
+            continue
         if embed.kind not in ("try", "card"):
-            reason = Text("a lesson embeds with `::try name` or `::card id`")
+            reason = Text("such a line is `::try name`, `::card id` or `::teaches id`")
         elif embed.kind == "card" and embed.name not in course.cards:
             reason = _NO_CARD
         elif embed.kind == "try" and not course.preset(chapter, embed.name):

@@ -55,7 +55,9 @@ def weighted_words(passage: Passage) -> list[str]:
     for text in passage.editions.values():
         short, _, rest = text.body.partition("///")
         answer = readable_words(short)
-        words += readable_words(text.title) * QUESTION_WEIGHT + answer * SHORT_ANSWER_WEIGHT
+        asked = [*readable_words(text.title), *set(readable_words(text.blocks.get("names", "")))]
+        key_points = readable_words(f"{text.blocks.get('gist', '')} {text.blocks.get('points', '')}")
+        words += asked * QUESTION_WEIGHT + key_points + answer * SHORT_ANSWER_WEIGHT
         words += {*answer, *readable_words(f"///{rest}")}
     return words
 

@@ -22,6 +22,8 @@ from app.text import Text
 
 MISTAKE = Text("A common mistake")
 DETAILS = Text("More")
+WRONG = Text("Wrong:")
+RIGHT = Text("Right:")
 CACHED_TEXTS = 20_000
 URL_SCHEMES = {"http", "https", "mailto", "card"}
 
@@ -32,6 +34,8 @@ _TOKEN = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _TAG_OR_TOKEN = re.compile(rf'<(?:[^">]|"[^"]*")*>|([(«]?){_TOKEN.pattern}(-[^\W\d]+|[.,;:?!)»]*)')
 _OWN_ADDRESS = re.compile(r'(<(?:a|img) (?:[a-z]+="[^"]*" )*?(?:href|src)=")(card|figure):([^"]*)')
 _CARD_LINK = re.compile(r'<a (?:[a-z]+="[^"]*" )*?href="card:([^"]*)"(?: [a-z]+="[^"]*")*>(.*?)</a>', re.DOTALL)
+_MISTAKE_BOX = re.compile(r'<details class="mistake"(?:(?!</details>).)*+', re.DOTALL)
+_TICKED_ITEM = re.compile(r"<li>((?:\s*<p>)?)\[([ xXхХ]?)\] ")
 _ATTRIBUTES = {
     "a": {"href", "title"},
     "img": {"src", "alt", "title", "width", "height"},
@@ -93,6 +97,7 @@ class Renderer:
         text = PARAGRAPH.sub(lambda found: hide(found[0]) if paragraph_excess(found[0], brackets) else found[0], source)
         text = replace_less_than_signs(replace_formulas(text, hide), hide("<"))
         html = _sanitise(self._converted(text, language), folder)
+        html = _MISTAKE_BOX.sub(lambda box: _with_verdicts(box[0], language), html)
         html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
         return _CONTROL_CHARACTER.sub("", _TAG_OR_TOKEN.sub(restore, html))
 
@@ -107,12 +112,22 @@ class Renderer:
                 return f"<pre>{escape(text)}</pre>"
 
 
+def _with_verdicts(box: str, language: Language) -> str:
+    """In a mistake box, `- [ ]` opens the wrong sentence and `- [x]` the right one."""
+
+    def labelled(item: re.Match[str]) -> str:
+        name, label = ("right", RIGHT) if item[2].strip() else ("wrong", WRONG)
+        return f'<li class="{name}">{item[1]}<strong>{escape(label.say(language))}</strong> '
+
+    return _TICKED_ITEM.sub(labelled, box)
+
+
 def _new_markdown() -> Markdown:
     markdown = Markdown(
-        extensions=["tables", "sane_lists", "fenced_code", "pymdownx.blocks.details", "pymdownx.blocks.admonition"],
+        extensions=["tables", "sane_lists", "fenced_code", "pymdownx.blocks.details"],
         extension_configs={
             "tables": {"use_align_attribute": True},
-            "pymdownx.blocks.admonition": {"types": ["mistake"]},
+            "pymdownx.blocks.details": {"types": ["mistake"]},
         },
     )
     markdown.ESCAPED_CHARS.extend("$%")
@@ -131,7 +146,7 @@ def _sanitise(html: str, folder: str) -> str:
         html,
         attributes=_ATTRIBUTES,
         attribute_filter=checked,
-        allowed_classes={"div": {"admonition", "mistake"}, "p": {"admonition-title"}},
+        allowed_classes={"details": {"mistake"}},
         url_schemes=URL_SCHEMES,
         link_rel=None,
     )

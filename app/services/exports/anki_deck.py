@@ -35,7 +35,7 @@ NOTE_TYPE = genanki.Model(
         {"name": "Card", "qfmt": "<h2>{{Question}}</h2>", "afmt": '{{FrontSide}}<hr id="answer">{{Answer}}{{Links}}'}
     ],
     css=".card { max-width: 40em; margin: 1em auto; padding: 0 1em; font: 18px/1.5 system-ui; text-align: left; }"
-    " summary, .admonition-title { font-weight: bold; } img { max-width: 100%; } td, th { padding: 0 .5em; }"
+    " summary { font-weight: bold; } img { max-width: 100%; } td, th { padding: 0 .5em; }"
     " mjx-container[display], .scroll { overflow: auto hidden; }",
 )
 # Raise this on changing the note type. Anki then replaces its copy, and with it the student's own styling.

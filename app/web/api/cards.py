@@ -17,6 +17,8 @@ def cards() -> ResponseReturnValue:
             "number": card.number,
             "chapter": card.chapter,
             "question": card.text(g.language).title,
+            "gist": card.block("gist", g.language),
+            "points": [point.text for point in card.points(g.language)],
             "answer": card.text(g.language).body,
             "url": card_url(card.id),
             "calculator": card.calculator,
