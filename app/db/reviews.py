@@ -1,8 +1,8 @@
-"""The append-only review log, and the schedules derived from it."""
+"""The append-only logs of reviews and of checks, and the schedules derived from it."""
 
 from datetime import date, datetime
 
-from sqlalchemy import Index, exists, false
+from sqlalchemy import JSON, Index, exists, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.base import Base, CardId, UserId
@@ -26,10 +26,35 @@ class Review(Base):
     mode: Mapped[str]
     correction: Mapped[int]  # the card's revision as the student saw it
     missed_in_ticket: Mapped[bool] = mapped_column(server_default=false())
+    # Not the student's own grade, but the Again that follows from the `CheckAnswer` with this id.
+    failed_check: Mapped[bool] = mapped_column(server_default=false())
+    missed_points: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))  # their keys
+    seconds: Mapped[int | None]
+
+
+class CheckAnswer(Base):
+    __tablename__ = "check_answers"
+    __table_args__ = (
+        Index("ix_check_answers_day", "user_id", "day"),
+        Index("ix_check_answers_review", "user_id", "review_id"),
+    )
+
+    user_id: Mapped[UserId] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True)  # made by the client
+    card_id: Mapped[CardId]
+    name: Mapped[str]
+    correct: Mapped[bool]
+    chance: Mapped[float]  # of guessing it
+    option: Mapped[str | None]  # the key of the one chosen
+    reason: Mapped[str]  # why it was asked: spot, point, ticket, lesson or practice
+    review_id: Mapped[str | None]  # the grade that led to it
+    seconds: Mapped[int | None]
+    at: Mapped[datetime]
+    day: Mapped[date]
 
 
 class Void(Base):
-    """An undone review. It may arrive before the review that it names, so it has no foreign key to it."""
+    """An undone review or answer to a check. It may arrive before what it names, so it has no foreign key to it."""
 
     __tablename__ = "voids"
 
@@ -55,6 +80,8 @@ class Schedule(Base):
     lapses: Mapped[int]
     expected_lapses: Mapped[float]
     missed_in_ticket: Mapped[bool] = mapped_column(server_default=false())
+    failed_check: Mapped[bool] = mapped_column(server_default=false())
 
 
 IS_VOIDED = exists().where(Void.user_id == Review.user_id, Void.review_id == Review.id)
+CHECK_IS_VOIDED = exists().where(Void.user_id == CheckAnswer.user_id, Void.review_id == CheckAnswer.id)

@@ -17,6 +17,7 @@ class Answer(NamedTuple):
     rating: int
     correction: int = 0
     missed_in_ticket: bool = False
+    failed_check: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Memory:
     lapses: int = 0
     expected_lapses: float = 0.0
     missed_in_ticket: bool = False  # and not answered since
+    failed_check: bool = False  # likewise
 
     @property
     def failed(self) -> bool:
@@ -53,22 +55,23 @@ def after(memory: Memory | None, answer: Answer) -> Memory:
     if memory and day == memory.last_day and not memory.failed and answer.rating != AGAIN:
         # A second success in one day, in a lesson or on another device, says nothing new about next week.
         return replace(memory, correction=correction)
+    if memory and memory.failed and answer.failed_check:
+        # The card is known to be forgotten already, and must not lose its stability twice for that.
+        return replace(memory, missed_in_ticket=memory.missed_in_ticket or answer.missed_in_ticket, failed_check=True)
     card, _ = _SCHEDULER.review_card(_fsrs_card(memory), fsrs.Rating(answer.rating), _midnight(day))
     assert card.stability is not None and card.difficulty is not None
     due = day if answer.rating == AGAIN else card.due.date()
+    causes = answer.missed_in_ticket, answer.failed_check
     if memory is None:
-        return Memory(
-            card.stability, card.difficulty, day, day, due, correction, missed_in_ticket=answer.missed_in_ticket
-        )
-    later = day > memory.last_day
+        return Memory(card.stability, card.difficulty, day, day, due, correction, 0, 0, 0.0, *causes)
+    # Only the checks that fail come here, so they would bias the record.
+    later = day > memory.last_day and not answer.failed_check
     record = (
         memory.reviews + later,
         memory.lapses + (later and answer.rating == AGAIN),
-        memory.expected_lapses + 1 - memory.recall(day),
+        memory.expected_lapses + later * (1 - memory.recall(day)),
     )
-    return Memory(
-        card.stability, card.difficulty, memory.first_day, day, due, correction, *record, answer.missed_in_ticket
-    )
+    return Memory(card.stability, card.difficulty, memory.first_day, day, due, correction, *record, *causes)
 
 
 def replay(answers: Iterable[Answer]) -> Memory | None:

@@ -14,7 +14,7 @@ def fingerprints(day: Day, *also: object) -> dict[str, int]:
         EVERYTHING_ELSE: [day.start, day.upcoming_exam, user.new_per_day, user.numbered_only, *also]
     }
     for card_id, memory in day.memories.items():
-        parts[card_id] = [memory.stability, memory.due, memory.correction, memory.missed_in_ticket]
+        parts[card_id] = [memory.stability, memory.due, memory.correction, memory.missed_in_ticket, memory.failed_check]
     for card_id, mark in day.marks.items():
         parts.setdefault(card_id, []).extend([mark.suspended, mark.note])
     return {name: crc32(repr(values).encode()) for name, values in parts.items()}

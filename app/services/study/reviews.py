@@ -1,10 +1,10 @@
 """Writing to the review log. Each change commits together with the schedule that follows from it."""
 
 from datetime import UTC, date, datetime
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, literal, select
 
 from app.course.course import Course
@@ -12,7 +12,7 @@ from app.course.front_matter import CARD_ID, MAX_ID_LENGTH
 from app.db.accounts import User
 from app.db.base import UtcTime
 from app.db.database import Database
-from app.db.reviews import IS_VOIDED, STUDY, Review, Schedule, Void
+from app.db.reviews import CHECK_IS_VOIDED, IS_VOIDED, STUDY, CheckAnswer, Review, Schedule, Void
 from app.scheduling.days import credible_days, credible_time, study_day
 from app.scheduling.memory import AGAIN, EASY
 from app.services.study.card_records import require_card
@@ -20,6 +20,11 @@ from app.services.study.schedules import reschedule
 
 MOST_DAYS_OF_FAST_CLOCK = 2
 MOST_REVIEWS_OF_A_DAY = 2000  # that a page reads: four times the greatest effort
+MOST_SECONDS = 300  # a longer time on one card was a break
+MOST_POINTS = 20
+
+Key = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=MAX_ID_LENGTH)]
+Seconds = Annotated[int, Field(ge=0), AfterValidator(lambda seconds: min(seconds, MOST_SECONDS))]
 
 _LATEST_OF_A_DAY = (
     select(Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket, IS_VOIDED.label("voided"))
@@ -29,11 +34,18 @@ _LATEST_OF_A_DAY = (
 )
 
 
-class Grade(BaseModel):
+class Entry(BaseModel):
+    """What a grade and an answer to a check both have."""
+
     id: UUID
     card: str = Field(pattern=CARD_ID, max_length=MAX_ID_LENGTH)
-    rating: int = Field(ge=AGAIN, le=EASY)
     at: AwareDatetime | None = Field(default=None, gt=datetime(1900, 1, 1, tzinfo=UTC))
+    seconds: Seconds | None = None
+
+
+class Grade(Entry):
+    rating: int = Field(ge=AGAIN, le=EASY)
+    missed_points: list[Key] = Field(default_factory=list, max_length=MOST_POINTS)
     mode: Literal["study", "practice"] = "study"
     correction: int | None = Field(default=None, ge=0, le=1_000_000)
 
@@ -52,6 +64,7 @@ def append(
     grade: Grade,
     now: datetime,
     missed_in_ticket: bool = False,
+    failed_check: bool = False,
 ) -> None:
     """`record` inside the caller's transaction."""
     card = course.cards.get(grade.card)
@@ -69,6 +82,9 @@ def append(
         "mode": grade.mode,
         "correction": latest if grade.correction is None else min(grade.correction, latest),
         "missed_in_ticket": missed_in_ticket,
+        "failed_check": failed_check,
+        "missed_points": list(dict.fromkeys(grade.missed_points)) or None,
+        "seconds": grade.seconds,
     }
     connection.execute(db.insert_new(Review), row)
     memory = reschedule(db, connection, user, grade.card)
@@ -91,8 +107,17 @@ def _void_all(connection: Connection, user: User, now: datetime, *only: ColumnEl
     connection.execute(insert(Void).from_select(["user_id", "review_id", "at"], standing.where(*only)))
 
 
+def _void_checks(connection: Connection, user: User, now: datetime, *only: ColumnElement[bool]) -> None:
+    standing = select(CheckAnswer.user_id, CheckAnswer.id, literal(now, UtcTime))
+    standing = standing.where(CheckAnswer.user_id == user.id, ~CHECK_IS_VOIDED, *only)
+    connection.execute(insert(Void).from_select(["user_id", "review_id", "at"], standing))
+
+
 def undo(db: Database, user: User, review_id: UUID, now: datetime) -> str | None:
-    """Returns the review's card. The review need not have arrived: if it does later, it stays undone."""
+    """Of a review, with the checks that it led to, or of an answer to a check. Returns the review's card.
+
+    It need not have arrived: if it does later, it stays undone.
+    """
     with db.transaction(user.id) as connection:
         return void(db, connection, user, review_id, now)
 
@@ -100,6 +125,7 @@ def undo(db: Database, user: User, review_id: UUID, now: datetime) -> str | None
 def void(db: Database, connection: Connection, user: User, review_id: UUID, now: datetime) -> str | None:
     """`undo` inside the caller's transaction."""
     connection.execute(db.insert_new(Void), {"user_id": user.id, "review_id": str(review_id), "at": now})
+    _void_checks(connection, user, now, CheckAnswer.review_id == str(review_id))
     card_id = connection.scalar(select(Review.card_id).filter_by(user_id=user.id, id=str(review_id)))
     if card_id:
         reschedule(db, connection, user, card_id)
@@ -107,9 +133,10 @@ def void(db: Database, connection: Connection, user: User, review_id: UUID, now:
 
 
 def start_over(db: Database, user: User, now: datetime) -> None:
-    """Undoes every review. Deleting them would let a late retry bring one back."""
+    """Undoes every review and check. Deleting them would let a late retry bring one back."""
     with db.transaction(user.id) as connection:
         _void_all(connection, user, now)
+        _void_checks(connection, user, now)
         connection.execute(delete(Schedule).filter_by(user_id=user.id))
 
 
