@@ -1,12 +1,13 @@
 """The one rule that says what is asked today and when a card returns. Every page and message derives from it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum, auto
 
 from app.scheduling.memory import Answer, Memory, after
 from app.scheduling.queue import Queue, Sitting, daily_queue, planned_queue
+from app.scheduling.twins import Twins, apart, new_twins_last
 
 
 class Undated(StrEnum):
@@ -39,6 +40,7 @@ class Rule:
     plan: Plan | None = None
     answered: Sequence[str] = ()
     """The card of each of today's answers, oldest first."""
+    twins: Twins = field(default_factory=dict)
 
     def is_corrected(self, card: str) -> bool:
         return card in self.memories and self.memories[card].correction < self.corrections[card]
@@ -49,11 +51,15 @@ class Rule:
             return False
         return self.is_corrected(card) or self.memories[card].missed_in_ticket
 
+    def failed_its_check(self, card: str) -> bool:
+        """It is asked today, whatever the plan and the settings, but not first: its check has just been explained."""
+        return card not in self.suspended and card in self.memories and self.memories[card].failed_check
+
     def returns(self, card: str) -> date | Undated:
         """The first day on which `queue` has the card, if nothing changes."""
         if card in self.suspended:
             return Undated.SUSPENDED
-        if self.is_urgent(card):
+        if self.is_urgent(card) or self.failed_its_check(card):
             return self.today
         if self.plan and card in self.plan.cards:
             return Undated.PLANNED
@@ -68,16 +74,25 @@ class Rule:
         return replace(self, memories={card: memory}).returns(card)
 
     def queue(self, cards: Sequence[str], urgent_among: Collection[str], more: int = 0) -> Queue:
-        """The urgent cards, then today's share of `cards`, which `more` enlarges.
+        """The urgent cards, then today's share of `cards`, which `more` enlarges, then any other failed checks.
 
         The plan has no say in cards that are all outside it: those were asked for by name.
         """
         urgent = [card for card in urgent_among if self.is_urgent(card)]
         others = [card for card in cards if card not in self.suspended and card not in urgent]
-        sitting = Sitting(others, self.memories, self.today, self.answered)
+        sitting = Sitting(self._in_turn(others), self.memories, self.today, self.answered)
         if self.plan and any(card in self.plan.cards for card in cards):
             share = planned_queue(sitting, self.plan.days_left, self.plan.effort, more - len(urgent))
         else:
             share = daily_queue(sitting, self.new_per_day + more)
         answers_left = None if share.answers_left is None else share.answers_left + len(urgent)
-        return replace(share, cards=urgent + share.cards, answers_left=answers_left)
+        asked = {*urgent, *share.cards}
+        rest = share.cards + [card for card in urgent_among if self.failed_its_check(card) and card not in asked]
+        urgent = apart(urgent, self.twins, self.answered)
+        rest = apart(rest, self.twins, [*self.answered, *urgent])
+        return replace(share, cards=urgent + rest, answers_left=answers_left)
+
+    def _in_turn(self, cards: Sequence[str]) -> list[str]:
+        """The order in which unseen cards are started."""
+        due = [card for card in cards if card in self.memories and self.memories[card].due <= self.today]
+        return new_twins_last(cards, self.twins, self.memories, [*self.answered, *due])

@@ -112,6 +112,7 @@ class Day:
             if exam and self._examined
             else None,
             answered=[review.card_id for review in self.answers],
+            twins=self.course.twins,
         )
 
     @cached_property
