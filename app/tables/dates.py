@@ -84,15 +84,18 @@ class WrittenDate(NamedTuple):
     has_century: bool
 
 
-def parse_date(cell: str, day_first: bool = True) -> WrittenDate | None:
-    """A week, a month, a quarter or a year is its first day."""
+def written_parts(cell: str) -> re.Match[str] | None:
     if not SHORTEST <= len(cell) <= LONGEST:
         return None
     lowered = " ".join(cell.lower().split())
     if lowered[:1].isalpha():
         lowered = WEEKDAY.sub("", lowered)
-    found = next(filter(None, (pattern.fullmatch(lowered) for pattern in FORMATS)), None)
-    if not found:
+    return next(filter(None, (pattern.fullmatch(lowered) for pattern in FORMATS)), None)
+
+
+def parse_date(cell: str, day_first: bool = True) -> WrittenDate | None:
+    """A week, a month, a quarter or a year is its first day."""
+    if not (found := written_parts(cell)):
         return None
     parts = found.groupdict()
     if "one" in parts:

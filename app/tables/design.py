@@ -12,6 +12,7 @@ from app.problems import Refusal
 from app.tables.expression import Expression
 from app.tables.formulas import compute
 from app.tables.numbers import parse_number
+from app.tables.operations import CONDITIONS
 from app.tables.problems import first_few, quote
 from app.tables.table import Floats, Label, Rows, Table
 from app.text import Text, verbatim
@@ -96,7 +97,11 @@ class Design:
             )
             for name, code in regressor.levels
         ]
-        pieces += [worded(f"({part.text})" if part.operation in ("+", "-") else part.text) for part in regressor.parts]
+        loose = ("+", "-", *CONDITIONS)
+        pieces += [
+            worded(f"({part.text})" if (part.source or part).operation in loose else part.text)
+            for part in regressor.parts
+        ]
         template = "*".join(f"@{{p{index}}}" for index in range(len(pieces)))
         return verbatim(template)(**{f"p{index}": piece for index, piece in enumerate(pieces)})
 
@@ -139,7 +144,7 @@ def number_at(name: str, point: Mapping[str, float | str]) -> float:
 
 
 def value_at(part: Expression, point: Mapping[str, float | str]) -> float:
-    if part.looks_back or (part.text in point and not all(name in point for name in part.names)):
+    if part.needs_table or (part.text in point and not all(name in point for name in part.names)):
         return number_at(part.text, point)
     if not part.names:
         return float(part.evaluate({}))

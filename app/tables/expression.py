@@ -1,105 +1,37 @@
 """Column expressions such as `log(wage)` or `age^2`: a small grammar of our own, so nothing typed is executed."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import reduce
 
 import numpy as np
 
-from app.problems import OverLimit
+from app.problems import OverLimit, Problem
+from app.tables.expression_tree import Expression
 from app.tables.limits import LARGEST
 from app.tables.names import matching_name
+from app.tables.operations import AGGREGATES, COMPARISONS, FUNCTIONS, SHIFTS
 from app.tables.problems import BadExpression, UnknownColumn, quote
 from app.text import Text
 
+__all__ = ["Expression", "Parser", "parse"]
+
 LONGEST = 500
 DEEPEST = 30
-YEAR_DIGITS = 4
 
-Operation = Callable[..., Any]
-
-
-def absolute(value: Any) -> Any:
-    """Keeps the imaginary part, which complex-step derivatives rely on."""
-    return np.where(np.real(value) < 0, -value, value)
-
-
-def shifted(values: Any, steps: int) -> Any:
-    """Each row gets the value from `steps` rows above it."""
-    if np.ndim(values) == 0:
-        return values
-    kept = max(len(values) - steps, 0)
-    return np.concatenate([np.full(len(values) - kept, np.nan), values[:kept]])
-
-
-OPERATORS: dict[str, Operation] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
-FUNCTIONS: dict[str, Operation] = {
-    "log": np.log,
-    "log10": np.log10,
-    "exp": np.exp,
-    "sqrt": np.sqrt,
-    "sin": np.sin,
-    "cos": np.cos,
-    "arctan": np.arctan,
-    "abs": absolute,
-}
-OPERATIONS = OPERATORS | FUNCTIONS | {"negate": np.negative, "factor": np.positive}
-SHIFTS = ("lag", "diff")
-CALLABLE = (*FUNCTIONS, *SHIFTS, "factor")
+CALLABLE = (*FUNCTIONS, *SHIFTS, "factor", "if", *AGGREGATES)
+ARGUMENT_COUNTS = {"if": (3,), "min": (1, 2), "max": (1, 2)}
 SYNONYMS = {"ln": "log", "lg": "log10", "atan": "arctan", "**": "^", "−": "-", "–": "-", "×": "*", "·": "*"}
+SYNONYMS |= {"==": "=", "≠": "!=", "<>": "!=", "≤": "<=", "⩽": "<=", "=<": "<=", "≥": ">=", "⩾": ">=", "=>": ">="}
+SYNONYMS |= {"и": "and", "&": "and", "&&": "and", "или": "or", "|": "or", "||": "or", "не": "not", "если": "if"}
 SUPERSCRIPTS = {"²": 2.0, "³": 3.0}
 
 WORD = re.compile(r"[^\W\d²³][^\W²³]*")
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 COMMA_NUMBER = re.compile(r"[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-SIGN = re.compile(r"\*\*|\S")
+COMMA_FRACTION = re.compile(r"[0-9],0*[1-9]")
+SIGN = re.compile(r"\*\*|[=!<>]=|<>|=[<>]|&&|\|\||(?i:and|or|not|или|и|не)(?!\w)|\S")
 QUOTED = re.compile(r"`([^`]+)`")
-
-
-@dataclass(frozen=True, slots=True)
-class Expression:
-    """A tree. `operation` is "number", "name", a shift or a key of OPERATIONS; `text` is the part as typed."""
-
-    text: str
-    operation: str
-    # The text decides them, and comparing a long sum level by level would overflow the stack.
-    operands: tuple["Expression", ...] = field(default=(), compare=False)
-    number: float = 0.0
-    name: str = ""
-
-    def walk(self) -> Iterator["Expression"]:
-        yield self
-        for operand in self.operands:
-            yield from operand.walk()
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(part.name for part in self.walk() if part.operation == "name"))
-
-    @property
-    def looks_back(self) -> bool:
-        return any(part.operation in SHIFTS for part in self.walk())
-
-    def evaluate(self, variables: Mapping[str, Any], shift: Operation = shifted, check: Operation | None = None) -> Any:
-        """NaN or infinity where undefined, unless `check(part, operands, result)` raises at that step."""
-        if self.operation == "number":
-            return np.float64(self.number)
-        if self.operation == "name":
-            return np.asarray(variables[self.name]) * 1.0
-        operands = []
-        for operand in self.operands:  # A comprehension would double the depth of the stack.
-            operands.append(operand.evaluate(variables, shift, check))
-        with np.errstate(all="ignore"):
-            if self.operation in SHIFTS:
-                earlier = shift(operands[0], int(self.number))
-                operands.append(earlier)
-                result = earlier if self.operation == "lag" else operands[0] - earlier
-            else:
-                result = OPERATIONS[self.operation](*operands)
-        if check:
-            check(self, operands, result)
-        return result
 
 
 def parse(text: str, names: Iterable[str], allow_unknown: bool = False) -> Expression:
@@ -107,22 +39,7 @@ def parse(text: str, names: Iterable[str], allow_unknown: bool = False) -> Expre
     known = list(names)
     if name := column_named(text, known, any_case=not allow_unknown):
         return Expression(name, "name", name=name)
-    if len(text) > LONGEST:
-        raise OverLimit(what=Text("Characters in an expression"), found=len(text), limit=LONGEST)
     return Parser(text.strip(), known, allow_unknown).whole()
-
-
-def parse_term(text: str, names: Iterable[str]) -> Expression:
-    """An expression that must be about the table: `2014` or `2024-02-01` is a column's name, not arithmetic."""
-    known = list(names)
-    expression = parse(text, known)
-    for part in expression.walk():
-        if part.operation == "number" and len(part.text) >= YEAR_DIGITS and part.text in known:
-            reason = Text("@number is also a column; write `@number` for the column, or @number.0 for the number")
-            raise BadExpression(text=quote(text), reason=reason(number=part.text))
-    if not expression.names:
-        raise UnknownColumn.among(text, known)
-    return expression
 
 
 def column_named(typed: str, names: list[str], any_case: bool) -> str | None:
@@ -135,17 +52,52 @@ def column_named(typed: str, names: list[str], any_case: bool) -> str | None:
 class Parser:
     """Recursive descent straight over the text, because a column's name may hold any character."""
 
+    functions: tuple[str, ...] = CALLABLE
+
     def __init__(self, text: str, names: list[str], allow_unknown: bool) -> None:
+        if len(text) > LONGEST:
+            raise OverLimit(what=Text("Characters in an expression"), found=len(text), limit=LONGEST)
         self.text, self.names, self.allow_unknown = text, names, allow_unknown
         self.at = 0
         self.depth = 0
         self.comma_is_decimal = True
+        # A call's arguments are read in two ways, which would double the work with each level of calls.
+        self.calls: dict[int, tuple[list[Expression], int] | Problem] = {}
 
     def whole(self) -> Expression:
-        expression = self.sum()
+        expression = self.either()
         if self.peek():
             raise self.unexpected()
         return expression
+
+    def either(self) -> Expression:
+        return self.chain(("or",), self.both)
+
+    def both(self) -> Expression:
+        return self.chain(("and",), self.denied)
+
+    def denied(self) -> Expression:
+        starts, start = [], self.at
+        while self.sign_here() == "not" and self.column_here() is None:
+            starts.append(start)
+            self.accept("not")
+            start = self.at
+        return reduce(lambda inner, at: self.node(at, "not", inner), reversed(starts), self.comparison())
+
+    def comparison(self) -> Expression:
+        """`1 < x < 5` is two comparisons, as in mathematics."""
+        first = start = self.at
+        result = left = self.compared(None)
+        while sign := self.accept(*COMPARISONS):
+            next_start, right = self.at, self.compared(left)
+            link = self.node(start, sign, left, right)
+            result = link if start == first else self.node(first, "and", result, link)
+            start, left = next_start, right
+        return result
+
+    def compared(self, left: Expression | None) -> Expression:
+        """One side of a comparison, or all that there is."""
+        return self.sum()
 
     def sum(self) -> Expression:
         return self.chain(("+", "-"), self.product)
@@ -202,9 +154,13 @@ class Parser:
 
     def call(self, start: int, word: str) -> Expression:
         function = SYNONYMS.get(word.lower(), word.lower())
-        if function not in CALLABLE:
+        if function not in self.functions:
             reason = Text("there is no function “@word”; there are @known")
-            raise self.fault(reason(word=quote(word), known=CALLABLE))
+            raise self.fault(reason(word=quote(word), known=self.functions))
+        if function in ARGUMENT_COUNTS:
+            arguments = self.arguments(function)
+            of_two = {"min": "minimum", "max": "maximum"}
+            return self.node(start, of_two[function] if len(arguments) == 2 else function, *arguments)
         argument = self.enclosed(comma_is_decimal=function not in SHIFTS)
         steps = "1"
         if function in SHIFTS and self.accept(",", ";"):
@@ -214,9 +170,49 @@ class Parser:
         self.close()
         return self.node(start, function, argument, number=float(steps))
 
+    def arguments(self, function: str) -> list[Expression]:
+        start = self.at
+        if start not in self.calls:
+            try:
+                self.calls[start] = self.only_reading(function)
+            except Problem as problem:
+                self.calls[start] = problem
+        if isinstance(found := self.calls[start], Problem):
+            raise found
+        arguments, self.at = found
+        return arguments
+
+    def only_reading(self, function: str) -> tuple[list[Expression], int]:
+        """A comma between digits parts two arguments or is a decimal mark, whichever gives the right number."""
+        start, state = self.at, (self.depth, self.comma_is_decimal)
+        readings, faults = {}, []
+        for comma_is_decimal in (True, False):
+            self.at, (self.depth, self.comma_is_decimal) = start, state
+            try:
+                arguments, marks = [self.enclosed(comma_is_decimal)], set()
+                while mark := self.accept(",", ";"):
+                    marks.add(mark)
+                    arguments.append(self.enclosed(comma_is_decimal))
+                self.close()
+            except Problem as problem:
+                faults.append(problem)
+                continue
+            if len(arguments) in ARGUMENT_COUNTS[function] and (comma_is_decimal or ";" not in marks):
+                readings[len(arguments)] = arguments, self.at
+        self.depth, self.comma_is_decimal = state
+        if len(readings) > 1 and COMMA_FRACTION.search(self.text, start, readings[2][1]):
+            raise self.fault(Text("a comma may be a decimal mark here; write 0.5 for a number, or ; between two"))
+        if readings:
+            return readings[max(readings)]
+        if len(faults) == 2:
+            raise faults[0]
+        if function == "if":
+            raise self.fault(Text("write if(condition; value; other value), with three parts"))
+        raise self.fault(Text("@function takes one column, or two values with ; between them")(function=function))
+
     def enclosed(self, comma_is_decimal: bool) -> Expression:
         outer, self.comma_is_decimal = self.comma_is_decimal, comma_is_decimal
-        inner = self.sum()
+        inner = self.either()
         self.comma_is_decimal = outer
         return inner
 
@@ -227,7 +223,7 @@ class Parser:
     def variable(self, typed: str) -> Expression:
         name = typed if self.allow_unknown else matching_name(typed, self.names)
         if name is None:
-            plain = not re.search(r"[-+*/^()`]", self.text)
+            plain = not re.search(r"[-+*/^()`=<>≠≤≥]", self.text)
             raise UnknownColumn.among(self.text if plain else typed, self.names)
         return Expression(name, "name", name=name)
 
@@ -241,7 +237,7 @@ class Parser:
             if not (name := column_named(typed, self.names, any_case=not self.allow_unknown)):
                 continue
             inside_word = re.fullmatch(r"[^\W²³]{2}", name[-1] + rest[:1])
-            called = SYNONYMS.get(name.lower(), name.lower()) in CALLABLE and rest.lstrip().startswith("(")
+            called = SYNONYMS.get(name.lower(), name.lower()) in self.functions and rest.lstrip().startswith("(")
             if not (inside_word or called or NUMBER.fullmatch(name.lstrip("-"))):
                 return name
         return None
@@ -252,12 +248,14 @@ class Parser:
         found = SIGN.match(self.text, self.at)
         return found[0] if found else ""
 
+    def sign_here(self) -> str:
+        typed = self.peek().lower()
+        return SYNONYMS.get(typed, typed)
+
     def accept(self, *signs: str) -> str:
-        typed = self.peek()
-        sign = SYNONYMS.get(typed, typed)
-        if sign not in signs:
+        if (sign := self.sign_here()) not in signs:
             return ""
-        self.at += len(typed)
+        self.at = len(self.peek()) + self.at
         return sign
 
     def take(self, pattern: re.Pattern[str]) -> str:
@@ -267,6 +265,9 @@ class Parser:
         return found[0] if found else ""
 
     def node(self, start: int, operation: str, *operands: Expression, number: float = 0.0) -> Expression:
+        if operation in ("and", "or") and (bare := [each for each in operands if each.operation in ("number", "word")]):
+            reason = Text("“@part” is not a condition; write each comparison in full, as in x = 1 or x = 2")
+            raise self.fault(reason(part=quote(bare[0].text)))
         return Expression(self.text[start : self.at].strip(), operation, operands, number)
 
     def fault(self, reason: Text) -> BadExpression:

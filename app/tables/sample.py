@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from app.problems import OverLimit, Refusal
+from app.tables.binding import bound_term
 from app.tables.design import Design, Groups, Term, regressors_of
-from app.tables.expression import Expression, parse_term
+from app.tables.expression import Expression
 from app.tables.formulas import compute
 from app.tables.problems import GapInSeries, first_few
 from app.tables.structure.decision import panel_of
@@ -36,6 +37,7 @@ class Sample:
         panel: bool = False,
     ) -> None:
         self.table = table
+        self.parsed: dict[str, Expression] = {}
         self.computed: dict[Expression, Floats] = {}
         parts = [self.expression(text) for text in numbers]
         names = list(groups)
@@ -77,7 +79,9 @@ class Sample:
         return len(self.rows)
 
     def expression(self, text: str) -> Expression:
-        return parse_term(text, self.table.names)
+        if text not in self.parsed:
+            self.parsed[text] = bound_term(text, self.table)
+        return self.parsed[text]
 
     def term(self, text: str) -> Term:
         return Term.of(self.expression(text), self.table)

@@ -91,8 +91,10 @@ class Nonlinear(Calculator[NonlinearInputs]):
         except Problem as problem:
             problem.field = "model"
             raise
-        if formula.looks_back:
-            message = Text("The model cannot use lag or diff. Put the lagged values in a column of their own.")
+        if formula.needs_table:
+            message = Text(
+                "The model cannot use lag, diff or a column's statistic. Put such values in a column of their own."
+            )
             raise Refusal(message, "model")
         return formula
 

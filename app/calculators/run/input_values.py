@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 from app.calculators.framework.inputs import LONGEST_LIST, LONGEST_WORDS, UNNAMED, Control
 from app.locale import Language, decimal_mark
 from app.problems import OverLimit, Problem, Refusal
-from app.tables.expression import parse_term
 from app.tables.names import matching_name
 from app.tables.numbers import parse_number
+from app.tables.terms import parse_term
 from app.text import Text
 from app.validation import NOT_A_NUMBER, input_refusal
 

@@ -9,12 +9,13 @@ import numpy as np
 from app.stats.arrays import Matrix, Vector
 from app.stats.binary.effects import Derivatives
 from app.tables.design import Design, Regressor
-from app.tables.expression import OPERATIONS, SHIFTS, Expression, Operation
+from app.tables.expression import Expression
+from app.tables.operations import CONDITIONS, OPERATIONS, SHIFTS, Operation
 from app.tables.sample import Sample
 from app.text import Text
 
 Variable = str | tuple[str, int]
-"""A column of the table, a lag or a difference, as it is written; or one category of a column."""
+"""A column of the table, a lag, a difference or a condition, as it is written; or one category of a column."""
 
 COMPLEX_STEP = 1e-30
 
@@ -91,14 +92,14 @@ class Variables:
     def _evaluate(self, part: Expression) -> Vector | float:
         if _is_variable(part):
             return self.values[_written(part)]
-        if part.operation == "number":
-            return part.number
+        if not part.operands:
+            return float(part.evaluate({}))
         operation: Operation = OPERATIONS[part.operation]
         return operation(*map(self._evaluate, part.operands))
 
 
 def _is_variable(part: Expression) -> bool:
-    return part.operation in ("name", *SHIFTS)
+    return part.operation in ("name", *SHIFTS, *CONDITIONS) or np.ndim(part.value) > 0
 
 
 def _written(part: Expression) -> str:

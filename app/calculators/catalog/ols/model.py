@@ -80,7 +80,7 @@ class Model(LinearModel[OlsInputs]):
         if len(variables) != 1:
             message = Text("Name each value, as in a = 1; b = 2. The model uses: @known.")
             raise Refusal(message(known=variables), "at")
-        lagged = {part.text for each in self.design.regressors for part in each.parts if part.looks_back}
+        lagged = {part.text for each in self.design.regressors for part in each.parts if part.needs_table}
         return {min(lagged, default=variables[0]): at[UNNAMED]}
 
     def coded(self, matrix: Matrix) -> Matrix:

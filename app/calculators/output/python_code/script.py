@@ -6,7 +6,8 @@ from textwrap import dedent
 
 from app.problems import Problem
 from app.tables.design import Design, Groups
-from app.tables.expression import SHIFTS, Expression, parse
+from app.tables.expression import Expression, parse
+from app.tables.operations import SHIFTS
 from app.tables.sample import Sample
 from app.tables.table import Table
 from app.tables.writer import csv_cell, write_csv
