@@ -15,6 +15,7 @@ addEventListener("install", (event) => {
 });
 
 addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("message", (event) => event.waitUntil(clients.claim()));
 
 // A kept page needs the files of its own release, so those go only once it has been replaced.
 async function activate() {
@@ -25,7 +26,7 @@ async function activate() {
     const cache = await caches.open(PRIVATE);
     const reply = await fetch(`${STUDY}/kept${new URL(copy.url).search}`);
     if (!reply.ok) return;
-    await (reply.redirected ? caches.delete(PRIVATE) : cache.put(STUDY, reply));
+    await (reply.redirected ? caches.delete(PRIVATE) : navigator.locks.request(PRIVATE, () => cache.put(STUDY, reply)));
   }
   await Promise.all(old.map((name) => caches.delete(name)));
 }

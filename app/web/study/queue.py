@@ -50,11 +50,12 @@ def summary() -> str:
 @bp.get("/kept")
 @in_lane(KEPT_PAGES)
 @login_required
-def kept() -> str:
+def kept() -> ResponseReturnValue:
     """What the service worker shows in the place of `page`. It is fetched unseen, so it leaves messages for later."""
     to_keep = rounds.rounds_to_keep(db(), course(), user(), read_query(rounds.Selection), now())
     addresses = dict.fromkeys(("this_page", "page_to_return_to"), lambda: url_for(".page"))
-    return _render("study/page.html", to_keep, kept=True, get_flashed_messages=list, **addresses)
+    copy = _render("study/page.html", to_keep, kept=True, get_flashed_messages=list, **addresses)
+    return copy, {"Statcards-Copy": uuid4().hex}  # by which a device tells one copy from another
 
 
 @bp.get("/cards/<card_id>")

@@ -14,18 +14,27 @@ let storing = Promise.resolve();
 export const markKeptPageOld = () => shelf.get("page") && shelf.put("changed", Date.now());
 const isMarkedOld = async () => Boolean(shelf.get("changed") || (await caches.match(LANGUAGE_SWITCHED)));
 
+const keptCopy = () => caches.match(STUDY, { ignoreVary: true, cacheName: PRIVATE });
+const idOf = (copy) => copy?.headers.get("Statcards-Copy");
+
+// Replies can overtake each other, so one is known to be newer only than the copy that was there when it was asked for.
+const replaceCopy = (cache, replacedId, reply) =>
+  navigator.locks.request(PRIVATE, async () => idOf(await keptCopy()) === replacedId && cache.put(STUDY, reply).then(() => true));
+
 // The cache is opened first, so that a reply which comes after signing out has nowhere to stay.
 async function store(search) {
   const cache = await caches.open(PRIVATE);
   const changed = shelf.get("changed");
+  const [replacedId, wasSwitched] = [idOf(await keptCopy()), await cache.match(LANGUAGE_SWITCHED)];
   const reply = await fetch(`${STUDY}/kept${search}`);
   if (!reply.ok || reply.redirected) return;
   const html = await reply.clone().text();
   const images = html.matchAll(/<img [^>]*?src="([^"]+)"/g);
-  await cache.put(STUDY, reply);
-  await cache.delete(LANGUAGE_SWITCHED);
+  const isStored = await replaceCopy(cache, replacedId, reply);
   if (!(await caches.has(PRIVATE))) return;
-  const page = { search, at: Date.now() };
+  if (!isStored) return store(search);
+  if (wasSwitched) await cache.delete(LANGUAGE_SWITCHED);
+  const page = { search, at: Date.now(), id: idOf(reply) };
   shelf.put("page", page);
   if (shelf.get("changed") === changed) shelf.remove("changed");
   const figures = [...new Set([...images].map(([, address]) => address))].filter((address) => address.startsWith(config.root));
@@ -33,7 +42,7 @@ async function store(search) {
   // Only a whole copy may be taken as still true: the student can leave before the figures have come.
   const fingerprints = JSON.parse(html.match(/id="fingerprints">([^<]*)/)[1]);
   const madeAt = Number(html.match(/"rendered-at" content="(\d+)"/)[1]);
-  if (shelf.get("page")?.at === page.at) shelf.put("page", { ...page, fingerprints, madeAt });
+  if (shelf.get("page")?.id === page.id) shelf.put("page", { ...page, fingerprints, madeAt });
 }
 
 const storeInTurn = (search) => (storing = storing.then(() => store(search)).catch(() => {}));
@@ -47,14 +56,16 @@ function ownPartOf(search) {
 
 async function isStillTrue(search, fingerprints) {
   const page = shelf.get("page");
-  const copy = await caches.match(STUDY, { ignoreVary: true, cacheName: PRIVATE });
-  if (!page?.fingerprints || page.search !== search || !copy?.url.includes(`${STUDY}/kept`) || (await isMarkedOld())) return false;
+  const describesCopy = page?.id && page.id === idOf(await keptCopy());
+  if (!describesCopy || !page.fingerprints || page.search !== search || (await isMarkedOld())) return false;
   return onlyOwnChanges(page.fingerprints, fingerprints, page.madeAt);
 }
 
 /** `search` is the query of the Study page's address. Given that page's fingerprints, a copy that is still true stays. */
 export async function keepForOffline(search, fingerprints) {
   if (!(await navigator.serviceWorker?.register(`${config.root}service-worker.js`).catch(() => null))) return;
+  // A worker that starts takes over the open pages, but not one that is still on its way.
+  navigator.serviceWorker.ready.then(({ active }) => navigator.serviceWorker.controller || active.postMessage("claim"));
   // Or a browser that is short of room, or Safari after a week, may clear grades that have not been sent.
   if (!shelf.get("page")) navigator.storage?.persist?.().catch(() => {});
   if (!fingerprints || !(await isStillTrue(ownPartOf(search), fingerprints))) await storeInTurn(ownPartOf(search));
