@@ -24,13 +24,20 @@ def calculation_inputs(course: Course, path: str) -> Inputs:
 def _card_inputs(course: Course, card: Card, document: Document) -> Inputs:
     preset = card.preset if document is card.original else None
     wording = document.blocks.get("exercise")
-    if preset is None and not wording:
+    drawn = {name: check for name, check in card.checks.items() if name in document.checks and not check.works_offline}
+    if preset is None and not wording and not drawn:
         return {}
     inputs: Inputs = {} if preset is None else _data_read(course, preset)
     if wording and card.exercise:
         inputs |= _exercise_data(course, card.exercise)
-    declared = (preset, card.exercise, card.original.slips)
-    worded = (wording, document.slips)
+    for check in drawn.values():
+        inputs |= _exercise_data(course, check.declared) if check.kind == "reading" else {}
+    declared = (preset, card.exercise, card.original.slips, [check.declared for check in drawn.values()])
+    worded = (
+        wording,
+        document.slips,
+        [(document.checks[name].prompt, document.checks[name].options) for name in drawn],
+    )
     if document is card.original:
         return inputs | {document.path: (declared, worded)}
     return inputs | {card.original.path: declared, document.path: worded}

@@ -1,12 +1,12 @@
 """The pieces of a course that a search can find: its cards, and the paragraphs of its lessons."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.course.course import Card, Chapter
 from app.course.formulas import replace_formulas
+from app.course.greek import GREEK
 from app.course.lessons import replace_numbers, split_lesson
 from app.course.word_forms import words_of
 from app.locale import Language
@@ -18,10 +18,6 @@ OMITTED = "[…]"  # in place of a lesson's number, which would take running its
 # An address stops at the next bracket, or a text of `](` alone would be read to its end from each of them.
 _MARKUP = re.compile(r"\]\([^()\n]*\)|\\([a-zA-Z]+)|^ */{3,} *\w*", re.MULTILINE)
 _NAMED_FUNCTION = re.compile("ln|log|exp|det|min|max|cov|var|corr|se|rank|tr|sign|logit")
-_GREEK = {
-    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
-    for letter in "αβγδεζηθικλμνξπρστυφχψω"
-}
 _HEADING = re.compile(r"^##+ +(.*)", re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^ */{3,}.*$|^ *(?:[-*]|\d+\.) ", re.MULTILINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!]) (?=[A-ZА-ЯЁ])")
@@ -70,7 +66,7 @@ def readable_words(source: str) -> list[str]:
 
 def _as_read(markup: re.Match[str]) -> str:
     command = markup[1] or ""
-    if letter := _GREEK.get(command.removeprefix("var").lower()):
+    if letter := GREEK.get(command.removeprefix("var").lower()):
         return f" {letter}"
     return f" {command} " if _NAMED_FUNCTION.fullmatch(command) else " "
 

@@ -1,9 +1,9 @@
-"""Drawing an exercise's numbers until they make a sound problem."""
+"""Drawing numbers until they make a sound problem."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from app.calculators.run.request import CalculationRequest
 from app.charts import Chart
 from app.practice.expressions import evaluate, find_value
 from app.practice.marking import EXACT_DIGITS, AnswerKey, Key
-from app.practice.specification import PLACEHOLDER, Draw, Spec
+from app.practice.specification import MOST_ROWS, PLACEHOLDER, Calculated, Draw, Drawn, Spec
 from app.problems import Problem, Refusal
 from app.tables.options import Roles
 from app.tables.table import Table
@@ -24,13 +24,21 @@ from app.text import Text
 
 ATTEMPTS = 500
 LARGEST_KEY = 1e12
+UNEQUAL_COLUMNS = Text("draw: the columns differ in length.")
+
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
-class Exercise:
-    spec: Spec
+class Drawing:
     drawn: dict[str, Any]
-    values: dict[str, Any]
+    values: dict[str, Any]  # what a calculator made of them
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise(Drawing):
+    spec: Spec
     key: AnswerKey
     solution: list[Outcome]
 
@@ -39,28 +47,49 @@ def pose(spec: Spec, wording: str, seed: int, data_sets: DataSets, attempts: int
     """Draws until the answer is defined, the conditions hold and no slip could pass for the answer."""
     rng = np.random.default_rng(seed)
     quoted = set(PLACEHOLDER.findall(wording)) - {"table"}
+    return first_sound(lambda: _attempt(spec, quoted, rng, data_sets), attempts)
+
+
+def first_sound(attempt: Callable[[], Result], attempts: int) -> Result:
     last: Problem | None = None
     for _ in range(attempts):
         try:
-            return _attempt(spec, quoted, rng, data_sets)
+            return attempt()
         except Problem as problem:
             last = problem
     message = Text("No draw gives a sound problem. @reason")
     raise Refusal(message(reason=last.message if last else ""))
 
 
-def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: DataSets) -> Exercise:
+def draw_numbers(spec: Drawn, rng: np.random.Generator) -> dict[str, Any]:
     drawn: dict[str, Any] = {}
     for name, draw in spec.draw.items():
-        drawn[name] = _drawn(draw, drawn, rng)
-        drawn_columns(drawn)  # before a later draw combines columns of different lengths
+        try:
+            drawn[name] = _drawn(draw, drawn, rng)
+        except ValueError:  # numpy's, for arrays that do not broadcast
+            raise Refusal(UNEQUAL_COLUMNS) from None
+    return drawn
+
+
+def calculate(spec: Calculated, rng: np.random.Generator, data_sets: DataSets) -> tuple[Drawing, Report]:
+    drawn = draw_numbers(spec, rng)
     report = Calculation.of(_request(spec, drawn), data_sets).report()
-    values = report.values
+    drawing = Drawing(drawn, report.values)
+    require(spec.where, drawing)
+    return drawing, report
+
+
+def require(conditions: list[str], drawing: Drawing) -> None:
+    for condition in conditions:
+        if not holds(condition, drawing):
+            raise Refusal(Text("“@condition” does not hold.")(condition=condition))
+
+
+def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: DataSets) -> Exercise:
+    drawing, report = calculate(spec, rng, data_sets)
+    drawn, values = drawing.drawn, drawing.values
     shown = {path: find_value(path, drawn, values) for path in quoted}
     rounded = [value for path, value in shown.items() if path not in drawn and isinstance(value, float)]
-    for condition in spec.where:
-        if not _holds(condition, drawn, values):
-            raise Refusal(Text("“@condition” does not hold.")(condition=condition))
 
     def key_of(expression: str) -> Key:
         exact = evaluate(expression, drawn, values)
@@ -75,22 +104,18 @@ def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: 
     slips = {name: key_of(expression) for name, expression in spec.slips.items()}
     key = AnswerKey(right, slips, spec.decimals, spec.unit)
     key.require_apart()
-    return Exercise(spec, drawn, {"answer": right.exact} | values, key, _solution(report, spec.solution))
+    return Exercise(drawn, {"answer": right.exact} | values, spec, key, sections(report, spec.solution))
 
 
-def _holds(condition: str, drawn: Mapping[str, Any], values: Mapping[str, Any]) -> bool:
-    if "<" in condition:
-        smaller, _, larger = condition.partition("<")
-    else:
-        larger, _, smaller = condition.partition(">")
-    return bool(np.all(evaluate(smaller, drawn, values) < evaluate(larger, drawn, values)))
+def holds(condition: str, drawing: Drawing) -> bool:
+    return bool(np.all(evaluate(condition, drawing.drawn, drawing.values) == 1))
 
 
-def _solution(report: Report, names: list[str]) -> list[Outcome]:
+def sections(report: Report, names: list[str]) -> list[Outcome]:
     outcomes = {outcome.section.name: outcome for outcome in report.outcomes}
     for name in names:
         if name not in outcomes:
-            message = Text("solution: there is no “@name”. There are: @known.")
+            message = Text("There is no section “@name”. There are: @known.")
             raise Refusal(message(name=name, known=list(outcomes)))
         if problem := outcomes[name].problem:
             raise problem
@@ -106,10 +131,11 @@ def _drawn(draw: Draw | list[Any] | float | str, earlier: dict[str, Any], rng: n
     if not isinstance(draw, Draw):
         return draw
     size = len(draw.one_of) or np.floor((draw.high - draw.low) / draw.step + 1e-9) + 1
-    fewest = (draw.count or 1) if draw.distinct else 1
+    count = _count(draw.count, earlier) if isinstance(draw.count, str) else draw.count
+    fewest = (count or 1) if draw.distinct else 1
     if not fewest <= size < 1e12:
         raise Refusal(Text("draw: the range holds too few or too many values."))
-    picks = rng.choice(int(size), draw.count, replace=not draw.distinct)
+    picks = rng.choice(int(size), count, replace=not draw.distinct)
     chosen = np.asarray(draw.one_of)[picks] if draw.one_of else draw.low + draw.step * np.asarray(picks)
     if chosen.dtype.kind == "f":
         added = evaluate(draw.plus, earlier, {}) if draw.plus else 0
@@ -117,14 +143,20 @@ def _drawn(draw: Draw | list[Any] | float | str, earlier: dict[str, Any], rng: n
     return (np.sort(chosen) if draw.sorted and chosen.ndim else chosen).tolist()
 
 
+def _count(name: str, earlier: Mapping[str, Any]) -> int:
+    if earlier.get(name) not in range(1, MOST_ROWS + 1):
+        raise Refusal(Text("draw: `count` is a whole number up to @most, or an earlier draw of one.")(most=MOST_ROWS))
+    return int(earlier[name])
+
+
 def drawn_columns(drawn: Mapping[str, Any]) -> dict[str, list[Any]]:
     columns = {name: value for name, value in drawn.items() if isinstance(value, list)}
     if len({len(cells) for cells in columns.values()}) > 1:
-        raise Refusal(Text("draw: the columns differ in length."))
+        raise Refusal(UNEQUAL_COLUMNS)
     return columns
 
 
-def _request(spec: Spec, drawn: dict[str, Any]) -> CalculationRequest:
+def _request(spec: Calculated, drawn: dict[str, Any]) -> CalculationRequest:
     def resolved(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: resolved(item) for key, item in value.items()}

@@ -13,6 +13,7 @@ from app.tables.expression import parse
 from app.tables.numbers import parse_number
 from app.text import DIGITS, Text, format_number
 
+KEYWORDS = ("pi", "and", "or", "not")
 PATH = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.-?\w+)*(?![\w.]*\s*\()")
 
 
@@ -35,7 +36,7 @@ def evaluate(
     variables: dict[str, np.ndarray] = {}
 
     def variable(found: re.Match[str]) -> str:
-        if found[0] == "pi":
+        if found[0] in KEYWORDS and found[0] not in drawn:
             return found[0]
         value = find_value(found[0], drawn, values)
         if isinstance(value, float) and any(math.isclose(value, quoted) for quoted in rounded):

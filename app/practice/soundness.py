@@ -28,8 +28,13 @@ def check_exercise(
         filled = "\n\n".join(fill(exercise, text, "en") for text in (wording, last_step, *slips.values()))
     except Problem as problem:
         return [problem.message]
-    if unfilled := re.search(r"\{\{.*?\}\}", prose_only(filled)):
-        message = Text("“@text” is not filled in: write one name with a space on each side.")
-        return [message(text=unfilled[0])]
+    if reason := unfilled_placeholder(filled):
+        return [reason]
     unmatched = Text("The slip “@name” needs both its value in `slips` and a `/// slip` block.")
     return [unmatched(name=name) for name in sorted(set(spec.slips) ^ set(slips))]
+
+
+def unfilled_placeholder(filled: str) -> Text | None:
+    unfilled = re.search(r"\{\{.*?\}\}", prose_only(filled))
+    reason = Text("“@text” is not filled in: write one name with a space on each side.")
+    return reason(text=unfilled[0]) if unfilled else None

@@ -1,4 +1,4 @@
-"""An exercise's text with its numbers put in."""
+"""The text of an exercise or a check with its numbers put in."""
 
 import re
 from collections.abc import Mapping
@@ -7,22 +7,22 @@ from typing import Any
 from app.calculators.framework.notation import to_tex
 from app.course.formulas import prose_only
 from app.locale import Language, list_separator
-from app.practice.drawing import Exercise, drawn_columns
+from app.practice.drawing import Drawing, drawn_columns
 from app.practice.expressions import find_value
 from app.practice.marking import EXACT_DIGITS
 from app.practice.specification import PLACEHOLDER
 from app.text import DIGITS, format_number
 
 
-def fill(exercise: Exercise, wording: str, language: Language) -> str:
+def fill(drawing: Drawing, wording: str, language: Language) -> str:
     """Markdown with the numbers put in, as TeX inside formulas."""
     prose = prose_only(wording)
 
     def written(placeholder: re.Match[str]) -> str:
         if (path := placeholder[1]) == "table":
-            return _table(drawn_columns(exercise.drawn), language)
-        value = find_value(path, exercise.drawn, exercise.values)
-        digits = EXACT_DIGITS if path in exercise.drawn else DIGITS
+            return _table(drawn_columns(drawing.drawn), language)
+        value = find_value(path, drawing.drawn, drawing.values)
+        digits = EXACT_DIGITS if path in drawing.drawn else DIGITS
         in_formula = prose[placeholder.start()] == " "
         return to_tex(value, language, digits) if in_formula else _listed(value, language, digits)
 

@@ -41,6 +41,8 @@ BLUEPRINTS = [
     "study.exam",
     "study.card_marks",
     "study.exercises",
+    "study.checks",
+    "api.checks",
     "study.tickets",
     "reading.search",
     "reading.exports",

@@ -1,4 +1,4 @@
-"""Faults that show only when calculators are run: presets, exercises, a lesson's numbers, data sets."""
+"""Faults that show only when calculators are run: presets, exercises, checks, a lesson's numbers, data sets."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from app.course.document import Document
 from app.course.faults import Fault, line_at
 from app.course.file_kinds import Kind, kind_of
 from app.course.lessons import find_numbers
+from app.practice.checks.soundness import check_check
 from app.practice.soundness import check_exercise
 from app.problems import Problem
 from app.services.content.lessons import lesson_number
@@ -63,6 +64,12 @@ def _check_card(course: Course, card: Card, document: Document) -> Iterator[Faul
         slips, last_step = card.original.slips | document.slips, document.blocks.get("solution", "")
         for reason in check_exercise(card.exercise, wording, slips, data_sets, last_step):
             yield Fault(document.path, line, reason)
+    for check in card.checks.values():
+        for language, text in check.editions.items():
+            # A formula's declaration is the original's alone; a reading's numbers go into each translation.
+            if card.editions[language] is document and (check.kind == "reading" or document is card.original):
+                for reason in check_check(course, card, check, language):
+                    yield Fault(document.path, lines.get(f"checks.{check.name}", text.line), reason)
 
 
 def _check_lesson(course: Course, chapter: Chapter, document: Document) -> Iterator[Fault]:
