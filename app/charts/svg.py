@@ -70,10 +70,10 @@ def figure(chart: Chart, language: Language) -> str:
     )
 
 
-def document(chart: Chart, language: Language, warning: Text | None = None) -> str:
+def document(chart: Chart, language: Language, warning: Text | None = None, titled: bool = True) -> str:
     """A standalone file with its title and legend, in plain SVG 1.1 with no style sheet."""
     drawing = _draw(chart, language, is_file=True)
-    title = textwrap.wrap(say(chart.title, language), 48)
+    title = textwrap.wrap(say(chart.title, language), 48) if titled else []
     title += textwrap.wrap(say(warning, language), 48) if warning else []
     top = 14 * len(title) + 8
     words = [text(WIDTH / 2, 14 * row + 15, line, ' font-weight="bold"') for row, line in enumerate(title)]

@@ -2,10 +2,15 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from app.locale import LANGUAGES, Language
+
+if TYPE_CHECKING:
+    from app.calculators.run.calculation import Calculation, Report
+    from app.calculators.run.datasets import Source
 
 
 @click.command("calc")
@@ -13,7 +18,10 @@ from app.locale import LANGUAGES, Language
 @click.argument("arguments", nargs=-1, metavar="[FILE] [KEY=VALUE]...")
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer instead of a report.")
 @click.option("--lang", "language", type=click.Choice(LANGUAGES), default="en", help="The report's language.")
-def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Language) -> None:
+@click.option(
+    "--docx", type=click.Path(dir_okay=False, path_type=Path), help="Write the report to this Word file instead."
+)
+def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Language, docx: Path | None) -> None:
     """Run a calculator on FILE (CSV, Excel, ODS, Stata or SPSS; - for standard input), or on its own example.
 
     Lists are comma-separated: statcards calc ols wages.csv y=wage x=schooling,age
@@ -23,6 +31,7 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
     from app.calculators.run import datasets, registry
     from app.calculators.run.calculation import Calculation
     from app.calculators.run.parsing import parse_request
+    from app.calculators.run.source import source_of
     from app.cli._environment import load_settings
     from app.course.file_kinds import DATA_FOLDER
     from app.problems import Problem
@@ -34,14 +43,27 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
             if control.kind == "numbers" and isinstance(listed, str) and ";" not in listed:
                 fields[key] = listed.replace(",", ";")
         data_sets = datasets.in_folder(load_settings().content_dir / DATA_FOLDER)
-        report = Calculation.of(parse_request(name, fields), data_sets).report()
+        request = parse_request(name, fields)
+        source = source_of(request, data_sets)
+        calculation = Calculation(request, source.table)
+        report = calculation.report()
+        if docx:
+            _write_document(docx, calculation, source, report, language)
     except Problem as problem:
         place = f"{problem.field}: " if problem.field else ""
         raise click.ClickException(place + plain(problem.message, language)) from None
     if as_json:
         click.echo(json.dumps(report.as_json(language), ensure_ascii=False))
-    else:
+    elif not docx:
         click.echo("\n".join(terminal.lines(report, language)))
+
+
+def _write_document(
+    path: Path, calculation: "Calculation", source: "Source", report: "Report", language: Language
+) -> None:
+    from app.calculators.writeup.document import of_calculation
+
+    path.write_bytes(of_calculation(calculation, source, report.outcomes, language))
 
 
 def _fields(arguments: tuple[str, ...]) -> dict[str, str | bytes]:

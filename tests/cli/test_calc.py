@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from app.cli import main
+from tests.documents import Document
 
 
 def calc(*arguments, **options):
@@ -40,3 +41,16 @@ def test_a_question_with_no_answer_exits_with_its_reason(arguments, named):
 
     assert printed.exit_code == 1
     assert named in printed.output
+
+
+def test_docx_holds_the_calculation_in_the_chosen_language(tmp_path):
+    file = tmp_path / "work.docx"
+
+    printed = calc("ols", "-", "y=y", "x=a", "--lang", "ru", "--docx", file, input="y,a\n1,0\n4,1\n4,2\n7,3\n")
+
+    document = Document(file.read_bytes())
+    assert (printed.exit_code, printed.output) == (0, "")
+    assert document.paragraphs("Title") == ["Линейная регрессия"]
+    assert any(row[:2] == ["a", "1,8"] for table in document.tables for row in table)
+    assert sum("Строк в таблице: 4" in line for line in document.paragraphs()) == 1
+    assert document.file.inline_shapes

@@ -13,6 +13,11 @@ from app.text import DIGITS, UNDEFINED, Slots, Text, format_number, say
 
 MOST_TERMS = 8
 MOST_MATRIX_SIDE = 7
+MACROS = {name: rf"{{\operatorname{{{name}}}}}" for name in ("cov", "var", "corr", "se", "rank", "tr", "sign")} | {
+    "abs": r"\left\lvert #1\right\rvert",
+    "norm": r"\left\lVert #1\right\rVert",
+}
+"""The commands that calculators' formulas use besides TeX's own."""
 _SLOT = re.compile(r"@(?:\{(\w+)\}|([a-zA-Z]\w*))", re.ASCII)
 _FOLLOWS_OPERATOR = re.compile(r"(?:[-+\d]|\\cdot|\\times|\\pm|\\mp)\s*$")
 _PLAIN_NUMBER = str.maketrans({"−": "-", ",": "{,}", "\u202f": r"\,", "∞": r"\infty", UNDEFINED: r"\text{—}"})

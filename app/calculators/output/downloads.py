@@ -8,10 +8,10 @@ from numbers import Real
 from app.calculators.framework import Col, Grid, Numbers, Values
 from app.calculators.framework.blocks import Label
 from app.calculators.framework.calculator import Outcome
-from app.calculators.output import python_code
+from app.calculators.output import python_code, word
 from app.calculators.output.formula_text import as_plain_line
 from app.calculators.output.markup import Writer
-from app.charts import Chart, svg
+from app.charts import Chart, png, svg
 from app.problems import OverLimit, Refusal
 from app.tables.table import Table
 from app.tables.writer import write_csv, write_xlsx
@@ -25,6 +25,8 @@ FIGURES = Text("Main figures")
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,11}")
 MEDIA_TYPES = {
     "csv": "text/csv",
+    "png": "image/png",
+    "docx": word.MEDIA_TYPE,
     "svg": "image/svg+xml",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
@@ -37,6 +39,11 @@ class Item:
     name: str
     title: object
     block: Grid | Chart
+
+    @property
+    def names(self) -> list[str]:
+        """A chart also comes as a picture."""
+        return [self.name.replace(".svg", ".png"), self.name] if isinstance(self.block, Chart) else [self.name]
 
 
 def items(outcomes: Sequence[Outcome]) -> Iterator[Item]:
@@ -64,7 +71,9 @@ class Downloads:
             return write_csv(self.data_rows(), language)
         if name == "results.xlsx":
             return self.workbook()
-        block = next((item.block for item in items(self.shown) if item.name == name), None)
+        block = next((item.block for item in items(self.shown) if name in item.names), None)
+        if isinstance(block, Chart) and name.endswith(".png"):
+            return png.picture(block, language, MOVED if self.moved else None)
         if isinstance(block, Chart):
             return svg.document(block, language, MOVED if self.moved else None).encode()
         if isinstance(block, Grid):

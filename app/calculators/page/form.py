@@ -1,7 +1,7 @@
 """A calculator's inputs as the fields of a form."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,9 @@ from app.text import Text
 
 MOST_CATEGORIES = 30
 MOST_EXPRESSIONS = 50
+YES, NO = Text("yes"), Text("no")
+
+Statement = tuple[Text, list[Text | str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +72,15 @@ def fields(
         inputs = own if name in own.controls() else of_generator
         made.append(Field(name, control, values, options, control.when is None or bool(control.when(inputs))))
     return made
+
+
+def stated(fields: Iterable[Field]) -> Iterator[Statement]:
+    for each in fields:
+        if each.visible and any(each.values):
+            captions, values = dict(each.options), each.values
+            if each.control.kind == "flag":
+                captions, values = {"true": YES, "false": NO}, [each.value]
+            yield each.control.title, [captions.get(value, value) for value in values if value]
 
 
 def same_value(name: str, control: Control, one: object, other: object, column_names: Sequence[str]) -> bool:

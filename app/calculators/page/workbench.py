@@ -52,7 +52,8 @@ class Workbench:
         self.unreadable = self.own_table
         try:
             self._read(sent, data_sets)
-            self._calculator = Calculation(self.request, self.source.table).calculator
+            self.calculation = Calculation(self.request, self.source.table)
+            self._calculator = self.calculation.calculator
             self._compute(opened)
         except Problem as problem:
             self.problem = problem

@@ -10,6 +10,7 @@ from werkzeug.datastructures import MultiDict
 from app.calculators.output.downloads import MEDIA_TYPES, Downloads
 from app.calculators.run import registry
 from app.calculators.run.parsing import parse_read_options
+from app.calculators.writeup.document import of_calculation
 from app.course.course import Chapter
 from app.services.content.lessons import lesson_bench
 from app.tables.limits import MOST_BYTES
@@ -73,8 +74,12 @@ def download(name: str, file: str) -> Response:
     view = view_of(name, request.form)
     if view.bench.problem:
         raise view.bench.problem
-    moved = {(move.row, move.name): move.before for move in view.bench.moves}
-    content = Downloads(view.bench.source.table, view.bench.shown, view.write, moved).file(file)
+    bench = view.bench
+    if file == "results.docx":
+        content = of_calculation(bench.calculation, bench.source, bench.shown, g.language)
+    else:
+        moved = {(move.row, move.name): move.before for move in bench.moves}
+        content = Downloads(bench.source.table, bench.shown, view.write, moved).file(file)
     return send_file(BytesIO(content), MEDIA_TYPES[file.rpartition(".")[2]], as_attachment=True, download_name=file)
 
 

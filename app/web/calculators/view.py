@@ -1,6 +1,6 @@
 """What the calculator's templates are given: a workbench, and how this page arranges and addresses it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -13,7 +13,7 @@ from app.calculators.framework import Calculator, Note
 from app.calculators.framework.calculator import Outcome
 from app.calculators.output import downloads
 from app.calculators.output.markup import Writer
-from app.calculators.page.form import Field, same_value
+from app.calculators.page.form import Field, Statement, same_value, stated
 from app.calculators.page.preview import CHOICES, ENCODINGS, Preview
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import datasets, registry
@@ -30,26 +30,14 @@ from app.web.calculators.upload import RefusedFile, Upload
 from app.web.core.context import course
 
 MOST_SUGGESTED = 20
-YES, NO = Text("yes"), Text("no")
 SKIP_LINES, AS_TEXT = Text("Lines to skip at the top"), Text("Read as categories")
 SEE_FIELD = Text("No result yet: see the note beside the marked field.")
 SEE_TABLE = Text("No result yet: see the note under your table.")
 READING_FIELDS = (*CHOICES, "skip_lines")
 
-Statement = tuple[Text, list[Text | str]]
-
 
 def writer() -> Writer:
     return Writer(course().renderer.typesetter, g.language)
-
-
-def _stated(fields: Iterable[Field]) -> Iterator[Statement]:
-    for each in fields:
-        if each.visible and any(each.values):
-            captions, values = dict(each.options), each.values
-            if each.control.kind == "flag":
-                captions, values = {"true": YES, "false": NO}, [each.value]
-            yield each.control.title, [captions.get(value, value) for value in values if value]
 
 
 @dataclass
@@ -235,8 +223,8 @@ class View:
     def stated_inputs(self) -> Iterator[Statement]:
         """For a report: the main inputs, and any other that is not at its default."""
         changed = [name for name, _ in self.bench.changes()]
-        stated = {*changed, *self.bench.start.inputs, *self.bench.docked, "alpha"}
-        return _stated(field for field in self.bench.fields if field.name in stated)
+        named = {*changed, *self.bench.start.inputs, *self.bench.docked, "alpha"}
+        return stated(field for field in self.bench.fields if field.name in named)
 
     @property
     def folded_inputs(self) -> Iterator[Statement]:
@@ -249,7 +237,7 @@ class View:
                 return field.name in changed
             return not same_value(field.name, field.control, field.values, model.default(field.name), names)
 
-        return _stated(field for field in self.bench.fields if field not in self.docked_fields and is_set(field))
+        return stated(field for field in self.bench.fields if field not in self.docked_fields and is_set(field))
 
     @property
     def stated_reading(self) -> Iterator[Statement]:

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+from io import BytesIO
 
 import numpy as np
 import openpyxl
 import pytest
 import statsmodels.api as sm
+from PIL import Image
 
 from app.calculators.framework import Col, Grid
 from app.calculators.output.downloads import Downloads
@@ -15,6 +17,7 @@ from app.calculators.output.markup import Writer
 from app.calculators.run import registry
 from app.course.mathml import Typesetter
 from app.tables.table import Table
+from tests.documents import Document
 
 DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")
 pytestmark = pytest.mark.bundled_course
@@ -88,7 +91,14 @@ def test_every_file_says_that_points_were_moved(client):
     page = client.post("/calc/ols?lang=en", data=fields).text
     files = set(re.findall(r"download/([\w-]+-\d+\.\w+)", page))
 
-    assert {file[-3:] for file in files} == {"csv", "svg"}
+    assert {file[-3:] for file in files} == {"csv", "svg", "png"}
+    pictures = {file for file in files if file.endswith("png")}
+    files -= pictures
+    with_line, without = (
+        download(client, "ols", min(pictures), **fields | {"moved": m}) for m in (fields["moved"], "")
+    )
+    assert Image.open(BytesIO(with_line)).height > Image.open(BytesIO(without)).height
+    assert "Points were moved" in Document(download(client, "ols", "results.docx", **fields)).xml
     assert all(b"Points were moved" in download(client, "ols", file, **fields) for file in files)
     assert "# Points were moved" in page
     book = sheets(client, "ols", **fields)
