@@ -22,6 +22,10 @@ class Embed:
         """`::teaches` may name several cards."""
         return self.name.replace(",", " ").split()
 
+    @property
+    def anchor(self) -> str:
+        return f"{'check' if self.kind == 'card' else self.kind}-{self.names[0] if self.names else ''}"
+
 
 def find_embeds(source: str) -> Iterator[tuple[re.Match[str], Embed]]:
     return ((line, Embed(line[1], line[2].strip())) for line in _EMBED.finditer(prose_only(source)))

@@ -67,6 +67,8 @@ addEventListener("fetch", (event) => {
     event.respondWith(navigate(request).catch(() => kept(`${ROOT}offline`)));
   } else if (pathname.startsWith(`${ROOT}figures/`)) {
     event.respondWith(fetch(request).catch(() => kept(request)));
+  } else if (pathname === `${ROOT}terms`) {
+    event.respondWith(fetch(request).catch(() => kept(pathname)));
   } else if (pathname.startsWith(`${ROOT}static/`) || pathname.startsWith(`${ROOT}fonts/`)) {
     event.respondWith(kept(request).then((reply) => reply ?? fetch(request)));
   }

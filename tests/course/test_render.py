@@ -134,6 +134,14 @@ def test_a_mistake_block_is_titled_in_the_texts_language():
     assert "Частая ошибка" in RENDERER.html("/// mistake\nx\n///", "ru")
 
 
+def test_a_mistake_is_folded_and_says_which_sentence_is_wrong():
+    html = RENDERER.html("- [x] Outside.\n\n/// mistake\n- [ ] It is flat.\n- [x] It is round.\n///", "en")
+
+    assert '<details class="mistake">' in html and "<li>[x] Outside.</li>" in html
+    assert "<strong>Wrong:</strong> It is flat." in html
+    assert "<strong>Right:</strong> It is round." in html
+
+
 def test_a_title_takes_macros_and_is_never_a_list():
     title = RENDERER.line(r"1. What is $\cov$ in C#", "en")
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from flask import Blueprint, Response, g, make_response, redirect, render_template, request
+from flask import Blueprint, Response, g, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
+from app.course.course import Card
 from app.course.file_kinds import FIGURE_TYPES
+from app.course.lesson_places import lesson_places
 from app.course.search import card_number
 from app.course.word_forms import words_of
 from app.services.content.lessons import lesson_parts
@@ -66,6 +68,14 @@ def card(card_id: str) -> ResponseReturnValue:
     return render_template("reading/card.html", card=found, neighbours=_neighbours(course().cards.values(), found))
 
 
+@bp.get("/terms")
+def terms() -> ResponseReturnValue:
+    response = make_response(render_template("reading/terms.html"))
+    response.headers["Cache-Control"] = "private, no-cache"  # it holds nothing of the account
+    response.add_etag()
+    return response.make_conditional(request)
+
+
 @bp.get("/pages/<name>")
 def page(name: str) -> str:
     if name not in course().pages:
@@ -81,6 +91,13 @@ def figure(path: str) -> ResponseReturnValue:
     response.headers["Content-Security-Policy"] = FIGURE_POLICY
     response.add_etag()
     return response.make_conditional(request)
+
+
+@bp.app_template_global()
+def lesson_url(card: Card) -> str | None:
+    """Of the paragraph that teaches the card or, failing that, of the place where a lesson asks it."""
+    place = lesson_places(course(), g.language).get(card.id)
+    return url_for("reading.chapter", chapter_id=place.chapter, _anchor=place.anchor) if place else None
 
 
 @bp.app_template_filter()

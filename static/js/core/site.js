@@ -1,4 +1,5 @@
 // What every page does.
+import "../reading/terms.js";
 import { typeset } from "./math.js";
 import { config, userId } from "./page.js";
 

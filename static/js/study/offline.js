@@ -38,7 +38,7 @@ async function store(search) {
   shelf.put("page", page);
   if (shelf.get("changed") === changed) shelf.remove("changed");
   const figures = [...new Set([...images].map(([, address]) => address))].filter((address) => address.startsWith(config.root));
-  await Promise.allSettled([`${config.root}offline`, ...figures].map((address) => cache.add(address)));
+  await Promise.allSettled([`${config.root}offline`, `${config.root}terms`, ...figures].map((address) => cache.add(address)));
   // Only a whole copy may be taken as still true: the student can leave before the figures have come.
   const fingerprints = JSON.parse(html.match(/id="fingerprints">([^<]*)/)[1]);
   const madeAt = Number(html.match(/"rendered-at" content="(\d+)"/)[1]);
