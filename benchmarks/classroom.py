@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 
 from app.web.core.admission import CALCULATIONS
 from benchmarks.harness import Row, duration
-from benchmarks.interfaces import FormFields, memory
+from benchmarks.interfaces import FormFields, worker_memory
 from benchmarks.load import Outcome, card_ids, keep_grading, noise_table, signed_up
 from benchmarks.raw_http import JSON, Answer, ask_once, connected
 from scripts.servers import Visitor, free_port, statcards_server
@@ -125,7 +125,7 @@ class Classroom:
         async def send(copies: int) -> tuple[list[Answer], float]:
             answers, peak = asyncio.gather(*(self.ask(OLS, table, JSON) for _ in range(copies))), 0.0
             while not answers.done():
-                peak = max(peak, max(memory(self.server_pid))[0])
+                peak = max(peak, worker_memory(self.server_pid)[0])
                 await asyncio.sleep(0.02)
             return await answers, peak
 
@@ -133,7 +133,7 @@ class Classroom:
         peaks, ratio = (f"{together:.0f} MB", f"for one: {alone:.0f} MB"), together / alone
         return [
             served(f"{LARGE} upload a table of {len(table) / 1e6:.0f} MB", answers),
-            Row("The worker's memory at its peak", *peaks, f"{ratio:.2f}x", "1.5x", ratio <= 1.5),
+            Row("Peak memory of the worker and its children", *peaks, f"{ratio:.2f}x", "1.5x", ratio <= 1.5),
         ]
 
     async def locked_database(self) -> list[Row]:

@@ -119,10 +119,16 @@ def memory(pid: int) -> list[tuple[float, float]]:
     return [(resident, private), *(sizes for child in children for sizes in memory(child))]
 
 
+def worker_memory(server_pid: int) -> tuple[float, float]:
+    """Of the only worker together with its child processes."""
+    resident, private = map(sum, zip(*memory(server_pid)[1:], strict=True))
+    return resident, private
+
+
 def at_rest(after: str, server_pid: int) -> Row:
-    resident, private = max(memory(server_pid)[1:])
+    resident, private = worker_memory(server_pid)
     found = f"{resident:.0f} MB resident, {private:.0f} MB of it private"
-    return Row(f"A worker at rest, after {after}", found, goal="200 MB", met=resident < 200)
+    return Row(f"A worker and its children at rest, after {after}", found, goal="200 MB", met=resident < 200)
 
 
 def server() -> Iterator[Row]:

@@ -122,9 +122,10 @@ def heavy_calculations(port: int) -> Iterator[Counter[int]]:
     statuses, stop = Counter[int](), threading.Event()
 
     def calculate(name: str, inputs: dict) -> None:
+        body = json.dumps(inputs).encode()  # once: it would stop the threads that time the grades
         while not stop.is_set():
             # An address of its own, or the last result would be used again.
-            status, _ = Visitor(port).call("POST", f"/api/v1/calculators/{name}?run={uuid.uuid4()}", inputs)
+            status = asyncio.run(ask_once(port, f"/api/v1/calculators/{name}?run={uuid.uuid4()}", body, JSON)).status
             statuses[status] += 1
             stop.wait(0 if status == 200 else 1)
 

@@ -14,7 +14,7 @@ View = TypeVar("View", bound=Callable)
 
 
 class TurnedAway(Problem):
-    """The request was never started, so it is safe to send again."""
+    """The server answers in the application's place. The request is safe to send again."""
 
     status: int
 
@@ -29,11 +29,17 @@ class Stalled(TurnedAway):
     wording = Text("The data stopped arriving. Check the connection and send it again.")
 
 
+class Interrupted(TurnedAway):
+    status = 500
+    wording = Text("The server's work on this was cut short, perhaps for lack of memory. Try again, or send less data.")
+
+
 @dataclass(frozen=True, slots=True)
 class Lane:
     name: str
     threads: int
     most_waiting: int
+    longest_wait: float = 50  # seconds
 
 
 # Threads share one interpreter lock, so more of them would only slow a grade. Together they fit the database's pool.
@@ -42,9 +48,11 @@ FORMS = Lane("forms", 3, 1000)  # hashing a password is slow, and a class signs 
 PAGES = Lane("pages", 2, 2000)
 KEPT_PAGES = Lane("kept pages", 1, 1000)  # for use offline, so nobody is waiting to read them
 FILES = Lane("files", 1, 2000)  # or a page that has come would stay blank until the whole class had theirs
-CALCULATIONS = Lane("calculations", 2, 500)
-BULK = Lane("bulk", 1, 500)  # one large table in memory at a time
 HEALTH = Lane("health", 1, 100)
+# Each of these has a process of its own, so its views share no memory with the others'.
+CLASS_SECONDS = 240  # for everyone's own calculation; browsers, and nginx as the guide sets it, give up after 300
+CALCULATIONS = Lane("calculations", 2, 500, CLASS_SECONDS)
+BULK = Lane("bulk", 1, 500, CLASS_SECONDS)  # one large table in memory at a time
 
 _lanes: dict[object, Lane] = {}
 

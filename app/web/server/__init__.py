@@ -3,24 +3,26 @@
 import gc
 import logging
 import multiprocessing
-import os
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from app.settings import Settings
 from app.web import create_app
+from app.web.core.admission import BULK, CALCULATIONS
 from app.web.server.gateway import Gateway
+from app.web.server.lane_process import LaneProcess, exit_with_parent
 
 MOST_REQUESTS = 8192  # more than the gateway lets wait, so that it is the one to refuse, with a reason
 STOP_SECONDS = 5
-# A grade gives up the interpreter lock at each database call. By default a calculation would then keep it for 5 ms.
+# A grade gives up the interpreter lock at each database call. By default a page would then keep it for 5 ms.
 SWITCH_SECONDS = 0.0003
 
 
@@ -53,13 +55,19 @@ def run_workers(load: Callable[[], Gateway], workers: int, host: str, port: int,
 
 
 def _start_worker(settings: Settings) -> Gateway:
-    configure_logging(settings)
     sys.setswitchinterval(SWITCH_SECONDS)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     _allow_more_open_files()
-    gateway = Gateway(create_app(settings), settings)
+    processes = {lane: LaneProcess(lane, partial(_load, settings)) for lane in (CALCULATIONS, BULK)}
+    processes[CALCULATIONS].start()  # the other is rarely needed, and starts with its first request
+    return Gateway(_load(settings), settings, {lane: process.reply for lane, process in processes.items()})
+
+
+def _load(settings: Settings) -> Flask:
+    configure_logging(settings)
+    app = create_app(settings)
     gc.freeze()  # every thread stops while the collector looks, so spare it what is loaded for good
-    return gateway
+    return app
 
 
 def _allow_more_open_files() -> None:
@@ -70,10 +78,3 @@ def _allow_more_open_files() -> None:
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = 2 * MOST_REQUESTS if ceiling == resource.RLIM_INFINITY else min(2 * MOST_REQUESTS, ceiling)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
-
-
-def _exit_with_parent() -> None:
-    """A worker that outlived a killed server would keep the port and serve a course that nobody syncs."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -6,9 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from app.web.core.admission import Busy
-
-LONGEST_WAIT_SECONDS = 50  # as long as can be: nginx gives up after 60, with no reason shown
+from app.web.core.admission import Busy, Lane
 
 
 class Unwanted(Exception):
@@ -62,8 +60,8 @@ class _Ticket:
 class FairQueue:
     """For use on one event loop. A request that waits holds no thread."""
 
-    def __init__(self, width: int, most_waiting: int, clock: Callable[[], float] = time.perf_counter) -> None:
-        self._free, self._most_waiting, self._clock = width, most_waiting, clock
+    def __init__(self, lane: Lane, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._lane, self._free, self._clock = lane, lane.threads, clock
         self._everyone = _Share()
         self._waiting: dict[Hashable, _Ticket] = {}
 
@@ -90,7 +88,7 @@ class FairQueue:
 
     async def _wait(self, ticket: _Ticket, departure: Callable[[], Awaitable[object]]) -> None:
         self._line_up(ticket)
-        timer = asyncio.get_running_loop().call_later(LONGEST_WAIT_SECONDS, self._dismiss, ticket, Busy)
+        timer = asyncio.get_running_loop().call_later(self._lane.longest_wait, self._dismiss, ticket, Busy)
         watch = asyncio.ensure_future(departure())
         watch.add_done_callback(lambda _: self._dismiss(ticket, Unwanted))
         try:
@@ -110,7 +108,7 @@ class FairQueue:
                 raise Unwanted
             rival.called.set_exception(Unwanted)
         self._waiting[ticket.place] = ticket  # a newer update keeps the older one's place
-        if len(self._waiting) > self._most_waiting:
+        if len(self._waiting) > self._lane.most_waiting:
             # Whoever has filled the queue makes room in it.
             newest_first = reversed(self._waiting.values())
             self._dismiss(max(newest_first, key=lambda each: (each.address.requests, each.browser.requests)), Busy)

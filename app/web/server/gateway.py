@@ -1,7 +1,7 @@
 """What stands before the application: a request gets a thread only once it has arrived whole and its turn has come."""
 
 import asyncio
-import gc
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from inspect import unwrap
@@ -13,27 +13,28 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.http import parse_cookie
 
 from app.settings import Settings
-from app.web.core.admission import BULK, CALCULATIONS, GRADES, REFUSAL, Lane, Stalled, TurnedAway, lane_of
+from app.web.core.admission import BULK, CALCULATIONS, REFUSAL, Lane, Stalled, TurnedAway, lane_of
 from app.web.core.hosting import behind_proxy
 from app.web.core.security import MAX_REQUEST_BYTES, request_limit
 from app.web.server.asgi import Message, Receive, Reply, Send, disconnection, environ_of, reply_of
 from app.web.server.fair_queue import FairQueue, Sender, Unwanted
-from app.web.server.right_of_way import RightOfWay
 from app.web.server.uploads import Body, Uploads
+
+Answer = Callable[[WSGIEnvironment], Reply]
 
 
 class Gateway:
-    """An ASGI application."""
+    """An ASGI application. `app` answers in every lane but those that are answered `elsewhere`."""
 
-    def __init__(self, app: Flask, settings: Settings) -> None:
+    def __init__(self, app: Flask, settings: Settings, elsewhere: Mapping[Lane, Answer] | None = None) -> None:
         self._app = app
+        self._here, self._elsewhere = partial(reply_of, app), elsewhere or {}
         self._routes = app.url_map.bind("")
         self._apply_proxy_settings = behind_proxy(lambda _environ, _start_response: (), settings)
         self._uploads = Uploads()
         self._lanes: dict[Lane, tuple[FairQueue, ThreadPoolExecutor]] = {}
         self._refusing = ThreadPoolExecutor(1, "refusals")
         self._numbers = count()
-        self._grades_first = RightOfWay()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)
@@ -42,7 +43,7 @@ class Gateway:
         except Unwanted:
             reply = Reply(409)
         except TurnedAway as refusal:
-            reply = await self._run(self._refusing, environ_of(scope) | {REFUSAL: refusal})
+            reply = await asyncio.wrap_future(self._refusing.submit(self._here, environ_of(scope) | {REFUSAL: refusal}))
         await reply.deliver(send)
 
     async def _answer(self, environ: WSGIEnvironment, receive: Receive) -> Reply:
@@ -54,22 +55,14 @@ class Gateway:
         with self._uploads.new_body() as body:
             if not only_reads:
                 await self._receive(body, environ, receive, limit)
-            is_large = MAX_REQUEST_BYTES < body.size <= limit
-            queue, threads = self._lane(BULK if is_large else lane)
             # A change is made even if its sender has gone, and an abandoned update holds the place for the next.
             is_dispensable = (only_reads or lane is CALCULATIONS) and not sender.page
-            turn = queue.turn(sender, partial(disconnection, receive) if is_dispensable else asyncio.Event().wait)
-            if lane is GRADES:
-                with self._grades_first.taken():
-                    async with turn:
-                        return await self._run(threads, environ)
-            async with turn:
-                await self._grades_first.give_way()
-                reply = await self._run(threads, environ)
-                if is_large:
-                    # A caught exception ties the table into a cycle, and the collector counts objects, not bytes.
-                    threads.submit(gc.collect)
-                return reply
+            departure = partial(disconnection, receive) if is_dispensable else asyncio.Event().wait
+            if MAX_REQUEST_BYTES < body.size <= limit:
+                lane = BULK
+            queue, threads = self._lane(lane)
+            async with queue.turn(sender, departure):
+                return await asyncio.wrap_future(threads.submit(self._elsewhere.get(lane, self._here), environ))
 
     async def _receive(self, body: Body, environ: WSGIEnvironment, receive: Receive, limit: int) -> None:
         """A body that is too long stays unread, and the application refuses it by its length."""
@@ -96,8 +89,5 @@ class Gateway:
 
     def _lane(self, lane: Lane) -> tuple[FairQueue, ThreadPoolExecutor]:
         if lane not in self._lanes:
-            self._lanes[lane] = FairQueue(lane.threads, lane.most_waiting), ThreadPoolExecutor(lane.threads, lane.name)
+            self._lanes[lane] = FairQueue(lane), ThreadPoolExecutor(lane.threads, lane.name)
         return self._lanes[lane]
-
-    async def _run(self, threads: ThreadPoolExecutor, environ: WSGIEnvironment) -> Reply:
-        return await asyncio.get_running_loop().run_in_executor(threads, reply_of, self._app, environ)

@@ -5,8 +5,7 @@ from itertools import count
 
 import pytest
 
-from app.web.core.admission import Busy
-from app.web.server import fair_queue
+from app.web.core.admission import Busy, Lane
 from app.web.server.fair_queue import FairQueue, Sender, Unwanted
 
 SCHOOL, HOME = "192.0.2.1", "192.0.2.2"
@@ -17,7 +16,7 @@ class Desk:
 
     def __init__(self, most_waiting=100):
         self.time, self.served, self.refused = 0, [], {}
-        self.queue = FairQueue(1, most_waiting, lambda: self.time)
+        self.queue = FairQueue(Lane("desk", 1, most_waiting), lambda: self.time)
         self.opened, self.tasks, self.numbers = asyncio.Event(), [], count()
         self.ask(None, address="elsewhere", seconds=0)
 
@@ -137,7 +136,7 @@ async def test_a_request_stops_waiting_when_its_sender_goes_or_its_time_is_up(mo
     desk.ask("gone").set()
     desk.ask("patient")
     await desk.settle()
-    monkeypatch.setattr(fair_queue, "LONGEST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(desk.queue, "_lane", Lane("desk", 1, 100, longest_wait=0))
     desk.ask("late")
 
     assert (await desk.work_through(), desk.refused) == (["patient"], {"gone": Unwanted, "late": Busy})

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import io
 import json
 import tempfile
@@ -12,9 +11,8 @@ from dataclasses import replace
 
 import pytest
 
-from app.tables.table import Table
 from app.web.core import admission
-from app.web.core.admission import BULK, CALCULATIONS, FILES, FORMS, GRADES, PAGES
+from app.web.core.admission import BULK, CALCULATIONS, FILES, FORMS, GRADES, PAGES, Interrupted
 from app.web.server import uploads
 from app.web.server.gateway import Gateway
 
@@ -261,19 +259,16 @@ async def test_with_too_many_uploads_the_one_silent_longest_gives_way(call, monk
     assert (await call("POST", OLS), await silent, await alive.feed(b"}", more=False)) == (200, 503, 200)
 
 
-async def test_a_large_table_is_freed_before_the_next_is_read(call):
-    def tables():
-        return sum(isinstance(each, Table) and "kept" in each.names for each in gc.get_objects())
+async def test_a_request_whose_process_dies_is_told_so_and_frees_its_turn(app, settings):
+    def die(_environ):
+        raise Interrupted
 
-    # Two points leave no standard errors, and a section that fails keeps its exception.
-    large = json.dumps({"data": "y,kept\n1,2\n2,5\n" + (" " * 100_000 + "\n") * 10, "y": "y", "x": ["kept"]}).encode()
-    gc.disable()
-    try:
-        assert await call("POST", OLS, large, JSON) == 200
-        assert await call("POST", "/api/v1/calculators/abacus", large, JSON) == 404
-        assert tables() == 0
-    finally:
-        gc.enable()
+    gateway = Gateway(app, settings, {CALCULATIONS: die})
+    pages = [Call(gateway, "GET", "/calc/ols?lang=ru") for _ in range(CALCULATIONS.threads + 1)]
+
+    assert {await each for each in pages} == {500}
+    assert "Сервер не довёл работу до конца" in pages[-1].text
+    assert await Call(gateway, "GET", "/cards/kepler") == 200
 
 
 async def test_headers_reach_the_application_whatever_their_bytes(call):

@@ -1,0 +1,129 @@
+"""A lane that a child process answers, so that its long work shares no interpreter with grades and pages."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from app.web.core.admission import Interrupted, Lane
+from app.web.core.security import MAX_REQUEST_BYTES
+from app.web.server.asgi import Reply, reply_of
+
+NICENESS = 5  # a quarter of a core that something else wants too: less would starve a class on a busy machine
+PART_BYTES = 256_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Child:
+    process: BaseProcess
+    idle_pipes: list[Connection]
+
+
+class LaneProcess:
+    """The child has its own application, made by `load`, and a thread and a pipe for each of the lane's threads."""
+
+    def __init__(self, lane: Lane, load: Callable[[], WSGIApplication]) -> None:
+        self._lane, self._load = lane, load
+        self._lock = threading.Lock()
+        self._child: _Child | None = None
+
+    def start(self) -> _Child:
+        """Unless it is running."""
+        with self._lock:
+            if self._child and not self._child.process.is_alive():
+                log.error("the process for %s ended with status %s", self._lane.name, self._child.process.exitcode)
+                self._child = None
+            self._child = self._child or self._spawn()
+            return self._child
+
+    def stop(self) -> None:
+        if self._child:
+            self._end(self._child)
+
+    def reply(self, environ: WSGIEnvironment) -> Reply:
+        """Raises `Interrupted` if the child dies. The request is not tried again, since it may be the cause."""
+        with self._pipe() as pipe:
+            pipe.send({name: value for name, value in environ.items() if name not in ("wsgi.input", "wsgi.errors")})
+            while part := environ["wsgi.input"].read(PART_BYTES):
+                pipe.send_bytes(part)
+            pipe.send_bytes(b"")
+            return pipe.recv()
+
+    @contextmanager
+    def _pipe(self) -> Iterator[Connection]:
+        child = self.start()
+        pipe = child.idle_pipes.pop()
+        try:
+            yield pipe
+        except (EOFError, OSError):
+            self._end(child)
+            self.start()  # which logs the death
+            raise Interrupted from None
+        finally:
+            child.idle_pipes.append(pipe)
+
+    def _spawn(self) -> _Child:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = zip(*(context.Pipe() for _ in range(self._lane.threads)), strict=True)
+        process = context.Process(target=_serve, args=(self._load, theirs), name=self._lane.name, daemon=True)
+        process.start()
+        for pipe in theirs:
+            pipe.close()  # or the child's death would not close it
+        return _Child(process, list(ours))
+
+    def _end(self, child: _Child) -> None:
+        with self._lock:
+            child.process.kill()
+            child.process.join()
+
+
+def exit_with_parent() -> None:
+    """A process that outlived a killed server would keep the database, and perhaps the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _serve(load: Callable[[], WSGIApplication], pipes: tuple[Connection, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the worker ends this one
+    application = load()
+    if sys.platform != "win32":
+        os.nice(NICENESS)  # before the threads start: on Linux each has its own, which it inherits
+    for pipe in pipes:
+        threading.Thread(target=_keep_answering, args=(application, pipe), daemon=True).start()
+    exit_with_parent()
+
+
+def _keep_answering(application: WSGIApplication, pipe: Connection) -> None:
+    try:
+        while True:
+            if _answer_one(application, pipe) > MAX_REQUEST_BYTES:
+                # A caught exception ties the table into a cycle, and the collector counts objects, not bytes.
+                gc.collect()
+    except (EOFError, ConnectionError):
+        pass  # the worker has gone
+    except BaseException:
+        log.exception("crash in the process for %s", multiprocessing.current_process().name)
+    os._exit(1)  # or the worker would wait for this thread for ever
+
+
+def _answer_one(application: WSGIApplication, pipe: Connection) -> int:
+    """Returns the size of the request's body."""
+    environ = pipe.recv()
+    with BytesIO() as body:
+        size = sum(map(body.write, iter(pipe.recv_bytes, b"")))
+        body.seek(0)
+        pipe.send(reply_of(application, environ | {"wsgi.input": body, "wsgi.errors": sys.stderr}))
+    return size
