@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from app.calculators.run.calculation import Calculation, Report
     from app.calculators.run.datasets import Source
 
+# What joins the values of a repeated key, if not a comma.
+BETWEEN = {"steps": "\n"}
+
 
 @click.command("calc")
 @click.argument("name")
@@ -25,6 +28,8 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
     """Run a calculator on FILE (CSV, Excel, ODS, Stata or SPSS; - for standard input), or on its own example.
 
     Lists are comma-separated: statcards calc ols wages.csv y=wage x=schooling,age
+
+    Each step is given apart: "steps=keep age < 40" "steps=z = log(wage)"
     """
     from app.calculators.framework.notation import plain
     from app.calculators.output import terminal
@@ -73,7 +78,7 @@ def _fields(arguments: tuple[str, ...]) -> dict[str, str | bytes]:
     for position, argument in enumerate(arguments):
         key, equals, value = argument.partition("=")
         if equals and key.isidentifier():
-            fields[key] = f"{fields[key]!s},{value}" if key in fields else value
+            fields[key] = f"{fields[key]!s}{BETWEEN.get(key, ',')}{value}" if key in fields else value
         elif position:
             raise click.UsageError(f"{argument!r} is not KEY=VALUE; a file goes right after the calculator's name.")
         elif argument == Path(argument).name != "-" and not Path(argument).exists():

@@ -13,6 +13,7 @@ from app.tables.numbers import parse_number
 from app.tables.operations import COMPARISONS
 from app.tables.problems import LOOKALIKES, first_few, quote
 from app.tables.table import Column, Floats, Table
+from app.tables.terms import is_about_table
 from app.text import Text, say
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -55,7 +56,7 @@ def rank(side: Expression, table: Table) -> int:
 
 
 def is_constant(side: Expression) -> bool:
-    return not any(part.operation in ("name", "row") for part in side.walk())
+    return not is_about_table(side)
 
 
 def written(side: Expression) -> str:

@@ -53,10 +53,11 @@ class Parser:
     """Recursive descent straight over the text, because a column's name may hold any character."""
 
     functions: tuple[str, ...] = CALLABLE
+    longest = LONGEST
 
     def __init__(self, text: str, names: list[str], allow_unknown: bool) -> None:
-        if len(text) > LONGEST:
-            raise OverLimit(what=Text("Characters in an expression"), found=len(text), limit=LONGEST)
+        if len(text) > self.longest:
+            raise OverLimit(what=Text("Characters in an expression"), found=len(text), limit=self.longest)
         self.text, self.names, self.allow_unknown = text, names, allow_unknown
         self.at = 0
         self.depth = 0

@@ -40,6 +40,11 @@ class Expression:
         return any(part.operation in SHIFTS for part in self.walk())
 
     @property
+    def follows_structure(self) -> bool:
+        """As `looks_back`, but also within the parts that are known."""
+        return self.looks_back or any(part.source.follows_structure for part in self.walk() if part.source)
+
+    @property
     def needs_table(self) -> bool:
         """Whether one row's numbers are not enough to compute it."""
         return any(part.operation in (*SHIFTS, *AGGREGATES, "category") or np.ndim(part.value) for part in self.walk())

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 import numpy as np
 
-from app.problems import OverLimit, Refusal
-from app.tables.binding import bound_term
+from app.problems import OverLimit, Problem, Refusal
+from app.tables.binding import Fit, bound_term
 from app.tables.design import Design, Groups, Term, regressors_of
 from app.tables.expression import Expression
 from app.tables.formulas import compute
@@ -24,7 +25,8 @@ class Sample:
     """`numbers` must be numeric, `terms` may hold categories, and `groups` are columns of any kind.
 
     `ordered` asks for one series with no inner gaps, and `panel` for a panel. Either, or a lag, makes the sample
-    follow the table's `structure`, which is None otherwise. A series then comes in time order.
+    follow the table's `structure`, which is None otherwise. A series then comes in time order. `fit` computes
+    `resid` and `fitted`.
     """
 
     def __init__(
@@ -35,8 +37,9 @@ class Sample:
         groups: Sequence[str] = (),
         ordered: bool = False,
         panel: bool = False,
+        fit: Fit | None = None,
     ) -> None:
-        self.table = table
+        self.table, self.fit = table, fit
         self.parsed: dict[str, Expression] = {}
         self.computed: dict[Expression, Floats] = {}
         parts = [self.expression(text) for text in numbers]
@@ -45,7 +48,7 @@ class Sample:
             parts += term.parts
             names += term.factors
         self.structure: Structure | None = None
-        if panel or ordered or any(part.looks_back for part in parts):
+        if panel or ordered or any(part.follows_structure for part in parts):
             self.structure = panel_of(table) if panel else table.structure
         needed = {part.text: self.compute(part) for part in parts} | {name: table[name].values for name in names}
         gaps = {name: gap for name, values in needed.items() if (gap := np.isnan(values)).any()}
@@ -73,14 +76,25 @@ class Sample:
             message = Text("No row has all of these filled in: @names.")
             raise Refusal(message(names=first_few(gaps)))
         note = Text("Rows left out for want of a value (@names): @rows. Rows used: @used of @all.")
-        return note(names=first_few(gaps), rows=first_few((rows + 1).tolist()), used=len(self), all=len(self.table))
+        numbers = (self.table.source_rows[rows] + 1).tolist()
+        return note(names=first_few(gaps), rows=first_few(numbers), used=len(self), all=len(self.table))
 
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def row_numbers(self) -> Rows:
+        """As the student's table counts its rows, whatever filters have removed."""
+        return self.table.source_rows[self.rows] + 1
+
+    def renumbered(self, problem: Problem) -> Problem:
+        """The engine names a `row` by its place among those that it was given."""
+        number = int(self.row_numbers[cast(int, problem.parameters["row"]) - 1])
+        return type(problem)(field=problem.field, **problem.parameters | {"row": number})
+
     def expression(self, text: str) -> Expression:
         if text not in self.parsed:
-            self.parsed[text] = bound_term(text, self.table)
+            self.parsed[text] = bound_term(text, self.table, self.fit)
         return self.parsed[text]
 
     def term(self, text: str) -> Term:

@@ -17,6 +17,8 @@ from app.tables.problems import UnknownColumn
 from app.text import Text, derived, say
 
 if TYPE_CHECKING:
+    from app.tables.steps import Effect
+    from app.tables.structure.selection import Selection
     from app.tables.structure.structure import Structure
 
 Floats = NDArray[np.float64]
@@ -43,6 +45,8 @@ class Column:
     moments: Floats | None = None
     numbers: tuple[float, ...] = ()
     """The number that each category stands for, if the file gave it one."""
+    is_computed: bool = False
+    """Made by a step, so it has no cells of its own to change."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", self.title or self.name)
@@ -80,19 +84,25 @@ class Column:
     def take(self, rows: Rows) -> "Column":
         if self.moments is None:
             return replace(self, values=self.values[rows])
-        captions = tuple(self.keys[row] for row in rows)
+        captions = tuple(map(self.keys.__getitem__, rows.tolist()))
         return replace(self, values=self.values[rows], labels=captions, keys=captions, moments=self.moments[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`notes` say how the table was read; `lines` give each row's line in the source, counted from 1."""
+    """`notes` say how the table was read; `lines` give each row's line in the source, counted from 1.
+
+    After `steps`, `selection` leads back to the table as it was read, and `taken` are the rows' places in that.
+    """
 
     columns: dict[str, Column]
     notes: tuple[Text, ...] = ()
     lines: Rows | None = None
     reading: Reading = field(default_factory=Reading)
     roles: Roles = field(default_factory=Roles)
+    taken: Rows | None = None
+    selection: "Selection | None" = None
+    steps: tuple["Effect", ...] = ()
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, ArrayLike], titles: Mapping[str, Label] | None = None) -> "Table":
@@ -124,13 +134,22 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(self.columns)
 
+    @property
+    def before_steps(self) -> "Table":
+        return self.selection.whole if self.selection else self
+
+    @property
+    def source_rows(self) -> Rows:
+        """Each row's place in the student's own table, from 0. Rows are shown under these numbers, plus 1."""
+        return np.arange(len(self)) if self.taken is None else self.taken
+
     @cached_property
     def structure(self) -> "Structure":
         """Decided when it is first needed. Raises a question if it is in doubt."""
         from app.tables.structure.decision import decide  # It is built on this module.
 
         # A copy, because a table that its own structure pointed back to would outlive its request.
-        return decide(replace(self))
+        return self.selection.structure_of(replace(self)) if self.selection else decide(replace(self))
 
     def worded(self, term: str) -> Label:
         """In English a term stays as it is typed, and as the API names it. Other languages get the captions."""
@@ -147,9 +166,10 @@ class Table:
         return replace(self, columns=columns)
 
     def take(self, rows: Iterable[int]) -> "Table":
-        chosen = np.fromiter(rows, np.intp)
+        chosen = rows if isinstance(rows, np.ndarray) else np.fromiter(rows, np.intp)
         columns = {name: column.take(chosen) for name, column in self.columns.items()}
-        return replace(self, columns=columns, lines=None if self.lines is None else self.lines[chosen])
+        lines = None if self.lines is None else self.lines[chosen]
+        return replace(self, columns=columns, lines=lines, taken=self.source_rows[chosen], selection=None)
 
     def head(self, count: int) -> "Table":
         return self.take(range(min(count, len(self))))
@@ -160,14 +180,15 @@ class Table:
         return replace(self, columns=self.columns | {name: replace(self[name], values=values)})
 
     def place(self, row: int) -> Text:
-        return place(row, self.lines)
+        return place(row, self.lines, int(self.source_rows[row]) + 1)
 
 
-def place(row: int, lines: Rows | None) -> Text:
+def place(row: int, lines: Rows | None, number: int | None = None) -> Text:
     """A row as the preview counts it and, where that differs, as the student's spreadsheet does."""
-    if lines is None or lines[row] == row + 1:
-        return Text("row @row")(row=int(row) + 1)
-    return Text("row @row (line @line of the source)")(row=int(row) + 1, line=int(lines[row]))
+    number = number or int(row) + 1
+    if lines is None or lines[row] == number:
+        return Text("row @row")(row=number)
+    return Text("row @row (line @line of the source)")(row=number, line=int(lines[row]))
 
 
 def natural_order(key: str) -> tuple[str, str]:

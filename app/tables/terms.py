@@ -2,26 +2,50 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
-from app.problems import Problem
-from app.tables.expression import Expression, Parser, column_named
-from app.tables.operations import COMPARISONS
+from app.problems import OverLimit, Problem
+from app.tables.expression import LONGEST, NUMBER, Expression, Parser, column_named
+from app.tables.model_formula import ModelFormula
+from app.tables.operations import COMPARISONS, CONDITIONS
 from app.tables.problems import BadExpression, UnknownColumn, quote
 from app.text import Text
 
 YEAR_DIGITS = 4
+MODELS = ("resid", "fitted")
+LONGEST_WITH_MODEL = 2000
+MOST_OPERATIONS = 250
+HIGHEST_DEGREE = 20
+MODEL_OPTION = re.compile(r"(?i)(?:weights|degree)\s*=")
 IN_QUOTES = re.compile(r"""«[^«»]*(?:«[^«»]*»[^«»]*)*»|["“”„][^"“”„]*["“”]|['‘’][^'‘’]*['‘’]""")
 BARE_WORDS = re.compile(r"(?i)(?:(?!\s(?:and|or|и|или)(?!\w))(?:[^(),;=!<>≠≤≥⩽⩾&|`\"«“„]|(?<=\d),(?=\d+\s*%)))+")
-AFTER_A_SIDE = ("", ")", ",", ";", "and", "or", *COMPARISONS)
+AFTER_A_SIDE = ("", "~", ")", ",", ";", "and", "or", *COMPARISONS)
 
 
 def parse_term(text: str, names: Iterable[str]) -> Expression:
     """An expression that must be about the table: `2014` or `2024-02-01` is a column's name, not arithmetic."""
     known = list(names)
     expression = parse_value(text, known)
-    if not any(part.operation in ("name", "row") for part in expression.walk()):
+    if not is_about_table(expression):
         raise UnknownColumn.among(text, known)
     return expression
+
+
+def is_about_table(expression: Expression) -> bool:
+    return any(part.operation in ("name", "row") for part in expression.walk())
+
+
+def formula_text(formula: ModelFormula, names: Iterable[str]) -> str:
+    """What to put in the brackets of `resid`, so that it reads back as the same model."""
+    known = list(names)
+
+    def spelled(term: str) -> str:
+        expression = parse_term(term, known)
+        if expression.operation == "name":
+            return expression.name if expression.name.isidentifier() or "`" in term else f"`{expression.name}`"
+        return f"({term})" if expression.operation in ("+", "-", "negate", *CONDITIONS) else term
+
+    return formula.spelled(spelled(formula.y), [spelled(term) for term in formula.terms])
 
 
 def parse_value(text: str, names: list[str]) -> Expression:
@@ -38,6 +62,54 @@ def parse_value(text: str, names: list[str]) -> Expression:
 
 class TermParser(Parser):
     """A "word" keeps what was typed as its `name`. Only the column beside it can tell what it means."""
+
+    functions = (*Parser.functions, *MODELS)
+
+    def __init__(self, text: str, names: list[str], allow_unknown: bool) -> None:
+        self.longest = LONGEST_WITH_MODEL if "~" in text else LONGEST
+        super().__init__(text, names, allow_unknown)
+        self.operations = 0
+
+    def node(self, start: int, operation: str, *operands: Expression, number: float = 0.0) -> Expression:
+        """A model may be long because it is a list. A tree of that length would be too deep."""
+        self.operations += 1
+        if len(self.text) > LONGEST and self.operations > MOST_OPERATIONS:
+            raise OverLimit(what=Text("Operations in an expression"), found=self.operations, limit=MOST_OPERATIONS)
+        return super().node(start, operation, *operands, number=number)
+
+    def call(self, start: int, word: str) -> Expression:
+        if word.lower() not in MODELS:
+            return super().call(start, word)
+        y = self.enclosed(comma_is_decimal=True)
+        if not self.accept("~"):
+            raise self.fault(Text("write a model as @function(y ~ a + b)")(function=word))
+        terms, intercept = self.regressors()
+        weights, degree = None, 1
+        while self.accept(";", ","):
+            if not (option := self.take(MODEL_OPTION).lower()):
+                raise self.fault(Text("regressors are joined by +; after ; come only weights = … and degree = …"))
+            if option.startswith("weights"):
+                weights = self.enclosed(comma_is_decimal=True)
+            elif not (typed := self.take(NUMBER)).isdigit() or not 1 <= (degree := int(typed)) <= HIGHEST_DEGREE:
+                raise self.fault(Text("a degree is a whole number from 1 to @most")(most=HIGHEST_DEGREE))
+        self.close()
+        texts = tuple(dict.fromkeys(term.text for term in terms))
+        formula = ModelFormula(y.text, texts, intercept, weights.text if weights else None, degree)
+        return replace(self.node(start, word.lower(), y, *terms, *filter(None, [weights])), value=formula)
+
+    def regressors(self) -> tuple[list[Expression], bool]:
+        """As in R, `+ 0` or `- 1` leaves the intercept out."""
+        terms, intercept, sign = [], True, self.accept("-") or "+"
+        while sign:
+            term = self.product()
+            if (sign, term.text) in (("+", "0"), ("-", "1"), ("+", "1")) and term.operation == "number":
+                intercept = (sign, term.text) == ("+", "1") and intercept
+            elif sign == "-":
+                raise self.fault(Text("in a model, put a difference in brackets: y ~ (a - b)"))
+            else:
+                terms.append(term)
+            sign = self.accept("+", "-")
+        return terms, intercept
 
     def atom(self) -> Expression:
         if self.column_here() is None and (quoted := self.take(IN_QUOTES)):

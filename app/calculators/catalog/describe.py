@@ -86,7 +86,7 @@ class Describe(Calculator[DescribeInputs]):
     @section(Text("Variance"))
     def variance(self) -> Blocks:
         y, found = self.y, self.moments
-        n, total, at = found.n, found.sum_of_squares, self.rows.rows + 1
+        n, total, at = found.n, found.sum_of_squares, self.rows.row_numbers
         corrected = found.corrected_variance if n > 1 else None
         yield Chart(
             Text("Deviations from the mean"),
@@ -144,7 +144,7 @@ class Describe(Calculator[DescribeInputs]):
 
     @section(Text("Variance term by term"), when=lambda self: len(self.rows) <= FEW_ROWS)
     def squares(self) -> Blocks:
-        y, found, at, centred = self.y, self.moments, self.rows.rows + 1, clean_deviations(self.y)
+        y, found, at, centred = self.y, self.moments, self.rows.row_numbers, clean_deviations(self.y)
         yield Chart(
             Text("Variance: the mean area of a square"),
             replace(ROW_AXIS, limits=(at[0] - 0.5, at[-1] + 1.5)),

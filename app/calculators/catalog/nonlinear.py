@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from app.calculators.common.observations import drag_along
 from app.calculators.framework import (
     Blocks,
     Calculator,
@@ -26,7 +27,7 @@ from app.calculators.framework import (
     test_report,
     words,
 )
-from app.charts import Axis, Chart, Drag, Line, Points, Rule
+from app.charts import Axis, Chart, Line, Points, Rule
 from app.problems import Problem, Refusal
 from app.stats.arrays import Vector
 from app.stats.hypothesis import student
@@ -141,6 +142,8 @@ class Nonlinear(Calculator[NonlinearInputs]):
             return fit_nonlinear(lambda at: self.evaluate(at, columns), y, first, list(start), steps)
         except (UndefinedAtStart, NotIdentified, NoConvergence) as problem:
             problem.field = "start"
+            if isinstance(problem, UndefinedAtStart):
+                raise self.rows.renumbered(problem) from None
             raise
 
     @section(Text("The fitted model", context="nonlinear"))
@@ -252,7 +255,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
         ((name, x),) = self.columns.items()
         grid = np.linspace(x.min(), x.max(), 200)
         final = self.evaluate(fit.coefficients, {name: grid})
-        drag = Drag(None, self.inputs.y, self.rows.rows) if self.inputs.y in self.table else None
+        drag = drag_along(self.rows, None, self.inputs.y)
         if trial is None:
             curves = [Line(grid, final, color=1)]
         else:

@@ -8,11 +8,15 @@ import numpy as np
 
 from app.calculators.common.estimate_display import caption_of
 from app.calculators.framework import Calculator, TableInputs, column, columns, flag, once
+from app.calculators.framework.calculator import Outcome, Section
+from app.calculators.framework.model_columns import ModelColumns
 from app.stats.arrays import Indices, Vector
 from app.stats.least_squares import Name
 from app.stats.noise import without_noise
 from app.stats.ols import Regression, fit_ols
+from app.stats.sandwich import FullLeverage
 from app.tables.design import Design
+from app.tables.model_formula import ModelFormula
 from app.tables.sample import Sample
 from app.tables.table import short_name
 from app.text import Text
@@ -106,10 +110,22 @@ class LinearModel(TableModel[ModelInputsT]):
         fit = self.regress(self.design, self.y)
         return replace(fit, residuals=without_noise(fit.residuals, np.abs(fit.residuals).max()))
 
+    def compute(self, section: Section) -> Outcome:
+        outcome = super().compute(section)
+        if isinstance(outcome.problem, FullLeverage):
+            return replace(outcome, problem=self.rows.renumbered(outcome.problem))
+        return outcome
+
+    def least_squares_formula(self, weights: str | None = None, degree: int = 1) -> ModelFormula | None:
+        """None if a column outside the formula has cost the model some rows."""
+        formula = ModelFormula(self.inputs.y, tuple(self.inputs.x), self.inputs.has_intercept(), weights, degree)
+        alone = Sample(self.table, formula.numbers, formula.terms, fit=ModelColumns())
+        return formula if len(alone) == len(self.rows) else None
+
     @property
     def row_numbers(self) -> Indices:
         """Of the rows used, as the table numbers them."""
-        return self.rows.rows + 1
+        return self.rows.row_numbers
 
     @once
     def captions(self) -> list[Name]:

@@ -14,12 +14,16 @@ FEW_ROWS = 25
 
 
 def points(sample: Sample, x: str | None, y: str, **style: Any) -> Points:
-    """`y` against `x`, or against the row's number. They can be dragged along each axis that is a plain column."""
-    across, upward = (
-        name if name and name in sample.table and sample.table[name].kind == "number" else None for name in (x, y)
-    )
-    drag = Drag(across, upward, sample.rows) if across or upward else None
-    return Points(sample.rows + 1 if x is None else sample.vector(x), sample.vector(y), drag, **style)
+    """`y` against `x`, or against the row's number."""
+    across = sample.row_numbers if x is None else sample.vector(x)
+    return Points(across, sample.vector(y), drag_along(sample, x, y), **style)
+
+
+def drag_along(sample: Sample, x: str | None, y: str) -> Drag | None:
+    """Points move along each axis that is a column of the student's own table, and are known by their rows in it."""
+    own = [name for name, column in sample.table.columns.items() if column.kind == "number" and not column.is_computed]
+    across, upward = (name if name in own else None for name in (x, y))
+    return Drag(across, upward, sample.row_numbers - 1) if across or upward else None
 
 
 def factor(title: Text) -> Any:

@@ -12,8 +12,11 @@ import numpy as np
 from app.calculators.framework.blocks import Block, Blocks
 from app.calculators.framework.bugs import logged_bug
 from app.calculators.framework.inputs import Inputs, TableInputs
+from app.calculators.framework.model_columns import ModelColumns
 from app.problems import OverLimit, Problem
+from app.tables.model_formula import ModelFormula
 from app.tables.sample import Sample
+from app.tables.steps import step_notes
 from app.tables.structure.structure import Structure
 from app.tables.table import Table
 from app.text import Text
@@ -164,8 +167,8 @@ class Calculator(Generic[InputsT]):
     def __init__(self, inputs: InputsT, table: Table) -> None:
         self.inputs = inputs
         self.table = table
-        self.notes: list[Text] = list(table.notes)
-        self.follows_structure = False
+        self.notes: list[Text] = [*table.notes, *step_notes(table)]
+        self.follows_structure = any(step.looks_back for step in table.steps)
         """Whether a result so far depends on the table's structure."""
 
     @classmethod
@@ -182,6 +185,10 @@ class Calculator(Generic[InputsT]):
         self.follows_structure = True
         return self.table.structure
 
+    def regression_formula(self) -> ModelFormula | None:
+        """The least-squares model on show, if `resid` and `fitted` can repeat it exactly."""
+        return None
+
     def sample(
         self,
         *,
@@ -196,7 +203,7 @@ class Calculator(Generic[InputsT]):
         what = Text("Columns in the model")
         self.limit(what, max(len(terms), len(numbers)), self.limits.columns, "x")
         self.follows_structure |= ordered or panel
-        sample = Sample(self.table, numbers, terms, groups, ordered, panel)
+        sample = Sample(self.table, numbers, terms, groups, ordered, panel, ModelColumns())
         self.follows_structure |= sample.structure is not None
 
         def width(term: str) -> int:

@@ -13,6 +13,7 @@ from app.calculators.output.formula_text import as_plain_line
 from app.calculators.output.markup import Writer
 from app.charts import Chart, png, svg
 from app.problems import OverLimit, Refusal
+from app.tables.steps import step_notes
 from app.tables.table import Table
 from app.tables.writer import write_csv, write_xlsx
 from app.text import Text, verbatim
@@ -20,6 +21,7 @@ from app.text import Text, verbatim
 MOST_WORKBOOK_CELLS = 300_000
 DATA = Text("Data")
 MOVED = Text("Points were moved: this is not the original data.")
+STEPS = Text("Steps on the table")
 FIGURES = Text("Main figures")
 # Such as a year. With a leading zero or many digits it is a code, which a number would not keep.
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,11}")
@@ -89,6 +91,8 @@ class Downloads:
             what = Text("Cells in a workbook (CSV has no limit)")
             raise OverLimit(what=what, found=cells, limit=MOST_WORKBOOK_CELLS)
         sheets = {self.words(FIGURES): self.figure_rows()}
+        if self.table.steps:
+            sheets[self.words(STEPS)] = iter([note] for note in step_notes(self.table))
         for number, (title, grid) in enumerate(grids, 1):
             sheets[f"{number}. {self.words(title)}"] = self.grid_rows(grid)
         if 0 < len(self.table) * len(self.table.names) <= MOST_WORKBOOK_CELLS - cells:
@@ -117,9 +121,14 @@ class Downloads:
     def data_rows(self) -> Iterator[Sequence[object]]:
         """Old values get columns of their own, so that the file is still a table."""
         names = sorted({name for _, name in self.moved})
-        before = [[self.moved.get((row, name)) for row in range(len(self.table))] for name in names]
-        yield [*self.table.names, *(Text("@column before the point was moved")(column=name) for name in names)]
-        yield from zip(*(column.cells() for column in self.table.columns.values()), *before, strict=True)
+        rows = self.table.source_rows.tolist()
+        titles = [Text("@column before the point was moved")(column=name) for name in names]
+        further = [[self.moved.get((row, name)) for row in rows] for name in names]
+        if len(rows) < len(self.table.before_steps):
+            titles.append(Text("Row in the whole table"))
+            further.append([row + 1 for row in rows])
+        yield [*self.table.names, *titles]
+        yield from zip(*(column.cells() for column in self.table.columns.values()), *further, strict=True)
 
     def cell(self, value: object) -> object:
         is_number = isinstance(value, Real) and not isinstance(value, bool)

@@ -14,6 +14,7 @@ from app.calculators.framework.notation import plain
 from app.calculators.run import registry
 from app.locale import LANGUAGES
 from app.tables.options import ReadOptions, Roles
+from app.tables.steps import STEPS
 
 KINDS = {
     "number": "number",
@@ -58,6 +59,15 @@ def _json(description: str, schema: str) -> dict[str, Any]:
     return {"description": description, "content": content}
 
 
+STEPS_SCHEMA = {
+    "type": "array",
+    "items": {"type": "string"},
+    "maxItems": STEPS.most,
+    "description": "Applied to the table in order. Each is `keep condition` or `name = expression`.",
+    "examples": [["keep age < 40", "e = resid(wage ~ schooling + age)"]],
+}
+
+
 def openapi(root: str) -> dict[str, Any]:
     return {
         "openapi": "3.1.0",
@@ -76,6 +86,7 @@ def _operation(kind: type[Calculator[Any]]) -> dict[str, Any]:
         properties = {"data": data} | schema["properties"]
         for settings in (Roles, ReadOptions):
             properties |= settings.model_json_schema()["properties"]
+        properties["steps"] = STEPS_SCHEMA
         # A generator brings parameters of its own.
         schema = schema | {"properties": properties, "additionalProperties": True}
         file = {"type": "string", "format": "binary", "description": "A CSV, Excel, ODS, Stata or SPSS file."}

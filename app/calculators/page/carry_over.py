@@ -11,8 +11,8 @@ from app.calculators.run import input_values
 from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.parsing import RawFields, amend
 from app.calculators.run.presets import Preset
-from app.calculators.run.request import NOTHING_MOVED, CalculationRequest
-from app.calculators.run.source import source_of, with_roles
+from app.calculators.run.request import NO_STEPS, NOTHING_MOVED, CalculationRequest
+from app.calculators.run.source import source_of
 from app.problems import Problem
 from app.tables.options import Roles
 from app.tables.structure.decision import columns_named
@@ -20,6 +20,7 @@ from app.tables.table import Table
 from app.text import Text
 
 RESET = Text("The data is new, so these settings were reset: @settings.")
+STEPS_LEFT = Text("The table has other columns, so its steps were removed: @steps.")
 # Any other number may describe the old data, as a season's length does.
 FIT_ANY_DATA = ("alpha", "seed")
 
@@ -43,8 +44,8 @@ class Submission:
 
 
 def data_stamp(request: CalculationRequest, table: Table) -> str:
-    """The data's name and a digest of its columns' names."""
-    return f"{request.data_name or ''}|{zlib.crc32(repr(table.names).encode())}"
+    """The data's name and a digest of its own columns' names."""
+    return f"{request.data_name or ''}|{zlib.crc32(repr(table.before_steps.names).encode())}"
 
 
 def stamped_name(stamp: str) -> str:
@@ -80,16 +81,29 @@ def without_old_numbers(
     return fresh, [RESET(settings=reset)] if reset else []
 
 
+def with_fitting_preparation(
+    request: CalculationRequest, source: Source, sent: Submission
+) -> tuple[CalculationRequest, list[Text]]:
+    """Drops the roles and the steps that were meant for another table. A corrected copy of one keeps its steps."""
+    is_presets = source.name == sent.preset.request.data_name
+    new_columns = sent.was is not None and sent.was != data_stamp(request, source.table)
+    for name, written in request.roles:
+        inherited = name not in sent.changed and not is_presets
+        if inherited or (new_columns and not _names_columns(written, source.table, name)):
+            request = replace(request, roles=request.roles.model_copy(update={name: ""}))
+    if "steps" not in sent.changed and not is_presets:
+        return replace(request, steps=NO_STEPS), []
+    if new_columns and sent.shown.had_other_data(source) and (steps := request.steps.written):
+        return replace(request, steps=NO_STEPS), [STEPS_LEFT(steps="; ".join(steps))]
+    return request, []
+
+
 def fitted_to(request: CalculationRequest, source: Source, sent: Submission, data_sets: DataSets) -> CalculationRequest:
     """Drops choices of columns that the table lacks, and picks columns where none are chosen."""
     start = sent.preset.request
     controls = request.kind.input_model.controls()
     new_columns = sent.was is not None and sent.was != data_stamp(request, source.table)
-    for name, written in request.roles:
-        inherited = name not in sent.changed and source.name != start.data_name
-        if inherited or (new_columns and not _names_columns(written, source.table, name)):
-            request = replace(request, roles=request.roles.model_copy(update={name: ""}))
-    table = with_roles(source.table, request)
+    table = source.table
     readable = request.readable_inputs(request.kind.input_model, table.names)
     inputs = dict(request.inputs)
 
@@ -130,7 +144,7 @@ def _given_up(chosen: Mapping[str, list[str]], sent: Submission, table: Table) -
         for name, terms in chosen.items()
         if sent.was is not None and controls[name].kind == "columns" and set(terms) & set(response)
     }
-    if sent.shown.lacked_a_column_of(table):
+    if sent.shown.lacked_a_column_of(table.before_steps):
         given_up |= {name: terms for name, terms in chosen.items() if terms == sent.shown.guesses.get(name)}
     return given_up
 

@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from app.calculators.page.shown import Shown
 from app.calculators.run import input_values
-from app.calculators.run.parsing import parse_read_options
+from app.calculators.run.parsing import parse_read_options, parse_steps
 from app.calculators.run.request import CalculationRequest
 from app.problems import Problem
 from app.tables.expression import parse
 from app.tables.origin import split_origin
+from app.tables.step_syntax import KEEP, name_defined
 from app.tables.table import Table
+from app.tables.terms import IN_QUOTES, parse_value
 
 
 def with_new_names(request: CalculationRequest, shown: Shown, table: Table) -> tuple[CalculationRequest, Shown]:
     if not (renames := shown.renames(table)):
         return request, shown
     old_names = tuple(shown.columns or ())
+    defined = [found[0] for text in request.steps.written if (found := name_defined(text, old_names))]
+    old_names, new_names = (*old_names, *defined), (*table.names, *defined)
 
     def rewritten(terms: Sequence[str]) -> list[str]:
-        return [renamed(term, renames, old_names, table.names) for term in terms]
+        return [renamed(term, renames, old_names, new_names) for term in terms]
 
     inputs = dict(request.inputs)
     for name, control in request.kind.input_model.controls().items():
@@ -39,11 +44,26 @@ def with_new_names(request: CalculationRequest, shown: Shown, table: Table) -> t
         for role, written in request.roles
     }
     request = replace(request, inputs=inputs, read_options=options, roles=request.roles.model_copy(update=roles))
+    steps = [renamed_step(text, renames, old_names, new_names) for text in request.steps.written]
+    request = replace(request, steps=parse_steps(steps))
     followed = {
         "guesses": {name: rewritten(terms) for name, terms in shown.guesses.items()},
         "expressions": {name: rewritten(terms) for name, terms in shown.expressions.items()},
     }
     return request, shown.model_copy(update=followed)
+
+
+def renamed_step(text: str, renames: Mapping[str, str], old_names: Sequence[str], new_names: Sequence[str]) -> str:
+    def within(part: str) -> str:
+        new = renamed(part, renames, old_names, new_names)
+        return f"`{new}`" if part in renames and not new.isidentifier() else new
+
+    if defined := name_defined(text, old_names):
+        name, formula = defined
+        start = f"{within(name)} = " if name in renames else text.removesuffix(formula)
+        return start + within(formula)
+    start = word[0] + " " if (word := KEEP.match(text)) else ""
+    return start + within(text[len(start.strip()) :].strip())
 
 
 def renamed(term: str, renames: Mapping[str, str], old_names: Sequence[str], new_names: Sequence[str]) -> str:
@@ -54,16 +74,20 @@ def renamed(term: str, renames: Mapping[str, str], old_names: Sequence[str], new
         return term
     # The longest first, so that `price` is not found inside `price index`. A name before a bracket is a function.
     names = "|".join(map(re.escape, sorted(used, key=len, reverse=True)))
-    mention = re.compile(rf"`({names})`|(?<![\w.])(?![\d.]+\b)({names})(?![\w(])")
+    mention = re.compile(rf"`({names})`|(?<![\w.])(?![\d.]+\b)({names})(?![\w(])|{IN_QUOTES.pattern}")
 
     def written(form: str) -> str:
-        return mention.sub(lambda found: form.format(renames.get(name := found[1] or found[2], name)), term)
+        return mention.sub(
+            lambda found: form.format(renames.get(name, name)) if (name := found[1] or found[2]) else found[0], term
+        )
 
     plain = written("{}")
     return plain if _names_in(plain, new_names) == [renames.get(name, name) for name in used] else written("`{}`")
 
 
 def _names_in(term: str, columns: Sequence[str]) -> list[str]:
+    with suppress(Problem):
+        return list(parse_value(term, list(columns)).names)
     try:
         return list(parse(term, columns, allow_unknown=True).names)
     except Problem:

@@ -50,7 +50,7 @@ class StructureLine:
 
     @property
     def fields(self) -> list[RoleField]:
-        table, structure = self.table, self.structure
+        table, structure = self.table.before_steps, self.structure
         singles = [(name,) for name in table.names]
         times: dict[str, Label] = {",".join(names): joined(names) for names in [*time_choices(table), *singles]}
         entities: dict[str, Label] = {name: name for name in table.names}

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from app.calculators.framework import Blocks, Col, Grid, Note
 from app.calculators.framework.blocks import Code
@@ -13,13 +14,14 @@ from app.calculators.page import carry_over, form, moves
 from app.calculators.page.carry_over import Submission
 from app.calculators.page.renaming import with_new_names
 from app.calculators.page.shown import Shown, kinds_of, sample_digest
+from app.calculators.page.step_list import Offer, StepList
 from app.calculators.page.structure_line import StructureLine
 from app.calculators.page.try_block import try_block
 from app.calculators.run import input_values
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.request import NOTHING_MOVED, NoData
-from app.calculators.run.source import source_of, with_roles
+from app.calculators.run.source import source_before_steps, with_roles
 from app.charts import Chart
 from app.locale import Language
 from app.problems import Problem
@@ -46,12 +48,15 @@ class Workbench:
         self.opened = opened
         self.language = language
         self.table_as_read = self.source.table
+        self.steps = StepList(self.request.steps.written, self.source.table)
         self.moves: list[moves.Move] = []
         # Until the data can be read, the page goes on from what it showed last.
         self.showing = sent.shown
         self.unreadable = self.own_table
         try:
             self._read(sent, data_sets)
+            if self.steps.problem:
+                raise self.steps.problem
             self.calculation = Calculation(self.request, self.source.table)
             self._calculator = self.calculation.calculator
             self._compute(opened)
@@ -63,20 +68,24 @@ class Workbench:
     def _read(self, sent: Submission, data_sets: DataSets) -> None:
         """Reads the data, and keeps of the form what still fits it."""
         unmoved = replace(self.request, moved=NOTHING_MOVED)
-        self.source = source_of(unmoved, data_sets)
+        self.source = source_before_steps(unmoved, data_sets)
         self.unreadable = False
         self.request, shown = with_new_names(self.request, sent.shown, self.source.table)
         if self.request.read_options != unmoved.read_options:
-            self.source = source_of(replace(self.request, moved=NOTHING_MOVED), data_sets)
+            self.source = source_before_steps(replace(self.request, moved=NOTHING_MOVED), data_sets)
         table = self.table_as_read = self.source.table
         sample = sample_digest(table)
         self._move_points(data_sets, same_sample=shown.sample in (None, sample))
         if shown.had_other_data(self.source):
             self.request, notes = carry_over.without_old_numbers(self.request, self.start, self.docked)
             self.notes += notes
+        sent = replace(sent, shown=shown)
+        self.request, notes = carry_over.with_fitting_preparation(self.request, self.source, sent)
+        self.notes += notes
+        self.steps = StepList.applied(self.request, with_roles(self.source.table, self.request))
+        self.source = replace(self.source, table=self.steps.table)
         asked = self.request
-        self.request = carry_over.fitted_to(asked, self.source, replace(sent, shown=shown), data_sets)
-        self.source = replace(self.source, table=with_roles(self.source.table, self.request))
+        self.request = carry_over.fitted_to(asked, self.source, sent, data_sets)
         guesses = carry_over.guesses(asked, self.request, shown)
         if table.names:
             self.showing = Shown(columns=kinds_of(table), sample=sample, guesses=guesses, expressions=shown.expressions)
@@ -85,7 +94,7 @@ class Workbench:
         found = moves.moves_in(self.request, self.source.table)
         if found and same_sample:
             self.moves = found
-            self.source = source_of(self.request, data_sets)
+            self.source = source_before_steps(self.request, data_sets)
         elif found != []:
             self.request = replace(self.request, moved=NOTHING_MOVED)
             self.notes.append(moves.PUT_BACK)
@@ -126,7 +135,12 @@ class Workbench:
     @property
     def structure_line(self) -> StructureLine:
         matters = self.problem is None and self._calculator.follows_structure
-        return StructureLine.of(self.source.table, matters, (outcome.problem for outcome in self.shown))
+        problems = [self.steps.problem, *(outcome.problem for outcome in self.shown)]
+        return StructureLine.of(self.source.table, matters, problems)
+
+    @cached_property
+    def step_offers(self) -> list[Offer]:
+        return [] if self.fault else list(self.steps.offers(self._calculator))
 
     def _python(self) -> Blocks:
         code = python_code.code_for(self._calculator)
@@ -145,7 +159,7 @@ class Workbench:
         columns = [
             Col(column.title, [column.cell(row) for row in shown], digits=7) for column in table.columns.values()
         ]
-        yield Grid(Col("№", range(1, len(table) + 1)), *columns, most_rows=PREVIEW_ROWS)
+        yield Grid(Col("№", table.source_rows + 1), *columns, most_rows=PREVIEW_ROWS)
 
     def _try_block(self) -> Blocks:
         yield Note(Text("Paste this into a card's front matter, and its “Try it” opens on what you see now."))
@@ -222,6 +236,8 @@ class Workbench:
         for name, value in self.request.roles:
             if value != getattr(self.start.roles, name) or (value and not same_data):
                 yield name, value
+        if (steps := self.request.steps.written) != self.start.steps.written or (steps and not same_data):
+            yield from (("steps", text) for text in steps or [""])
         if (moved := moves.as_field(self.request)) != moves.as_field(self.start):
             yield "moved", moved
         options, start_options = self.request.read_options.written, self.start.read_options.written

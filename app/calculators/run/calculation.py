@@ -8,6 +8,7 @@ from app.calculators.framework import Calculator, Inputs
 from app.calculators.framework.blocks import collect_values
 from app.calculators.framework.bugs import Bug
 from app.calculators.framework.calculator import Outcome
+from app.calculators.framework.model_columns import ModelColumns
 from app.calculators.framework.notation import plain
 from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import TABLE_FIELDS
@@ -28,7 +29,7 @@ class Calculation:
         self.request = request
         self.table = with_roles(table, request)
         for field, written in request.roles:
-            columns_named(written, table, field)
+            columns_named(written, table.before_steps, field)
         self.calculator: Calculator[Any] = request.kind(self._inputs(), self.table)
 
     @classmethod
@@ -69,7 +70,7 @@ class Calculation:
         for name, control in self.request.kind.input_model.controls().items():
             if control.kind in ("column", "columns") and (chosen := getattr(self.calculator.inputs, name)):
                 try:
-                    Sample(self.table, terms=[chosen] if isinstance(chosen, str) else chosen)
+                    Sample(self.table, terms=[chosen] if isinstance(chosen, str) else chosen, fit=ModelColumns())
                 except Problem as alone:
                     if type(alone) is type(problem):
                         return name

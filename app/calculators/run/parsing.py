@@ -3,19 +3,23 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 from types import MappingProxyType
+from typing import Any
 
 from pydantic import FiniteFloat, NonNegativeInt, TypeAdapter, ValidationError
 
 from app.calculators.framework.inputs import LONGEST_LIST, LONGEST_WORDS
 from app.calculators.run import input_values, registry
 from app.calculators.run.request import (
+    NO_STEPS,
     NOTHING_MOVED,
     BuiltTable,
     CalculationRequest,
     Entered,
     EnteredOptions,
     EnteredPoints,
+    EnteredSteps,
     MovedPoint,
     NamedDataSet,
     NoData,
@@ -25,14 +29,14 @@ from app.calculators.run.request import (
     TableText,
     UploadedFile,
 )
-from app.problems import Problem
+from app.problems import Problem, Refusal
 from app.tables.options import ReadOptions, Roles
 from app.tables.table import Table
 from app.text import Text
 
 RawFields = Mapping[str, object]
 
-TABLE_FIELDS = ("data", "moved", *Roles.model_fields, *ReadOptions.model_fields)
+TABLE_FIELDS = ("data", "moved", "steps", *Roles.model_fields, *ReadOptions.model_fields)
 """What every calculator that takes a table accepts besides its own inputs."""
 LOOKS_LIKE_A_NAME = re.compile(r"(?=.{1,200}$)(?:.*\.csv|[\w./\\:-]*[^\W\d][\w./\\:-]*)")
 
@@ -48,13 +52,14 @@ def parse_request(calculator: object, fields: RawFields) -> CalculationRequest:
         without_data = {name: value for name, value in fields.items() if name != "data"}
         fields = {**kind.example_for(without_data), **without_data}
     if not kind.takes_data():
-        return CalculationRequest(kind, NoData(), parse_read_options({}), NOTHING_MOVED, Roles(), fields)
+        return CalculationRequest(kind, NoData(), parse_read_options({}), NOTHING_MOVED, Roles(), NO_STEPS, fields)
     return CalculationRequest(
         kind=kind,
         data=_parse_data(fields.get("data")),
         read_options=parse_read_options(fields),
         moved=_parse_moved(fields.get("moved")),
         roles=Roles(time=_column_names(fields.get("time")), entity=_column_names(fields.get("entity"))),
+        steps=parse_steps(fields.get("steps")),
         inputs={name: value for name, value in fields.items() if name not in TABLE_FIELDS},
     )
 
@@ -67,7 +72,8 @@ def amend(request: CalculationRequest, changes: RawFields) -> CalculationRequest
 def table_settings(request: CalculationRequest) -> RawFields:
     """The fields that say how the data becomes the table, as they were written."""
     moved = {} if request.moved.written is None else {"moved": request.moved.written}
-    return {**moved, **request.read_options.written, **request.roles.model_dump(exclude_defaults=True)}
+    steps = {"steps": list(request.steps.written)} if request.steps.written else {}
+    return {**moved, **request.read_options.written, **request.roles.model_dump(exclude_defaults=True), **steps}
 
 
 def parse_read_options(fields: RawFields) -> EnteredOptions:
@@ -78,6 +84,17 @@ def parse_read_options(fields: RawFields) -> EnteredOptions:
     except Problem as problem:
         understood = problem
     return Entered(MappingProxyType(written), understood)
+
+
+def parse_steps(given: object) -> EnteredSteps:
+    """A list of steps, or one text with a step on each line. Only the table can tell whether they make sense."""
+    items: list[Any] = given if isinstance(given, list) else [] if given is None else [given]
+    if not all(isinstance(item, str) for item in items):
+        return Entered((), Refusal(Text("Give the steps as a list of texts, such as keep x > 0."), "steps"))
+    lines = (line.strip() for item in items for line in item[: LONGEST_LIST * LONGEST_WORDS].splitlines())
+    # Either cut is past the limit at which a step is refused.
+    texts = tuple(line[: 2 * LONGEST_WORDS] for line in islice(filter(None, lines), LONGEST_LIST))
+    return Entered(texts, texts)
 
 
 def _parse_data(data: object) -> RequestData:

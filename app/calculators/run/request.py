@@ -79,12 +79,14 @@ class Entered(Generic[WrittenT, ValueT]):
 
 EnteredOptions = Entered[Mapping[str, object], ReadOptions]
 EnteredPoints = Entered[object, tuple[MovedPoint, ...]]
+EnteredSteps = Entered[tuple[str, ...], tuple[str, ...]]
+NO_STEPS: EnteredSteps = Entered((), ())
 NOTHING_MOVED: EnteredPoints = Entered(None, ())
 
 
 @dataclass(frozen=True, slots=True)
 class CalculationRequest:
-    """The fields are in the order of their use: `data`, `read_options`, `moved` and `roles` make the table.
+    """The fields are in the order of their use, and those from `data` to `steps` make the table.
 
     `inputs` stay as they were written until then, because only its columns tell where a list of terms divides.
     """
@@ -94,6 +96,7 @@ class CalculationRequest:
     read_options: EnteredOptions
     moved: EnteredPoints
     roles: Roles
+    steps: EnteredSteps
     inputs: Mapping[str, object]
 
     def __post_init__(self) -> None:

@@ -1,11 +1,12 @@
 """From a request to the table that its calculator works on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
 
+from app.calculators.framework.model_columns import ModelColumns
 from app.calculators.run import datasets
 from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.parsing import PointsDoNotFit
@@ -22,6 +23,7 @@ from app.calculators.run.request import (
 )
 from app.problems import Problem, Refusal
 from app.tables.reader import read_table
+from app.tables.steps import stepping
 from app.tables.table import Table
 from app.text import Text
 
@@ -29,6 +31,17 @@ SIMULATED = Text("Simulated data.")
 
 
 def source_of(request: CalculationRequest, data_sets: DataSets) -> Source:
+    source = source_before_steps(request, data_sets)
+    for table in after_each_step(source.table, request):
+        source = replace(source, table=table)
+    return source
+
+
+def after_each_step(table: Table, request: CalculationRequest) -> Iterator[Table]:
+    return (after for _, after in stepping(with_roles(table, request), request.steps.value, ModelColumns()))
+
+
+def source_before_steps(request: CalculationRequest, data_sets: DataSets) -> Source:
     try:
         source = _as_read(request, data_sets)
         return replace(source, table=_with_moved(source.table, request.moved.value))

@@ -37,7 +37,7 @@ def _data(calculation: Calculation, source: Source) -> Iterator[tuple[Text, Sequ
     if source.title:
         yield DATA, [source.title]
     if calculation.table.names:
-        yield ROWS, [len(calculation.table)]
+        yield ROWS, [len(calculation.table.before_steps)]
 
 
 def _settings(calculation: Calculation, language: Language) -> Iterator[form.Statement]:

@@ -1,7 +1,7 @@
 """Each row's period as a whole number of steps, and the words for any period, past the last one too."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from app.locale import Language, short_month_name
 from app.tables.dates import SECONDS_A_DAY
-from app.tables.table import Floats, Label
+from app.tables.table import Floats, Label, Rows
 from app.text import Text, counted, derived, verbatim
 
 DateUnit = Literal["second", "day", "working day", "week", "uneven"]
@@ -57,6 +57,9 @@ class Clock:
     def frequency(self) -> Text:
         order = Text("in order of “@column”") if self.is_ordered else Text("periods in “@column”")
         return order(column=self.columns)
+
+    def of_rows(self, rows: Rows) -> "Clock":
+        return replace(self, steps=self.steps[rows])
 
     def name(self, step: float) -> Label:
         return self.names([step])[0]
@@ -107,6 +110,10 @@ class DateClock(Clock):
     unit: DateUnit
     moments: Floats
     working_week: tuple[bool, ...] = ()
+
+    def of_rows(self, rows: Rows) -> "DateClock":
+        steps = self.steps[rows]
+        return replace(self, steps=steps, moments=self.moments[np.isin(self.periods, steps)])
 
     @property
     def frequency(self) -> Text:

@@ -174,7 +174,8 @@ class Decision:
     def repeated(self, structure: Structure, rows: tuple[int, int], fitting: list[Column]) -> StructureInDoubt:
         first, second = rows
         columns = structure.clock.columns
-        slots = {"column": columns, "period": structure.period_name(first), "rows": [first + 1, second + 1]}
+        numbers = (self.table.source_rows[[first, second]] + 1).tolist()
+        slots = {"column": columns, "period": structure.period_name(first), "rows": numbers}
         others = time_answers(names for names in time_choices(self.table) if not set(names) <= set(structure.columns))
         if structure.entity:
             question = Text(

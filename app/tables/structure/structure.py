@@ -22,6 +22,8 @@ class Structure:
     table: Table
     clock: Clock
     entity: Column | None = None
+    basis: "Structure | None" = None
+    """The structure before filters, whose places these rows keep."""
 
     @property
     def kind(self) -> Literal["cross-section", "series", "panel"]:
@@ -76,7 +78,8 @@ class Structure:
         keys = self.groups[order] + 1j * self.clock.steps[order]
         earlier = np.searchsorted(keys, keys - 1j * steps)
         is_found = keys[earlier] == keys - 1j * steps
-        if steps == 1 and self.jumps.size and self.clock.columns and not is_found.any():
+        is_filtered = self.basis is not None and len(self.basis.table) > len(self.table)
+        if steps == 1 and self.jumps.size and self.clock.columns and not (is_found.any() or is_filtered):
             question = Text("No two rows in “@column” are one step apart (@frequency), so no row has an earlier value.")
             asked = question(column=self.clock.columns, frequency=self.clock.frequency)
             raise StructureInDoubt(asked, "time", [AS_THEY_STAND])
@@ -85,6 +88,8 @@ class Structure:
 
     def require_order(self) -> None:
         clock = self.clock
+        if self.basis:
+            return self.basis.require_order()
         if not clock.is_ordered:
             question = Text(
                 "The order of the periods in “@column”, such as “@cell”, is not known. Write them as dates or numbers."
@@ -94,7 +99,7 @@ class Structure:
                 "Each entity has its own dates in “@column”, such as “@cell”, so there is no common step of time."
             )
         else:
-            return
+            return None
         asked = question(column=clock.columns, cell=self.period_name(self.order[0]))
         raise StructureInDoubt(asked, "time", [AS_THEY_STAND])
 
@@ -113,6 +118,14 @@ class Structure:
         if not (breaks := np.flatnonzero(np.diff(self.clock.steps[rows]) > 1)).size:
             return
         before, after = rows[breaks[0] : breaks[0] + 2]
+        if self.was_removed_after(before):
+            question = Text(
+                "The series has a gap: a filter has removed what lay between @before and @after. "
+                "Keep an unbroken stretch of it."
+            )
+            name = self.period_name if self.clock.columns else self.table.place
+            answers = [] if self.entity else [AS_THEY_STAND]
+            raise StructureInDoubt(question(before=name(before), after=name(after)), "time", answers)
         if self.clock.columns:
             question = Text("The series has a gap: in “@column”, @after follows @before. Add the missing rows.")
             asked = question(column=self.clock.columns, before=self.period_name(before), after=self.period_name(after))
@@ -120,6 +133,11 @@ class Structure:
             question = Text("The series has a gap: a line is empty or left out after @place. Fill it in, or delete it.")
             asked = question(place=self.table.place(before))
         raise StructureInDoubt(asked, "time", [AS_THEY_STAND])
+
+    def was_removed_after(self, row: int) -> bool:
+        if not (basis := self.basis):
+            return False
+        return bool(((basis.groups == self.groups[row]) & (basis.clock.steps == self.clock.steps[row] + 1)).any())
 
     @cached_property
     def summary(self) -> Text:
@@ -129,7 +147,9 @@ class Structure:
             entities = counted(count_of(self.groups), "@n entity", "@n entities")
             facts.append(Text("panel of @entities in “@column”")(entities=entities, column=self.entity.name))
         facts.append(clock.frequency if clock.columns else Text("no time column: the rows are taken as they stand"))
-        if clock.columns and clock.is_ordered:
+        if not self.columns and self.basis and clock.coverage < self.basis.clock.coverage:
+            facts.append(Text("a row that a filter has removed is a gap"))
+        if clock.columns and clock.is_ordered and clock.periods.size:
             first, last = clock.names(clock.periods[[0, -1]])
             facts.append(Text("@first to @last")(first=first, last=last))
             if clock.coverage < 1:

@@ -1,5 +1,6 @@
 """From the fields of a form or an address to the calculator's page that they describe."""
 
+import json
 from collections.abc import Mapping
 
 from flask import g
@@ -8,6 +9,7 @@ from werkzeug.datastructures import FileStorage, MultiDict
 from app.calculators.page.carry_over import Submission, stamped_name
 from app.calculators.page.handover import hand_over
 from app.calculators.page.shown import PREFIX, Shown
+from app.calculators.page.step_list import edited
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import datasets, registry
 from app.calculators.run.parsing import TABLE_FIELDS, RawFields
@@ -22,6 +24,7 @@ from app.web.calculators.view import View
 from app.web.core.context import course
 
 EXPRESSION = ":expression"
+STEP_ACTION = "step_action"
 
 
 def view_of(name: str, fields: MultiDict[str, str], file: FileStorage | None = None) -> View:
@@ -56,14 +59,15 @@ def view_of(name: str, fields: MultiDict[str, str], file: FileStorage | None = N
     if is_pasted_over or not bench.own_table:
         upload = None
     embedded = bool(origin) and "embedded" in fields
-    return View(bench, origin, card, embedded, upload, refusal)
+    earlier_steps = json.dumps(fields.getlist("steps"), ensure_ascii=False) if STEP_ACTION in fields else None
+    return View(bench, origin, card, embedded, upload, refusal, earlier_steps=earlier_steps)
 
 
 def raw_fields(fields: MultiDict[str, str]) -> dict[str, object]:
     """Any input may be a list, but the data and most of its options have one value: the last that is filled in."""
     raw: dict[str, object] = {}
     for key, values in fields.lists():
-        if key in TABLE_FIELDS and key != "as_text":
+        if key in TABLE_FIELDS and key not in ("as_text", "steps"):
             raw[key] = next(filter(None, reversed(values)), "")
         else:
             raw[key] = values
@@ -82,6 +86,8 @@ def _changes(fields: MultiDict[str, str]) -> RawFields:
         changes["data"] = TableText(fields["table"])
     elif not changes.get("data"):
         changes.pop("data", None)
+    if STEP_ACTION in fields:
+        changes["steps"] = edited(fields.getlist("steps"), fields[STEP_ACTION])
     if "put_back" in fields:
         changes["moved"] = ""
     return changes

@@ -15,6 +15,7 @@ from app.calculators.output import downloads
 from app.calculators.output.markup import Writer
 from app.calculators.page.form import Field, Statement, same_value, stated
 from app.calculators.page.preview import CHOICES, ENCODINGS, Preview
+from app.calculators.page.step_list import Offer, examples_for
 from app.calculators.page.workbench import Workbench
 from app.calculators.run import datasets, registry
 from app.calculators.run.parsing import TABLE_FIELDS
@@ -24,6 +25,7 @@ from app.db.saved import SavedCalculation
 from app.problems import Problem
 from app.services.calculations.saved import LONGEST_TITLE
 from app.tables.limits import MOST_BYTES
+from app.tables.steps import step_notes
 from app.text import Text
 from app.web.calculators.upload import FIELD as UPLOAD_FIELD
 from app.web.calculators.upload import RefusedFile, Upload
@@ -33,6 +35,7 @@ MOST_SUGGESTED = 20
 SKIP_LINES, AS_TEXT = Text("Lines to skip at the top"), Text("Read as categories")
 SEE_FIELD = Text("No result yet: see the note beside the marked field.")
 SEE_TABLE = Text("No result yet: see the note under your table.")
+SEE_STEP = Text("No result yet: see the note beside the marked step.")
 READING_FIELDS = (*CHOICES, "skip_lines")
 
 
@@ -51,6 +54,8 @@ class View:
     upload: Upload | None = None
     refusal: RefusedFile | None = None
     saved: SavedCalculation | None = None
+    earlier_steps: str | None = None
+    """As JSON, after a button has changed them on a page with no script."""
 
     largest: ClassVar = MOST_BYTES
     largest_live: ClassVar = 200_000
@@ -142,7 +147,7 @@ class View:
 
     @property
     def table_size(self) -> list[Text]:
-        return Preview(self.bench.source.table).size
+        return Preview(self.bench.source.table.before_steps).size
 
     @property
     def table_is_new(self) -> bool:
@@ -158,8 +163,27 @@ class View:
 
     @property
     def notes(self) -> list[Text]:
-        """Those on how the table was read stand beside its preview instead."""
-        return [note for note in self.bench.notes if not self.preview or note not in self.preview.table.notes]
+        """Those on how the table was read stand beside its preview instead, and those on its steps beside each."""
+        elsewhere = list(self.preview.table.notes) if self.preview else []
+        elsewhere += step_notes(self.bench.source.table) if self.edits_steps else []
+        return [note for note in self.bench.notes if note not in elsewhere]
+
+    @property
+    def edits_steps(self) -> bool:
+        """A card's demonstration is left uncluttered, unless it has steps or the student's table."""
+        bench = self.bench
+        is_wanted = (
+            not self.guided or bench.own_table or any(each.steps.written for each in (bench.request, bench.start))
+        )
+        return bool(bench.source.table.names) and is_wanted and not self.embedded
+
+    @property
+    def step_offers(self) -> list[Offer]:
+        return self.bench.step_offers if self.edits_steps else []
+
+    @cached_property
+    def step_examples(self) -> list[str]:
+        return examples_for(self.bench.source.table)
 
     @cached_property
     def reason_field(self) -> str | None:
@@ -187,6 +211,8 @@ class View:
             return None
         if self.reason_field:
             return SEE_FIELD
+        if self.bench.steps.problem and self.edits_steps:
+            return SEE_STEP
         return SEE_TABLE if self.bench.unreadable and not self.embedded else self.bench.problem.message
 
     @property

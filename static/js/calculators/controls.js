@@ -2,8 +2,8 @@
 import { readFields } from "./form.js";
 import { redrawn, withFields } from "./state.js";
 
-/** The table's panel deals with these. */
-const DATA_CONTROLS = ["table", "file", "data", "sheet", "encoding"];
+/** The table's panel and the list of steps deal with these. */
+const DATA_CONTROLS = ["table", "file", "data", "sheet", "encoding", "steps"];
 
 export function watchControls(page) {
   const { form } = page;

@@ -10,7 +10,8 @@ export function readFields(form) {
   for (const control of form.querySelectorAll("input[name], select[name], textarea[name]")) {
     if (NOT_FIELDS.includes(control.name) || control.disabled || control.matches(UNFINISHED)) continue;
     fields[control.name] ??= [];
-    if (control.type !== "checkbox" || control.checked) fields[control.name].push(control.value);
+    if (control.name === "steps") fields.steps.push(control.defaultValue); // not what is still being typed
+    else if (control.type !== "checkbox" || control.checked) fields[control.name].push(control.value);
   }
   return fields;
 }
@@ -62,6 +63,8 @@ export function showReason(form, reason) {
   }
 }
 
+const isUnfinishedStep = (box) => box.name === "steps" && box.value !== box.defaultValue;
+
 // Gives the focus, the caret and any unfinished text to the new twin of the element that had them.
 function replace(old, fresh) {
   const active = old.contains(document.activeElement) ? document.activeElement : null;
@@ -76,6 +79,6 @@ function replace(old, fresh) {
   );
   twin?.focus({ preventScroll: true });
   if (!twin || active.type !== "text") return;
-  if (active.name === "title" || active.matches(UNFINISHED)) twin.value = active.value;
+  if (active.name === "title" || active.matches(UNFINISHED) || isUnfinishedStep(active)) twin.value = active.value;
   twin.setSelectionRange(active.selectionStart, active.selectionEnd);
 }

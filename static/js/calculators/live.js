@@ -6,6 +6,7 @@ import { showReason } from "./form.js";
 import { Keeper } from "./keeper.js";
 import { OwnTable } from "./own-table.js";
 import { Page } from "./page.js";
+import { watchSteps } from "./steps.js";
 import { Undo } from "./undo.js";
 import { Updates } from "./updates.js";
 import { Veil } from "./veil.js";
@@ -22,6 +23,7 @@ function connect(form) {
   const undo = new Undo(page);
   watchDrags(page, updates, undo);
   watchDataChoice(page, undo);
+  watchSteps(page, undo);
   if (form.querySelector(".own-table")) new OwnTable(page, { updates, undo, keeper });
 }
 

@@ -35,9 +35,9 @@ export function broughtNow({ borrowed = false, id = randomId(), file } = {}) {
 /** The line that names the columns. */
 export const headingOf = (table) => /^(?!#source ).*\S.*$/m.exec(table.slice(0, 100_000))?.[0] ?? "";
 
-/** Another table, or a data set. Nothing that described the old data passes to it. */
+/** Another table, or a data set. Only the steps pass to it, and the server keeps them if it has the same columns. */
 export function withData(state, kind, { table = "", dataSet = "", file }) {
-  const fields = without(state.fields, [...kind.tableFields, "title", "shape"]);
+  const fields = { ...without(state.fields, [...kind.tableFields, "title", "shape"]), ...only(state.fields, ["steps"]) };
   const borrowed = Boolean(state.brought?.borrowed) && headingOf(table) === headingOf(state.table);
   return {
     fields: { ...fields, data: [dataSet], moved: [""], "was:columns": ["{}"] },

@@ -1,12 +1,13 @@
 // Every change to the data is announced where it was made, and can be taken back.
 const MOST_STEPS = 50;
-const OF_POINTS = ["moved", "returned"];
+/** Where a change is announced, if not by the table. */
+const PLACES = { moved: ".points", returned: ".points", steps: ".steps-change" };
 
 export class Undo {
   #past = [];
   #future = [];
   #gesture = null;
-  #isOfPoints = false;
+  #what = "";
   #isFocused = false;
 
   constructor(page) {
@@ -48,7 +49,7 @@ export class Undo {
 
   #announce(words, what) {
     this.status.textContent = this.status.dataset[words];
-    this.#isOfPoints = OF_POINTS.includes(what);
+    this.#what = what;
     this.line.hidden = false;
     this.#place();
   }
@@ -61,7 +62,7 @@ export class Undo {
   // The place under a chart goes with each reply.
   #place() {
     const { form } = this.page;
-    const place = (!this.#isOfPoints && form.querySelector(".table-change")) || form.querySelector(".points");
+    const place = form.querySelector(PLACES[this.#what] ?? ".table-change") || form.querySelector(".points");
     if (this.line.parentNode !== place) place.append(this.line);
     if (this.#isFocused && document.activeElement === document.body) this.line.querySelector("button:not([hidden])").focus({ preventScroll: true });
     this.#isFocused = false;

@@ -66,7 +66,7 @@ class ExactSections(CollinearityModel):
         return Chart(
             Text("The first rows of X"),
             Axis(categories=captions),
-            Axis(ROW, categories=(self.rows.rows[:SHOWN_ROWS] + 1).tolist()),
+            Axis(ROW, categories=self.rows.row_numbers[:SHOWN_ROWS].tolist()),
             Cells(cells, captions=cells.tolist(), span=(0, 1.6)),
             height=180,
         )

@@ -8,6 +8,7 @@ from app.calculators.framework import column, number, once, significance, slider
 from app.stats.arrays import Vector
 from app.stats.least_squares import Name
 from app.stats.ols import Regression
+from app.tables.model_formula import ModelFormula
 from app.tables.sample import Sample
 from app.text import Text
 
@@ -45,6 +46,9 @@ class DiagnosticsModel(LinearModel[DiagnosticsInputs]):
         """The fit, once it is known to have residuals to examine."""
         self.fit.require_residuals()
         return self.fit
+
+    def regression_formula(self) -> ModelFormula | None:
+        return self.least_squares_formula()
 
     @once
     def series(self) -> Regression:

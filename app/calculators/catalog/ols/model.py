@@ -18,6 +18,7 @@ from app.stats.ols import Regression, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive
 from app.stats.sandwich import default_lags
 from app.tables.design import Design
+from app.tables.model_formula import ModelFormula
 from app.tables.sample import Sample
 from app.text import Text
 
@@ -39,6 +40,9 @@ class Model(LinearModel[OlsInputs]):
     def rows(self) -> Sample:
         weights = [self.inputs.weights] if self.inputs.weights else []
         return self.complete_rows(numbers=weights, ordered=self.inputs.errors == "hac")
+
+    def regression_formula(self) -> ModelFormula | None:
+        return self.least_squares_formula(self.inputs.weights or None, self.inputs.degree)
 
     def check_design(self, design: Design) -> None:
         if self.inputs.degree > 1 and design.matrix.shape[1] > 1:

@@ -23,7 +23,7 @@ SUSPECTS = {
 def grubbs(study: Study) -> Finding:
     y, side = study.y, study.inputs.alternative
     test, at, sample = outliers.grubbs(y, side, study.inputs.y), outliers.suspect(y, side), moments(y)
-    row, signs = int(study.rows.rows[at]) + 1, {"two-sided": [-1, 1], "less": [-1], "greater": [1]}[side]
+    row, signs = int(study.rows.row_numbers[at]), {"two-sided": [-1, 1], "less": [-1], "greater": [1]}[side]
     fences = sample.mean + np.array(signs) * test.critical_value(study.inputs.alpha) * sample.corrected_sd
     step = Step(
         None,

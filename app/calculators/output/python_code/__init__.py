@@ -5,7 +5,8 @@ from typing import Any
 
 from app.calculators.framework import Calculator
 from app.calculators.output.python_code import hypothesis_tests, panel, regression
-from app.calculators.output.python_code.script import DATA_FILE, Script, data_file
+from app.calculators.output.python_code.script import Script
+from app.calculators.output.python_code.table_file import DATA_FILE, data_file
 
 __all__ = ["DATA_FILE", "WRITERS", "code_for", "data_file"]
 
