@@ -112,7 +112,8 @@ def spacing_of(moments: Counts) -> tuple[DateUnit | Literal["month"], Counts]:
     if (apart >= 4).all() and np.mean(apart % 7 == 0) > 0.5:
         return "week", np.cumsum(np.append(0, (apart + 3) // 7))
     if (off := days_off(days)).any():
-        return "working day", days if off[weekday(days)].any() else np.busday_count(dates[0], dates, weekmask=~off)
+        worked = (~off).tolist()  # numpy 2.2 warns about its own booleans here
+        return "working day", days if off[weekday(days)].any() else np.busday_count(dates[0], dates, weekmask=worked)
     return "day" if is_mostly_even(days) else "uneven", days
 
 
