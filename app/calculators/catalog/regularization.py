@@ -7,6 +7,7 @@ import numpy as np
 from app.calculators.common.estimate_display import TERM
 from app.calculators.common.linear_model import OLS, LinearModel, ModelInputs
 from app.calculators.common.regressor_display import chart_by_name
+from app.calculators.common.splitter import Splitter
 from app.calculators.framework import (
     Blocks,
     Col,
@@ -35,7 +36,7 @@ from app.stats.moments import deviations, require_variation
 from app.stats.noise import without_noise
 from app.stats.ols import INTERCEPT
 from app.stats.penalized import PenalizedPath, Penalty, cross_validate, emptying_lambda, penalized_path, standardise
-from app.stats.validation import k_fold, mean_squared_error
+from app.stats.validation import mean_squared_error
 from app.text import Text
 
 GRID_POINTS = 61
@@ -68,8 +69,9 @@ class Regularization(LinearModel[RegularizationInputs]):
     """Minimises RSS + λ · penalty, with the regressors standardised by their 1/n deviation and the intercept free;
     `coefficients` are in the original units. scikit-learn's `alpha` is λ for `Ridge` and λ/(2n) for `Lasso`, and it
     does not standardise. Both solutions are exact: ridge by the singular values, the lasso by following its
-    piecewise linear path. Cross-validation shuffles the rows, standardises inside each fold and uses the same λ
-    there; its best λ is taken when `lambda` is empty. No standard errors are given: the usual ones do not apply.
+    piecewise linear path. Cross-validation shuffles the rows, or predicts later ones from earlier if they are dated.
+    It standardises inside each fold and uses the same λ there; its best λ is taken when `lambda` is empty. No
+    standard errors are given: the usual ones do not apply.
     """
 
     name = "regularization"
@@ -109,11 +111,15 @@ class Regularization(LinearModel[RegularizationInputs]):
         grid = top * np.geomspace(1e-4 if self.is_lasso else 1e-5, 1, GRID_POINTS)
         return penalized_path(self.x, self.y, self.inputs.penalty, grid)
 
+    @once
+    def splitter(self) -> Splitter:
+        return Splitter.of(self)
+
     def validation_errors(self, lambdas: Vector) -> Vector:
         n, width = self.x.shape
-        folds = min(self.inputs.folds, n)
+        folds = min(self.inputs.folds, n - self.splitter.is_dated)
         self.limit(WORK, n * width**2 * folds, MOST_WORK, "folds")
-        splits = k_fold(n, folds, np.random.default_rng(self.inputs.seed))
+        splits = self.splitter.folds(folds, np.random.default_rng(self.inputs.seed))
         errors = cross_validate(self.x, self.y, self.inputs.penalty, lambdas, splits)
         return np.average(errors, axis=0, weights=[split.test.size for split in splits])
 

@@ -29,11 +29,10 @@ class Stack:
 
 
 def stack(x: Matrix, y: Vector, folds: Sequence[Split]) -> Stack:
-    """`folds` must hold every row out once."""
-    out_of_fold = np.empty((y.size, 3))
-    for fold in folds:
-        out_of_fold[fold.test] = base_predictions(x[fold.train], y[fold.train], x[fold.test])
-    return Stack(x, y, ridge_path(out_of_fold, y, PENALTY).coefficients[0])
+    """The meta-model learns from the rows that `folds` hold out: in time order, that is never the earliest."""
+    out_of_fold = np.vstack([base_predictions(x[fold.train], y[fold.train], x[fold.test]) for fold in folds])
+    held_out = np.concatenate([y[fold.test] for fold in folds])
+    return Stack(x, y, ridge_path(out_of_fold, held_out, PENALTY).coefficients[0])
 
 
 def base_predictions(x: Matrix, y: Vector, new_x: Matrix) -> Matrix:

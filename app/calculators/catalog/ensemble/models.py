@@ -19,7 +19,6 @@ from app.stats.trees.boosting import Boosting, boost
 from app.stats.trees.forest import Forest, grow_forest
 from app.stats.trees.growing import Grower, Rules
 from app.stats.trees.stacking import Stack, stack
-from app.stats.validation import k_fold
 from app.text import Text
 
 Method = Literal["bagging", "forest", "boosting", "stacking"]
@@ -100,7 +99,8 @@ class Models(Learner[EnsembleInputs]):
     @once
     def stacking(self) -> Stack:
         rows = self.train.y.size
-        return stack(self.train.x, self.train.y, k_fold(rows, min(FOLDS, rows), self.rng("stacking")))
+        folds = self.splitter.within(rows).folds(min(FOLDS, rows - self.splitter.is_dated), self.rng("stacking"))
+        return stack(self.train.x, self.train.y, folds)
 
     def predict(self, method: Method, x: Matrix) -> Vector:
         model: Forest | Boosting | Stack = getattr(self, method)
