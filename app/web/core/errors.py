@@ -4,9 +4,10 @@ import logging
 
 from flask import Flask, Response, current_app, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
 from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
-from sqlalchemy.exc import InternalError, OperationalError, TimeoutError
+from sqlalchemy.exc import InternalError, OperationalError, SQLAlchemyError, TimeoutError
 from werkzeug.exceptions import HTTPException
 
 from app.calculators.framework.bugs import Bug
@@ -25,7 +26,7 @@ from app.web.core.context import wants_json
 from app.web.core.forms import go_to, tell
 from app.web.core.language import stated_language
 from app.web.core.repeated_forms import reply_to_outdated_token
-from app.web.core.security import sign_out_here
+from app.web.core.security import sign_out, sign_out_here
 
 STATUSES: dict[type[Problem], int] = {
     NotFound: 404,
@@ -89,6 +90,22 @@ def _answer_if_turned_away() -> Response | None:
     return response
 
 
+def _leave_without_database() -> Response:
+    """Whoever leaves a shared computer cannot wait for the database."""
+    sign_out_here()
+    tell(SIGNED_OUT_HERE)
+    return go_to("reading.home")
+
+
+def _leave_from_stale_page() -> Response:
+    try:
+        if current_user.is_authenticated:
+            sign_out()
+    except SQLAlchemyError:
+        return _leave_without_database()
+    return go_to("reading.home")
+
+
 def install(app: Flask, settings: Settings) -> None:
     # Before every other hook: they may wait for the database, or look for a body that is not there.
     app.before_request_funcs.setdefault(None, []).insert(0, _answer_if_turned_away)
@@ -104,6 +121,9 @@ def install(app: Flask, settings: Settings) -> None:
 
     @app.errorhandler(CSRFError)
     def stale(_error: CSRFError) -> ResponseReturnValue:
+        # Signing in or out in another tab outdates the token. No other site can send our own origin.
+        if request.endpoint == "accounts.logout" and f"{request.origin}/" == request.host_url:
+            return _leave_from_stale_page()
         return reply_to_outdated_token() or failure(STALE_FORM, 400, "csrf_token")
 
     @app.errorhandler(HTTPException)
@@ -119,8 +139,5 @@ def install(app: Flask, settings: Settings) -> None:
     def database_down(error: Exception) -> ResponseReturnValue:
         log.error("database error in %s: %s", request.endpoint, getattr(error, "orig", error))
         if request.endpoint == "accounts.logout" and g.get("csrf_valid"):
-            # Whoever leaves a shared computer cannot wait for the database.
-            sign_out_here()
-            tell(SIGNED_OUT_HERE)
-            return go_to("reading.home")
+            return _leave_without_database()
         return failure(NO_DATABASE, 503)

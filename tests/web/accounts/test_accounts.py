@@ -247,3 +247,16 @@ def test_the_language_switch_overrules_a_language_in_the_address(client):
     reply = client.get(link, follow_redirects=True)
 
     assert '<html lang="ru">' in reply.text and reply.request.full_path == "/search?q=moon"
+
+
+def test_a_stale_page_of_this_site_signs_out_and_another_sites_page_cannot(app, student):
+    def leave(origin):
+        return student.post("/logout", data={"csrf_token": "old"}, headers={"Origin": origin}).status_code
+
+    copy = holding(app, student.get_cookie("statcards").value)
+
+    assert [leave(origin) for origin in ("http://localhost.example", "http://localhost:81", "null")] == [400] * 3
+    assert copy.get("/api/v1/session").status_code == 200
+    assert [leave("http://localhost") for _ in range(2)] == [303] * 2
+    assert 'name="departed"' in student.get("/").text
+    assert copy.get("/api/v1/session").status_code == 401

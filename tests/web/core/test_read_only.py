@@ -47,3 +47,12 @@ def test_the_anki_deck_is_built(client, stop_writes):
     stop_writes()
 
     assert client.get("/export/anki").status_code == 200
+
+
+def test_a_stale_page_signs_out_too(student, stop_writes):
+    stop_writes()
+
+    page = student.post("/logout", headers={"Origin": "http://localhost"}, follow_redirects=True).text
+
+    assert "could not record it" in page
+    assert student.get("/api/v1/session").status_code == 401
