@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 
+from sqlalchemy import JSON
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.base import Base, CardId, UserId
@@ -28,6 +29,7 @@ class CardMark(Base):
     suspended: Mapped[bool]
     suspended_at: Mapped[datetime | None]
     note: Mapped[str]
+    note_edits: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))  # the ids of the latest
 
 
 class ExerciseAttempt(Base):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated
+from uuid import UUID
 
 from pydantic import AwareDatetime
 from sqlalchemy import select
@@ -18,6 +19,7 @@ from app.services.study.note_merging import merged
 
 LONGEST_NOTE = 5000
 LONGEST_MERGED_NOTE = 4 * LONGEST_NOTE
+REMEMBERED_EDITS = 20
 
 NoteText = Annotated[str, text_up_to(LONGEST_MERGED_NOTE, required=False)]
 
@@ -31,6 +33,8 @@ class Change(Form):
     note: NoteText | None = None
     note_was: NoteText | None = None
     """The text that was edited. Without it, `note` replaces whatever is stored."""
+    id: UUID | None = None
+    """Of the edit. Two tabs send from one outbox, so it may come again after the edits that followed it."""
 
 
 def marks_of(db: Database, user: User) -> Mapping[str, CardMark]:
@@ -51,8 +55,11 @@ def change(db: Database, user: User, card_id: str, wanted: Change, now: datetime
         if wanted.suspended is not None and wanted.suspended != mark.suspended:
             mark.suspended = wanted.suspended
             mark.suspended_at = credible_time(wanted.at, now) if wanted.suspended else None
-        if wanted.note is not None:
+        edits = mark.note_edits or []
+        if wanted.note is not None and str(wanted.id) not in edits:
             mark.note = _edited(mark.note, wanted.note_was, wanted.note)
+            if wanted.id:
+                mark.note_edits = [*edits, str(wanted.id)][-REMEMBERED_EDITS:]
         session.add(mark)
     return mark
 

@@ -15,7 +15,7 @@ export function gradeIn(form, rating) {
 export const giveGrade = (grade) => send("POST", "reviews", { ...grade, at: grade.at ?? stamp() });
 export const undoGrade = (id) => send("DELETE", `reviews/${id}`);
 export const setSuspended = (card, suspended) => send("PATCH", `marks/${card}`, { suspended, at: stamp() });
-export const editNote = (card, was, note) => send("PATCH", `marks/${card}`, { note, note_was: was });
+export const editNote = (card, was, note) => send("PATCH", `marks/${card}`, { note, note_was: was, id: newId() });
 
 /** Its `kind` is grade, undo, suspend, restore or note. */
 export function actionOf({ method, path, body }) {

@@ -28,7 +28,10 @@ export function sendNotes() {
 /** Shows the notes that are newer than the page. */
 export function showNotes() {
   const latest = new Map(recentActions().filter(({ kind }) => kind === "note").map(({ card, note }) => [card, note]));
-  for (const box of boxes()) if (latest.has(box.dataset.note)) fill(box, latest.get(box.dataset.note));
+  for (const box of boxes()) {
+    const note = latest.get(box.dataset.note) ?? box.value;
+    if (note !== box.value) fill(box, note);
+  }
 }
 
 document.addEventListener("input", ({ target }) => {
@@ -45,6 +48,11 @@ events.addEventListener("delivered", ({ detail: { request, answer } }) => {
   const box = boxes().find(({ dataset }) => dataset.note === card);
   const hasNewer = pending().some(([, other]) => other.path === request.path);
   if (kind === "note" && box?.value === note && !hasNewer && answer.note !== note.trim()) fill(box, answer.note);
+});
+
+// A tab that went on from its older text would have that text kept beside the other tab's.
+addEventListener("storage", ({ key }) => {
+  if (key?.includes(":outbox:") && boxes().every((box) => box.value === box.form.elements.note_was.value)) showNotes();
 });
 
 sendNotes(); // on a slow connection the student may have typed before this script came

@@ -4,6 +4,7 @@ import { adoptedReviews, settleAdopted } from "./guest.js";
 import { pending } from "./journal.js";
 import { markKeptPageOld, renewKeptPage } from "./offline.js";
 import { events, flush, serverAnswers } from "./outbox.js";
+import { keepRefusedNote } from "./refused-notes.js";
 
 const notice = (state) => document.querySelector(`#outbox [data-state="${state}"]`);
 
@@ -29,7 +30,7 @@ events.addEventListener("change", ({ detail: state }) => {
   if (state === "sent") notice("cannot-leave").hidden = true;
   else showCounts(state);
 });
-events.addEventListener("refused", ({ detail }) => show("refused", detail));
+events.addEventListener("refused", ({ detail: { request, message } }) => keepRefusedNote(request, message) || show("refused", message));
 // The kept page has the Study page's cards already, and is renewed when they are done.
 const isStudyPage = Boolean(document.getElementById("study"));
 if (!isStudyPage) events.addEventListener("delivered", markKeptPageOld);
@@ -53,8 +54,9 @@ function stay(reason) {
 async function leave(event) {
   event.preventDefault();
   notice("no-signal").hidden = true;
-  // A full server may take nothing for days. What waits outlasts signing out, and nobody else is shown it.
-  if (!(await flush()) && notice("no-room").hidden) return stay("cannot-leave");
+  // A full server may take nothing for days, and an ended sign-in never will. What waits outlasts signing out, and
+  // nobody else is shown it.
+  if (!(await flush()) && notice("no-room").hidden && notice("signed-out").hidden) return stay("cannot-leave");
   if (!(await serverAnswers())) return stay("no-signal");
   event.target.submit();
 }

@@ -70,7 +70,7 @@ async function deliver(key, request) {
     tell("delivered", { request, answer });
   } else if (reply.status === 422) {
     journal.drop(key);
-    tell("refused", answer.error.message);
+    tell("refused", { request, message: answer.error.message });
   } else {
     return reply.status === 507 ? "no-room" : "waiting";
   }

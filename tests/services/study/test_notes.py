@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 
 from app.services.study.card_marks import LONGEST_NOTE
@@ -41,3 +43,11 @@ def test_two_full_notes_both_survive_and_can_be_shortened(student):
 
     assert len(note) == 2 * LONGEST_NOTE + 1
     assert student.api("PATCH", "marks/kepler", {"note": note[:-1], "note_was": note}).json["note"] == note[:-1]
+
+
+def test_an_edit_that_a_second_tab_sends_late_is_not_merged_again(student):
+    edits = [{"id": str(uuid4()), "note_was": was, "note": note} for was, note in [("", "til"), ("til", "tilt")]]
+
+    notes = [student.api("PATCH", "marks/kepler", edit).json["note"] for edit in edits * 2]
+
+    assert notes == ["til", "tilt", "tilt", "tilt"]
