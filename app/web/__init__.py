@@ -42,6 +42,7 @@ BLUEPRINTS = [
     "study.card_marks",
     "study.exercises",
     "study.checks",
+    "study.follow_ups",
     "api.checks",
     "study.tickets",
     "reading.search",

@@ -2,23 +2,30 @@
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import Field
 from sqlalchemy import Connection, exists, insert, select
 
+from app.course.checks import MOST_OPTIONS
 from app.course.course import Course
 from app.course.front_matter import MAX_ID_LENGTH
 from app.db.accounts import User
 from app.db.database import Database
-from app.db.reviews import CheckAnswer, Schedule, Void
+from app.db.reviews import CHECK_IS_VOIDED, CheckAnswer, Schedule, Void
+from app.practice.checks import pose
+from app.problems import Refusal
 from app.scheduling.days import credible_time, study_day
 from app.scheduling.memory import AGAIN
 from app.services.study import reviews
 from app.services.study.card_records import require_card
+from app.text import Text
 
 Reason = Literal["spot", "point", "ticket", "lesson", "practice"]
+Typed = Annotated[str, Field(max_length=1000)]
+
+CHANCE_IF_GONE = 0.5  # the best that any check gives a guess
 
 
 class Given(reviews.Entry):
@@ -26,7 +33,7 @@ class Given(reviews.Entry):
 
     name: reviews.Key
     seed: int = Field(default=0, ge=0, le=2**53)
-    answer: int | str
+    answer: int | Typed | Annotated[list[int | Typed], Field(max_length=MOST_OPTIONS)]
     reason: Reason = "practice"
     review: UUID | None = None
     """The grade that led to the check. Undoing it undoes the answer too."""
@@ -42,10 +49,29 @@ class Verdict:
     option: str | None = None
 
 
+def record(db: Database, course: Course, user: User, given: Given, now: datetime) -> bool:
+    """Marks the answer and logs it, with what follows for its card. Returns whether the logged answer is right."""
+    verdict = verdict_on(course, given)
+    with db.transaction(user.id) as connection:
+        return append(db, connection, course, user, given, verdict, now)
+
+
+def verdict_on(course: Course, given: Given) -> Verdict:
+    """Raises `NotAnAnswer` if it cannot be read. An answer that has waited on a phone may outlive its check."""
+    card = course.cards.get(given.card)
+    check = card.checks.get(given.name) if card else None
+    if card and check and given.version in (None, check.version):
+        marked = pose(course, card, given.name, given.seed, course.languages[0]).mark(given.answer)
+        return Verdict(marked.right, check.chance, marked.option)
+    if given.right is None or given.version is None:
+        raise Refusal(Text("The card has no such check, or it has been changed."), "name")
+    return Verdict(given.right, check.chance if check else CHANCE_IF_GONE)
+
+
 def append(
     db: Database, connection: Connection, course: Course, user: User, given: Given, verdict: Verdict, now: datetime
 ) -> bool:
-    """Returns whether the answer in the log is right: one whose id is there already changes nothing."""
+    """`record` inside the caller's transaction. An answer whose id is in the log already changes nothing."""
     logged = connection.scalar(select(CheckAnswer.correct).filter_by(user_id=user.id, id=str(given.id)))
     if logged is not None:
         return logged
@@ -56,7 +82,7 @@ def append(
         "id": str(given.id),
         "card_id": given.card,
         "name": given.name,
-        "reason": given.reason,
+        "reason": "point" if _is_spot_checked(connection, user, given) else given.reason,
         "review_id": review_id,
         "seconds": given.seconds,
         "at": at,
@@ -71,6 +97,12 @@ def append(
         in_ticket = given.reason == "ticket"
         reviews.append(db, connection, course, user, lapse, now, missed_in_ticket=in_ticket, failed_check=True)
     return verdict.correct
+
+
+def _is_spot_checked(connection: Connection, user: User, given: Given) -> bool:
+    """Already, on another device. A second answer follows the first one's explanation, so it samples nothing."""
+    earlier = select(CheckAnswer.id).filter_by(user_id=user.id, review_id=str(given.review), reason="spot")
+    return given.reason == "spot" and connection.scalar(earlier.where(~CHECK_IS_VOIDED).limit(1)) is not None
 
 
 def _brings_back(connection: Connection, user: User, given: Given) -> bool:

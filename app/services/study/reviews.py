@@ -28,6 +28,7 @@ Seconds = Annotated[int, Field(ge=0), AfterValidator(lambda seconds: min(seconds
 
 _LATEST_OF_A_DAY = (
     select(Review.id, Review.card_id, Review.rating, Review.at, Review.missed_in_ticket, IS_VOIDED.label("voided"))
+    .add_columns(Review.failed_check, Review.missed_points)
     .where(Review.user_id == bindparam("user"), Review.day == bindparam("day"), Review.mode == STUDY)
     .order_by(Review.at.desc(), Review.id.desc())
     .limit(bindparam("most"))

@@ -1,17 +1,20 @@
 """The cards that one visit to the Study page asks: the day's queue, or those picked for practice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
 from pydantic import Field
+from sqlalchemy import Row
 
 from app.course.course import Course
 from app.db.accounts import User
 from app.db.database import Database
+from app.scheduling.memory import AGAIN
 from app.scheduling.queue import Queue
 from app.services.form_fields import Form, IntOrDefault
 from app.services.study.daily_queue import Day, Question, day_of
+from app.services.study.follow_ups import FollowUp, Trail, follow_ups, trail_of
 
 MOST_CARDS = 200  # a longer queue is sent in parts
 OFFERED_MORE = 10
@@ -29,11 +32,16 @@ class Selection(Form):
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """What Undo takes back: a grade or, with no review, a suspension."""
+    """What Undo takes back: a grade, an answer to a check or, with no review, a suspension."""
 
     at: datetime
     card_id: str
     review_id: str | None = None
+    is_check: bool = False
+    counts: bool = True
+    """As one of the day's answers, which a check that was passed does not."""
+    card_was_asked: bool = True
+    """Whether the card was in the queue before it."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,7 @@ class Round:
     first: str | None = None
     spare: int = 0
     """Cards beyond the share, to take the place of those that turn out to have been answered."""
+    trail: Trail = field(default_factory=Trail)
 
     @cached_property
     def queue(self) -> Queue:
@@ -56,15 +65,46 @@ class Round:
         return [self.day.question(self.day.course.cards[card_id]) for card_id in in_order[:MOST_CARDS]]
 
     @cached_property
+    def follow_ups(self) -> list[FollowUp]:
+        """Those of the round's chapters, answered or not."""
+        day = self.day
+        every = [] if self.practised else follow_ups(day, self.trail)
+        chapters = day.chapters or day.course.chapters
+        return [check for check in every if check.card.chapter in chapters and check.card.id not in day.rule.suspended]
+
+    @cached_property
+    def checks(self) -> list[FollowUp]:
+        """Those still to be asked. One from an earlier day would give away the answer to a card that is due."""
+        unanswered = [check for check in self.follow_ups if not check.answer_id]
+        return [check for check in unanswered if check.wait is not None or check.card.id not in self.queue.cards]
+
+    @property
+    def checks_in_turn(self) -> list[FollowUp]:
+        """Those that go before the first card: they have waited enough, or are of that card."""
+        first = self.questions[0].card if self.questions else None
+        if first and first.id == self.first:
+            return []
+        return [check for check in self.checks if not first or not check.wait or check.card is first]
+
+    @cached_property
     def steps(self) -> list[Step]:
         """Today's latest, oldest first. A ticket is marked again on its own page."""
         day = self.day
-        steps = [Step(review.at, review.card_id, review.id) for review in day.answers if not review.missed_in_ticket]
+        own = [review for review in day.answers if not review.missed_in_ticket and not review.failed_check]
+        steps = [Step(review.at, review.card_id, review.id) for review in own]
+        checks = [answer for answer in self.trail.answers if answer.day == day.today and not answer.voided]
+        steps += map(self._check_step, checks[-UNDOABLE:])
         for mark in day.marks.values():
             if mark.suspended_at and day.start <= mark.suspended_at < day.end:
                 steps.append(Step(mark.suspended_at, mark.card_id))
         steps = [step for step in steps if step.card_id in day.course.cards and not self.practised]
         return sorted(steps, key=lambda step: step.at)[-UNDOABLE:]
+
+    def _check_step(self, answer: Row) -> Step:
+        of_card = [review for review in self.day.answers if review.card_id == answer.card_id]
+        ratings = [review.rating for review in of_card if review.at < answer.at]
+        failed = any(review.id == answer.id for review in of_card)
+        return Step(answer.at, answer.card_id, answer.id, True, failed, card_was_asked=ratings[-1:] == [AGAIN])
 
     @property
     def new_left(self) -> int | None:
@@ -86,16 +126,19 @@ def round_of(db: Database, course: Course, user: User, selection: Selection, now
     """Chapters and cards that the course no longer has are passed over, so an old link still opens."""
     chapters = [chapter for chapter in selection.chapter if chapter in course.chapters]
     practised = tuple(card_id for card_id in dict.fromkeys(selection.practise) if card_id in course.cards)
-    return Round(day_of(db, course, user, now).within(chapters), max(selection.more, 0), practised, selection.first)
+    day = day_of(db, course, user, now).within(chapters)
+    return Round(day, max(selection.more, 0), practised, selection.first, trail=trail_of(db, day))
 
 
 def rounds_to_keep(db: Database, course: Course, user: User, selection: Selection, now: datetime) -> list[Round]:
     """For a device with no signal: today's and tomorrow's rounds, of the selection, all chapters and each one."""
     selected = round_of(db, course, user, Selection(chapter=selection.chapter, more=selection.more), now)
     scopes = [[], *([chapter.id] for chapter in course.chapters.values() if chapter.cards)]
-    todays = [selected, *(Round(selected.day.within(scope)) for scope in scopes if scope != selected.day.chapters)]
+    others = [selected.day.within(scope) for scope in scopes if scope != selected.day.chapters]
+    todays = [selected, *(Round(day, trail=selected.trail) for day in others)]
     tomorrow = day_of(db, course, user, selected.day.end)
-    return todays + [Round(tomorrow.within(each.day.chapters), spare=_share_left(each)) for each in todays]
+    trail = trail_of(db, tomorrow)
+    return todays + [Round(tomorrow.within(each.day.chapters), spare=_share_left(each), trail=trail) for each in todays]
 
 
 def _share_left(asked: Round) -> int:
@@ -104,10 +147,10 @@ def _share_left(asked: Round) -> int:
 
 
 def questions_in(rounds: list[Round]) -> list[Question]:
-    """Each card that the rounds ask or that Undo can bring back, once."""
+    """Each card that the rounds ask, or that Undo or a failed check can bring back, once."""
     questions: dict[str, Question] = {}
     for each in rounds:
-        undoable = [each.day.question(each.day.course.cards[step.card_id]) for step in each.steps]
-        for question in each.questions + undoable:
+        others = [each.day.course.cards[step.card_id] for step in each.steps] + [check.card for check in each.checks]
+        for question in (*each.questions, *map(each.day.question, others)):
             questions.setdefault(question.card.id, question)
     return list(questions.values())

@@ -1,4 +1,4 @@
-"""The signed-in student's review log."""
+"""The signed-in student's logs of reviews and of checks."""
 
 from uuid import UUID
 
@@ -6,7 +6,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
-from app.services.study import reviews
+from app.services.study import check_answers, reviews
 from app.web.core.admission import GRADES, in_lane
 from app.web.core.context import course, db, now, user
 
@@ -20,6 +20,14 @@ def add() -> ResponseReturnValue:
     grade = reviews.Grade.model_validate_json(request.get_data(), strict=True)
     reviews.record(db(), course(), user(), grade, now())
     return {"id": grade.id}
+
+
+@bp.post("/check-answers")
+@in_lane(GRADES)
+@login_required
+def answer_check() -> ResponseReturnValue:
+    given = check_answers.Given.model_validate_json(request.get_data(), strict=True)
+    return {"id": given.id, "right": check_answers.record(db(), course(), user(), given, now())}
 
 
 @bp.delete("/reviews/<uuid:review_id>")

@@ -7,9 +7,8 @@ from flask import Blueprint, g, get_template_attribute, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
-from app.scheduling.memory import AGAIN
-from app.scheduling.queue import ASK_AGAIN_AFTER
-from app.services.form_fields import Form
+from app.scheduling.suggestion import suggested_grade
+from app.services.form_fields import Form, Ticked
 from app.services.study import card_marks, daily_queue, reviews, rounds
 from app.services.study.fingerprints import fingerprints
 from app.services.study.progress import Progress
@@ -18,20 +17,25 @@ from app.web.core.assets import static_version
 from app.web.core.context import card_or_404, course, db, now, site, user
 from app.web.core.forms import back, read_form, read_query
 from app.web.core.repeated_forms import has_own_id
-from app.web.core.server_time import milliseconds
 from app.web.core.templating import interval
+from app.web.study.round_checks import carried_checks, check_in_turn
+from app.web.study.round_script import days_for_script, round_for_script
 from app.web.study.shared_cards import rendered_once
 
 bp = Blueprint("study", __name__, url_prefix="/study")
 bp.add_app_template_global(uuid4, "new_review_id")
 bp.add_app_template_global(rendered_once)
+bp.add_app_template_global(carried_checks)
+bp.add_app_template_global(days_for_script)
+bp.add_app_template_filter(round_for_script)
 
 
 class Undo(Form):
-    """Of the review `id` or, with none, of the card's suspension."""
+    """Of the review or check `id` or, with none, of the card's suspension."""
 
     id: UUID | None = None
     card: str = ""
+    is_check: Ticked = False
 
 
 @bp.get("")
@@ -88,25 +92,14 @@ def undo() -> ResponseReturnValue:
     else:
         card_id = card_or_404(step.card).id
         card_marks.change(db(), user(), card_id, card_marks.Change(suspended=False), now())
-    return back(".page", first=card_id, chapter=request.args.getlist("chapter"), more=request.args.get("more"))
+    first = None if step.is_check else card_id
+    return back(".page", first=first, chapter=request.args.getlist("chapter"), more=request.args.get("more"))
 
 
-@bp.app_template_filter()
-def for_script(asked: rounds.Round) -> dict[str, Any]:
-    """What static/js/study/round.js steps through."""
-    day, queue = asked.day, asked.queue
-    return {
-        "start": milliseconds(day.start),
-        "end": milliseconds(day.end),
-        "chapters": list(day.chapters),
-        "cards": [{"id": each.card.id, "urgent": each.urgent, "isNew": not each.memory} for each in asked.questions],
-        "known": [review.id for review in day.reviews],
-        "steps": [{"card": step.card_id, "review": step.review_id} for step in asked.steps],
-        "done": 0 if asked.practised else sum(review.rating != AGAIN for review in day.answers),
-        "answersLeft": queue.answers_left,
-        "newLeft": asked.new_left,
-        "askAgainAfter": ASK_AGAIN_AFTER if queue.repeats_failures else None,
-    }
+@bp.app_template_global()
+def suggested_grades(points: int) -> list[list[int]]:
+    """Without the hint and with it, by the number of points missed."""
+    return [[suggested_grade(missed, points, hinted) for missed in range(points + 1)] for hinted in (False, True)]
 
 
 @bp.app_template_global()
@@ -120,6 +113,7 @@ def _round() -> rounds.Round:
 
 def _render(template: str, shown: list[rounds.Round], **context: object) -> str:
     asked = shown[0]
+    scope: dict[str, Any] = {"chapter": asked.day.chapters, "more": asked.more or None}
     return render_template(
         template,
         rounds=shown,
@@ -127,6 +121,7 @@ def _render(template: str, shown: list[rounds.Round], **context: object) -> str:
         day=asked.day,
         progress=Progress(asked.day.within([])),
         questions=rounds.questions_in(shown),
-        scope={"chapter": asked.day.chapters, "more": asked.more or None},
+        scope=scope,
+        staged_check=None if context.get("kept") else check_in_turn(asked, url_for(".page", **scope)),
         **context,
     )

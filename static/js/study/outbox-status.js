@@ -17,7 +17,8 @@ function show(state, detail) {
 function showCounts(state) {
   const actions = pending().map(([, request]) => actionOf(request));
   const distinct = (...kinds) => new Set(actions.filter(({ kind }) => kinds.includes(kind)).map(({ card, review }) => card ?? review)).size;
-  const counts = { grades: standingGrades(actions).length, notes: distinct("note"), others: distinct("undo", "suspend", "restore") };
+  const checks = actions.filter(({ kind }) => kind === "check").length;
+  const counts = { grades: standingGrades(actions).length, notes: distinct("note"), others: distinct("undo", "suspend", "restore") + checks };
   for (const part of notice(state).querySelectorAll("[data-count]")) {
     part.hidden = !counts[part.dataset.count];
     part.querySelector("b").textContent = counts[part.dataset.count];

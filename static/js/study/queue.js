@@ -1,8 +1,11 @@
 // The Study page. The server chose and rendered its cards; this shows them in turn and takes the grades.
-import { giveGrade, gradeIn, recentActions, setSuspended, undoGrade } from "./actions.js";
+import { answerCheck, giveGrade, gradeIn, recentActions, setSuspended, undoGrade } from "./actions.js";
 import { showChaptersOfAddress } from "./chapter-menu.js";
+import { focusCheck } from "./check.js";
+import { atHand, frameOf, postpone, showOutcome } from "./check-frame.js";
 import { now, renderedAt } from "./clock.js";
 import { onlyOwnChanges } from "./fingerprints.js";
+import { checkInTurn } from "./follow-ups.js";
 import "./guest.js";
 import { pending } from "./journal.js";
 import { typeset } from "../core/math.js";
@@ -12,7 +15,9 @@ import { events, flush } from "./outbox.js";
 import { config, isKeptPage } from "../core/page.js";
 import { savedPlace, savePlace } from "./place.js";
 import { onReturn, renewPromises, showIntervals } from "./promises.js";
+import { pressInRecall, recallOf, restoreRecall, showRecall, suggestedGrade } from "./recall.js";
 import { chooseRound, progressOf } from "./round.js";
+import { secondsSpent, startStopwatch } from "./stopwatch.js";
 
 const DOUBLE_TAP_MS = 300;
 const RETRY_MS = 5000;
@@ -22,7 +27,8 @@ const study = document.getElementById("study");
 const stage = document.getElementById("stage");
 const undoForm = document.getElementById("undo");
 const isPractice = "practice" in study.dataset;
-const rounds = JSON.parse(document.getElementById("rounds").textContent);
+const days = JSON.parse(document.getElementById("days").textContent);
+const rounds = JSON.parse(document.getElementById("rounds").textContent).map((each) => ({ ...days[each.start], ...each }));
 const fingerprints = JSON.parse(document.getElementById("fingerprints").textContent);
 const round = isKeptPage ? chooseRound(rounds, showChaptersOfAddress(), now()) : rounds[0];
 const rendered = stage.querySelector(".asked");
@@ -34,12 +40,15 @@ const search = String(query) && `?${query}`;
 const earlierPractice = new Set(recentActions().map(({ review }) => review));
 
 let progress;
+let shownCheck;
 let summaryRetry;
 let trustedUntil = renderedAt + TRUSTED_MS;
 let tappedAt = -Infinity;
-let showsServersSummary = !rendered && !isKeptPage;
+let showsServersSummary = Boolean(stage.querySelector(".day-end"));
 const answer = () => stage.querySelector(".reveal");
-const shownCard = () => stage.querySelector(".asked")?.dataset.card;
+const asked = () => stage.querySelector(".asked");
+const shownCard = () => asked()?.dataset.card;
+const isIdle = () => !shownCard() && !shownCheck;
 const dayIsOver = () => round.end <= now();
 const promisedDays = (card, rating) => JSON.parse(cards.get(card).dataset.intervals)[rating - 1];
 const showsOwnIntervals = () => !isKeptPage && !dayIsOver() && !progress.touched.has(shownCard());
@@ -50,45 +59,67 @@ function countsHere({ kind, mode, review }) {
   return kind === "undo" || (mode === "practice" && !earlierPractice.has(review));
 }
 
-function showCard({ id, isNew }, revealed) {
+function showCard({ id, isNew }, { revealed = false, recall, seconds }) {
   stage.replaceChildren(document.importNode(cards.get(id), true));
   stage.firstElementChild.dataset.card = id;
   if (!isNew) stage.querySelector(".badge.new")?.remove();
   if (!showsOwnIntervals()) showIntervals(stage.querySelector(".grades"));
   showNotes();
   answer().open = revealed;
+  restoreRecall(asked(), recall);
+  startStopwatch(seconds);
 }
 
-/** `first` is a card to show before its turn, if it is still to be asked. */
-function show({ first, revealed = false } = {}) {
-  sendNotes();
+function showCheck() {
+  stage.replaceChildren(frameOf(shownCheck, stage.querySelector(".follow-up:not(.ours) .quiz:not(.answered)")));
+  stage.firstElementChild.classList.add("ours");
+  startStopwatch();
+}
+
+function showProgress() {
   progress = progressOf(round, recentActions().filter(countsHere), promisedDays);
-  const { queue, steps, done, touched } = progress;
+  const { queue, steps, done } = progress;
+  const checks = atHand(progress.checks, () => (isIdle() ? turnTo() : showProgress()));
+  const left = queue.length + checks.length;
+  study.querySelector("progress").value = done / (done + left || 1);
+  document.getElementById("left").textContent = left;
+  document.getElementById("suspension").hidden = !steps.length || Boolean(steps.at(-1).review);
+  undoForm.querySelector("button").disabled = !steps.length;
+  return checks;
+}
+
+/** `first` is a card to show before its turn, if it is still to be asked, and `place` is how it was left. */
+function show({ first, ...place } = {}) {
+  sendNotes();
+  const checks = showProgress();
+  const { queue, touched } = progress;
   const next = queue.find(({ id }) => id === first) ?? queue[0];
-  showsServersSummary &&= !next && !touched.size;
-  if (next) {
-    showCard(next, revealed && next.id === first);
+  shownCheck = next && next.id === first ? undefined : checkInTurn(checks, next);
+  showsServersSummary &&= !next && !shownCheck && !touched.size;
+  if (shownCheck) {
+    showCheck();
+  } else if (next) {
+    showCard(next, next.id === first ? place : {});
   } else if (!showsServersSummary) {
     stage.replaceChildren(document.getElementById(dayIsOver() && !isPractice ? "day-is-over" : "finished").content.cloneNode(true));
     flush();
   }
-  study.querySelector("progress").value = done / (done + queue.length || 1);
-  document.getElementById("left").textContent = queue.length;
-  document.getElementById("suspension").hidden = !steps.length || Boolean(steps.at(-1).review);
-  undoForm.querySelector("button").disabled = !steps.length;
   keepPlace();
   typeset(stage);
+  if (shownCheck) focusCheck(stage.querySelector(".quiz"));
 }
 
 function turnTo(options) {
   show(options);
   scrollTo(0, 0);
-  stage.focus({ preventScroll: true });
+  if (!shownCheck) stage.focus({ preventScroll: true });
 }
+
+const howItIsLeft = () => ({ revealed: answer().open, recall: recallOf(asked()), seconds: secondsSpent() });
 
 function keepPlace() {
   const urgent = round.cards.filter((card) => card.urgent).map(({ id }) => id);
-  savePlace(shownCard() ? { card: shownCard(), revealed: answer().open, urgent } : null);
+  savePlace(shownCard() ? { card: shownCard(), ...howItIsLeft(), urgent } : null);
 }
 
 // The page's own intervals do for a while after the server has shown that no other device has been at work.
@@ -103,10 +134,10 @@ async function showSummary() {
   const reply = await fetch(`${config.root}study/summary${search}`).catch(() => null);
   clearTimeout(summaryRetry);
   // A weak signal comes back with no `online` event.
-  if ((!reply || reply.status >= 500) && !shownCard()) summaryRetry = setTimeout(showSummary, RETRY_MS);
+  if ((!reply || reply.status >= 500) && isIdle()) summaryRetry = setTimeout(showSummary, RETRY_MS);
   if (!reply?.ok || reply.redirected) return;
   const summary = document.createRange().createContextualFragment(await reply.text());
-  const isCurrent = () => !shownCard() && !pending().length;
+  const isCurrent = () => isIdle() && !pending().length;
   if (!isCurrent()) return;
   const hasMore = summary.firstElementChild.dataset.left !== "0";
   if (!hasMore) stage.replaceChildren(summary);
@@ -115,49 +146,85 @@ async function showSummary() {
 }
 
 events.addEventListener("change", ({ detail }) => {
-  if (detail === "sent" && !shownCard() && !showsServersSummary && !isPractice) showSummary();
+  if (detail === "sent" && isIdle() && !showsServersSummary && !isPractice) showSummary();
 });
 events.addEventListener("caught-up", renewIntervals);
 
 // The grades appear where "Show the answer" was, and the reverse, so a double tap would press both.
 stage.addEventListener("click", (event) => {
-  if (!event.detail || !event.target.closest(".reveal > summary, .grades")) return;
-  if (event.timeStamp - tappedAt < DOUBLE_TAP_MS) event.preventDefault();
-  else tappedAt = event.timeStamp;
+  if (!event.detail || !event.target.closest(".reveal > summary, .grades, .onward")) return;
+  if (event.timeStamp - tappedAt < DOUBLE_TAP_MS) return event.preventDefault();
+  tappedAt = event.timeStamp;
+  // Or the second tap would answer a check that has come under the finger.
+  stage.classList.add("just-tapped");
+  setTimeout(() => stage.classList.remove("just-tapped"), DOUBLE_TAP_MS);
+});
+
+stage.addEventListener("click", (event) => {
+  if (event.target.closest(".later")) postpone(shownCheck);
+  if (event.target.closest(".later, .onward") && !event.defaultPrevented) turnTo();
+});
+
+stage.addEventListener("check-answered", ({ detail }) => {
+  answerCheck({ ...detail, reason: shownCheck.reason, review: shownCheck.review, seconds: secondsSpent() });
+  showProgress();
+  showOutcome(stage.firstElementChild, detail.right);
+});
+
+stage.addEventListener("input", ({ target }) => {
+  if (!target.closest(".aids, .missed-points")) return;
+  showRecall(asked());
+  keepPlace();
 });
 
 stage.addEventListener("toggle", (event) => {
-  if (event.target !== answer()) return;
+  if (!event.target.matches(".reveal, .aids > *")) return;
+  showRecall(asked());
   keepPlace();
   typeset(stage);
+  if (event.target !== answer()) return;
   renewIntervals();
   if (answer().open) stage.focus({ preventScroll: true });
 }, true);
 
 stage.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (event.target.matches(".grades")) giveGrade(gradeIn(event.target, Number(event.submitter.value)));
+  if (event.target.matches(".grades")) giveGrade({ ...gradeIn(event.target, Number(event.submitter.value)), seconds: secondsSpent() });
   else if (event.target.matches(".suspend")) setSuspended(shownCard(), true);
   turnTo();
 });
 
 undoForm.addEventListener("submit", (event) => {
   event.preventDefault();
-  const { card, review } = progress.steps.at(-1);
+  const { card, review, isCheck } = progress.steps.at(-1);
   if (review) undoGrade(review);
   else setSuspended(card, false);
-  turnTo({ first: card });
+  turnTo(isCheck ? {} : { first: card });
 });
+
+// The focus leaves a jotted answer at once, or the next key would be typed into it.
+function reveal() {
+  answer().open = true;
+  stage.focus({ preventScroll: true });
+}
 
 // By physical key, so that it works in any keyboard layout.
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, .scope")) return;
+  const isEnter = event.key === "Enter" && !event.shiftKey && !event.isComposing;
+  const isJotted = isEnter && event.target.closest(".jot textarea");
+  const isTyping = event.target.closest("input:not([type=checkbox]), textarea, select, .scope");
+  if (event.ctrlKey || event.metaKey || event.altKey || (isTyping && !isJotted)) return;
+  const isOnControl = event.target.closest("a, button, summary");
+  const onward = stage.querySelector(".onward:not([hidden])");
   const rating = event.code.match(/^(?:Digit|Numpad)([1-4])$/)?.[1];
-  if (event.code === "Space" && answer()?.open === false && !event.target.closest("button, summary")) answer().open = true;
+  const reveals = isJotted || (event.code === "Space" && !event.target.closest("button, summary"));
+  if (reveals && answer()?.open === false) reveal();
   else if (event.repeat) return;
+  else if (onward && (isEnter || event.code === "Space") && !isOnControl) onward.click();
+  else if (isEnter && answer()?.open && !isOnControl) suggestedGrade(asked())?.click();
   else if (rating && answer()?.open) stage.querySelector(`.grades [value="${rating}"]`).click();
   else if (event.code === "KeyZ") undoForm.querySelector("button").click();
-  else return;
+  else if (!asked() || !pressInRecall(asked(), event.code)) return;
   event.preventDefault();
 });
 
@@ -170,11 +237,11 @@ onReturn(() => {
   else renewIntervals();
 });
 
-// On a slow connection the student may have opened the answer before this script came.
-const openedEarly = answer()?.open && shownCard();
+// On a slow connection the student may have begun before this script came.
+const begunEarly = stage.querySelector(".reveal[open], .aids [open]") && shownCard();
 const place = savedPlace();
 // An urgent card that has come since the student left goes before the one they were on.
 const mayResume = round.cards.every(({ id, urgent }) => !urgent || place?.urgent?.includes(id));
-if (openedEarly) show({ first: openedEarly, revealed: true });
-else show(mayResume && place ? { first: place.card, revealed: place.revealed } : {});
+if (begunEarly) show({ first: begunEarly, ...howItIsLeft() });
+else show(mayResume && place ? { ...place, first: place.card } : {});
 if (!isPractice && !isKeptPage) keepForOffline(search, fingerprints);

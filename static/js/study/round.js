@@ -1,5 +1,7 @@
 // Steps through a round that the server chose. It schedules nothing: it only takes away what has been done since.
 import { AGAIN } from "./actions.js";
+import { followUpsOf } from "./follow-ups.js";
+import { apart } from "./twins.js";
 
 const sameChapters = (some, others) => String([...some].sort()) === String([...others].sort());
 
@@ -10,13 +12,13 @@ export function chooseRound(rounds, chapters, time) {
   const unseen = new Set(rounds.flatMap(({ cards }) => cards.filter(({ isNew }) => isNew).map(({ id }) => id)));
   if (roundOf(chapters)) return { ...roundOf(chapters), unseen };
   const cards = chapters.flatMap((chapter) => roundOf([chapter]).cards).sort((a, b) => b.urgent - a.urgent || a.isNew - b.isNew);
-  return { ...roundOf([]), cards, unseen };
+  return { ...roundOf([]), chapters, cards, followUps: chapters.flatMap((chapter) => roundOf([chapter]).followUps), unseen };
 }
 
 const takesBack = (action, step) =>
   action.kind === "undo" ? step.review === action.review : !step.review && step.card === action.card;
 
-/** The grades and suspensions that stand, the server's first; and those of the server's that have been taken back. */
+/** The grades, answers to checks and suspensions that stand, the server's first; and those of the server's that have been taken back. */
 function standing(round, actions) {
   const known = new Set(round.known);
   const steps = round.steps.map((step) => ({ ...step, isKnown: true }));
@@ -25,6 +27,9 @@ function standing(round, actions) {
     if (action.kind === "grade" && !known.has(action.review)) {
       known.add(action.review);
       steps.push(action);
+    } else if (action.kind === "check" && ["spot", "point"].includes(action.reason) && !known.has(action.review)) {
+      known.add(action.review);
+      steps.push({ ...action, isCheck: true, rating: action.right ? undefined : AGAIN });
     } else if (action.kind === "suspend") {
       if (!steps.some((step) => takesBack(action, step))) steps.push(action);
     } else if (action.kind === "undo" || action.kind === "restore") {
@@ -36,50 +41,78 @@ function standing(round, actions) {
   return { steps, takenBack };
 }
 
+// Of the server's steps that are undone, a card's earliest says whether it is asked.
+function afterUndoing(round, takenBack) {
+  const moving = takenBack.filter(({ counts }) => counts);
+  const cards = [...new Set(moving.map(({ card }) => card))];
+  const isRevived = (card) => {
+    const own = moving.filter((step) => step.card === card);
+    return own[0].cardWasAsked && own.some(({ isCheck }) => !isCheck);
+  };
+  const isGone = (card) => !moving.find((step) => step.card === card).cardWasAsked;
+  const answers = moving.filter(({ review }) => review);
+  const answered = [...round.answered];
+  for (const { card } of answers) answered.splice(answered.lastIndexOf(card), 1);
+  return { revived: cards.filter(isRevived), gone: cards.filter(isGone), answered };
+}
+
 // A card answered on an earlier day stays if it was failed or promised for the next day, and goes last under a plan.
 function afterEarlierDays(cards, grades, promisedDays) {
   const [staying, last] = [[], []];
   for (const card of cards) {
     const own = grades.filter((grade) => grade.card === card.id);
-    const days = own.length ? promisedDays(card.id, own[0].rating) : 0;
+    const days = own.length && !own.some(({ isCheck }) => isCheck) ? promisedDays(card.id, own[0].rating) : 0;
     const entry = own.length ? { id: card.id } : card;
     if (days === null) last.push(entry);
     else if (days <= 1 || own.some(({ rating }) => rating === AGAIN)) staying.push(entry);
   }
-  return [...staying, ...last];
+  const failedChecks = [...new Map(grades.map((grade) => [grade.card, grade])).values()].filter(({ isCheck }) => isCheck);
+  const others = [...staying, ...last].filter(({ id }) => !failedChecks.some(({ card }) => card === id));
+  return [...others, ...failedChecks.map(({ card }) => ({ id: card, failedCheck: true }))];
 }
 
 /**
- * The cards left to ask after the actions, and the steps that Undo can take back.
+ * The cards and checks left to ask after the actions, and the steps that Undo can take back.
  * `promisedDays(card, rating)` is the interval that the server gave a grade, or null if it gave none.
  */
 export function progressOf(round, actions, promisedDays) {
   const { steps, takenBack } = standing(round, actions);
   const fresh = steps.filter(({ isKnown }) => !isKnown);
   const earlier = fresh.filter(({ at }) => at < round.start);
-  const todays = fresh.filter((step) => step.review && !earlier.includes(step));
+  const todays = fresh.filter((step) => step.rating && !earlier.includes(step));
   const suspended = new Set(fresh.filter(({ review }) => !review).map(({ card }) => card));
-  const revived = [...new Set(takenBack.map(({ card }) => card))];
+  const { revived, gone, answered } = afterUndoing(round, takenBack);
 
   // The day's new cards are shared between the chapters.
   const isFirstSight = (card) => round.unseen?.has(card) && !earlier.some((step) => step.card === card);
   let newLeft = (round.newLeft ?? Infinity) - new Set(todays.map(({ card }) => card).filter(isFirstSight)).size;
-  let answersLeft = (round.answersLeft ?? Infinity) + takenBack.length;
-  let queue = afterEarlierDays(round.cards, earlier, promisedDays).filter(({ id }) => !revived.includes(id) && !suspended.has(id));
+  let answersLeft = (round.answersLeft ?? Infinity) + takenBack.filter(({ counts }) => counts).length;
+  const earlierAnswers = earlier.filter(({ card, rating, isCheck }) => rating && (!isCheck || card in round.leads));
+  let queue = afterEarlierDays(round.cards, earlierAnswers, promisedDays);
+  queue = queue.filter(({ id }) => ![...revived, ...gone].includes(id) && !suspended.has(id));
   queue = [...revived.map((id) => ({ id, urgent: true })), ...queue];
   const urgent = () => queue.filter((card) => card.urgent).length;
 
-  for (const { card, rating } of todays) {
+  for (const { card, rating, isCheck } of todays) {
     const wasAsked = queue.some(({ id }) => id === card);
     answersLeft -= 1;
     queue = queue.filter(({ id }) => id !== card);
-    if (wasAsked && rating === AGAIN && round.askAgainAfter !== null) {
-      queue.splice(Math.max(Math.min(round.askAgainAfter, answersLeft - 1), urgent()), 0, { id: card });
+    if (isCheck ? card in round.leads : wasAsked && rating === AGAIN && round.askAgainAfter !== null) {
+      const place = Math.min(round.askAgainAfter ?? Infinity, answersLeft - 1);
+      queue.splice(Math.max(place, urgent()), 0, { id: card, failedCheck: isCheck });
     }
   }
   queue = queue.filter(({ id, isNew }) => !suspended.has(id) && (!isNew || newLeft-- > 0));
+  const most = Math.max(answersLeft, urgent());
+  queue = queue.filter(({ failedCheck }, position) => position < most || failedCheck);
+
+  const asked = [...answered, ...todays.map(({ card }) => card)];
+  const first = apart(queue.filter((card) => card.urgent), asked, round);
+  queue = [...first, ...apart(queue.filter((card) => !card.urgent), [...asked, ...first.map(({ id }) => id)], round)];
+  const isAsked = ({ card, wait }) => !suspended.has(card) && (wait !== null || !queue.some(({ id }) => id === card));
   return {
-    queue: queue.slice(0, Math.max(answersLeft, urgent())),
+    queue,
+    checks: followUpsOf(round, { fresh, answered, takenBack }).filter(isAsked),
     steps: steps.filter((step) => !earlier.includes(step)),
     done: round.done + todays.filter(({ rating }) => rating !== AGAIN).length,
     touched: new Set([...fresh, ...takenBack].map(({ card }) => card)),

@@ -163,7 +163,7 @@ def test_undo_takes_back_the_last_thing_done_after_a_reload_with_no_signal(page,
     expect(page.locator("#suspension")).to_be_visible()
     laptop().api("PATCH", "marks/kepler", {"note": "so that the kept page is renewed"})
     page.reload()
-    until_kept(page, lambda text: '{"card": "seasons", "review": null}' in text)
+    until_kept(page, lambda text: '"review": null' in text)
     signal(page, on=False)
 
     for card, left in (("seasons", "2"), ("moon-phases", "3")):

@@ -13,6 +13,7 @@ from sqlalchemy.exc import OperationalError
 
 from app.services.accounts import groups, sent_forms, users
 from app.services.calculations import saved
+from tests.checked_card import add_card
 from tests.fixtures import PASSWORD, everything
 
 FIELDS = {
@@ -35,6 +36,7 @@ FIELDS = {
     "deleting_password": PASSWORD,
 }
 FIELDS_OF = {
+    "follow_ups.answer": {"card": "fit", "name": "noise", "reason": "spot", "review": str(uuid4())},
     "accounts.signup": {"username": "newcomer"},
     "saved.save": {"title": "Homework", "table": "y\n1\n2\n4", "y": "y", "card": ""},
 }
@@ -61,6 +63,7 @@ Find the mean of {{ x }}.
 def forms(app, db, clock, content, resync, signed_in, student, instructor):
     """Each POST route that changes something, and a function that sets the scene for it."""
     (content / "2-orbits/mean.md").write_text(EXERCISE)
+    add_card(content)
     assert not resync().faults
     urls = app.url_map.bind("localhost")
 

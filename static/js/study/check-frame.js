@@ -1,0 +1,46 @@
+// The checks of the Study page. Choices and steps come with the page; the others are fetched before their turn.
+import { config } from "../core/page.js";
+
+const SEEDS = 1e9;
+const nameOf = ({ card, name }) => `${card}/${name}`;
+const widgets = new Map();
+const fetching = new Set();
+const postponed = new Set();
+const carried = document.getElementById("checks")?.content.querySelectorAll(".quiz") ?? [];
+for (const widget of [...document.querySelectorAll("#stage .quiz"), ...carried]) widgets.set(nameOf(widget.dataset), widget.cloneNode(true));
+
+async function fetchWidget(name, onArrival) {
+  fetching.add(name);
+  const query = new URLSearchParams({ fragment: 1, seed: Math.floor(Math.random() * SEEDS), lang: document.documentElement.lang });
+  const html = await fetch(`${config.root}checks/${name}?${query}`).then((reply) => (reply.ok ? reply.text() : "")).catch(() => "");
+  const widget = new DOMParser().parseFromString(html, "text/html").querySelector(".quiz");
+  fetching.delete(name);
+  if (!widget) return;
+  widgets.set(name, widget);
+  onArrival();
+}
+
+/** Those of the checks that can be asked now. The rest stay owed, and `onArrival` is called as each comes. */
+export function atHand(checks, onArrival) {
+  for (const name of checks.map(nameOf)) if (!widgets.has(name) && !fetching.has(name)) fetchWidget(name, onArrival);
+  const canBeMarked = (widget) => widget && (navigator.onLine || widget.dataset.kind !== "formula");
+  return checks.filter((check) => canBeMarked(widgets.get(nameOf(check))) && !postponed.has(nameOf(check)));
+}
+
+export const postpone = (check) => postponed.add(nameOf(check));
+
+/** `begun` is a widget that the student may have typed in already. */
+export function frameOf(check, begun) {
+  const frame = document.importNode(document.getElementById("follow-up").content.firstElementChild, true);
+  const widget = begun && nameOf(begun.dataset) === nameOf(check) ? begun : document.importNode(widgets.get(nameOf(check)), true);
+  frame.querySelector(`[data-reason]:not([data-reason="${check.reason}"])`).remove();
+  widget.append(frame.querySelector(".later")); // after the widget's error, which alone shows it
+  frame.firstElementChild.after(widget);
+  return frame;
+}
+
+export function showOutcome(frame, right) {
+  frame.querySelector(".comes-back").hidden = right;
+  frame.querySelector(".onward").hidden = false;
+  frame.querySelector(right ? ".verdict" : ".comes-back").scrollIntoView({ block: "nearest" });
+}

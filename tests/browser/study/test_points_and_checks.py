@@ -1,0 +1,185 @@
+"""Studying with key points, choices and a typed formula."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from sqlalchemy import select
+
+from app.db.reviews import CHECK_IS_VOIDED, IS_VOIDED, CheckAnswer, Review
+from app.services.study import follow_ups
+from scripts.browser import PHONE
+from tests.browser.study.pages import shown, until_kept
+from tests.checked_card import CARD, add_card
+
+MORE = "- Residuals are squared.\n///\n\n/// cue\nThink of the residuals.\n///\n\nThe whole answer."
+ORBITS = "study?chapter=orbits"
+
+
+@pytest.fixture(autouse=True)
+def spot(content, resync, monkeypatch):
+    add_card(content, CARD.replace("///\n\nThe whole answer.", MORE))
+    resync()
+
+    def set_to(name):
+        monkeypatch.setattr(follow_ups, "spot_check", lambda _student, card, *_: name if card == "fit" else None)
+
+    set_to(None)
+    return set_to
+
+
+@pytest.fixture
+def logged(db):
+    """The card's own grades with the number of points missed, and the answers to its checks."""
+
+    def read():
+        grades = select(Review).filter_by(card_id="fit", failed_check=False).where(~IS_VOIDED).order_by(Review.at)
+        checks = select(CheckAnswer.name, CheckAnswer.reason, CheckAnswer.correct).where(~CHECK_IS_VOIDED)
+        with db.read() as session:
+            return (
+                [(grade.rating, len(grade.missed_points or ())) for grade in session.scalars(grades)],
+                session.execute(checks.order_by(CheckAnswer.at)).all(),
+            )
+
+    return read
+
+
+def asks(page, name):
+    expect(page.locator("#stage .quiz:not(.answered)")).to_have_attribute("data-name", name)
+
+
+def suggests(page, grade):
+    expect(page.locator(".grades .suggested")).to_contain_text(grade)
+
+
+def tap(page, words):
+    """A tap that closely follows another on the bottom bar is taken for a double tap."""
+    expect(page.locator("#stage")).not_to_have_class("just-tapped")
+    page.locator("#stage").get_by_text(words).locator("visible=true").last.tap()
+
+
+def test_on_a_phone(phone, sign_up, logged):
+    sign_up(phone).goto(ORBITS)
+    shown(phone, "fit")
+    tap(phone, "Jot an answer")
+    phone.get_by_label("Your answer").fill("errors against <b>spread")
+    tap(phone, "Show the answer")
+    suggests(phone, "Good")
+    last_point, grades = (phone.locator(part).last.bounding_box() for part in (".missed-points label", ".grades"))
+    assert last_point["y"] + last_point["height"] < grades["y"]
+
+    tap(phone, "Sums of squares")
+    suggests(phone, "Hard")
+    tap(phone, "Noise never")
+    phone.reload()
+    suggests(phone, "Again")
+    expect(phone.get_by_label("Your answer")).to_have_value("errors against <b>spread")
+    tap(phone, "Again")
+    shown(phone, "kepler")
+    expect(phone.locator("#left")).to_have_text("4")
+    expect(phone.locator(".aids, .suggestion")).to_have_count(0)
+    tap(phone, "Show the answer")
+    tap(phone, "Good")
+
+    asks(phone, "adjusted")
+    for key in re.findall(r"\w+|\S", "1 − RSS/TSS·(n − 1)/(n − k)"):
+        phone.locator(f'.keys [data-insert="{key}"]').tap()
+    expect(phone.locator(".preview mfrac").first).to_be_visible()
+    phone.get_by_role("button", name="Check").tap()
+    expect(phone.locator(".verdict")).to_contain_text("Correct.")
+    tap(phone, "Continue")
+    tap(phone, "Nothing changes")
+    expect(phone.get_by_text("the card comes back today")).to_be_visible()
+    tap(phone, "Continue")
+    tap(phone, "Show the answer")
+    tap(phone, "Good")
+
+    expect(phone.get_by_text("Done for today")).to_be_visible()
+    assert logged() == ([(1, 2), (3, 0)], [("adjusted", "point", True), ("noise", "point", False)])
+
+
+def test_by_keyboard(page, sign_up, spot, logged):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    spot("noise")
+    sign_up(page).goto(ORBITS)
+    press("KeyH", "KeyJ")
+    page.keyboard.type("zq 1")
+    expect(page.get_by_text("Think of the residuals.")).to_be_visible()
+    press("Enter")
+    suggests(page, "Hard")
+    press("KeyE", "KeyQ")
+    suggests(page, "Again")
+    press("KeyE", "Enter")
+    expect(page.locator("#left")).to_have_text("3")
+    press("Space", "Digit4")
+
+    asks(page, "noise")
+    right = int(page.locator("#stage .quiz").get_attribute("data-key"))
+    press(f"Digit{(right + 1) % 3 + 1}")
+    expect(page.locator("#left")).to_have_text("2")
+    press("KeyZ")
+    asks(page, "noise")
+    press(f"Digit{right + 1}", "Space")
+    asks(page, "adjusted")
+    page.keyboard.type("1 - RSS/TSS")
+    press("Enter")
+    expect(page.locator(".verdict")).to_contain_text("Not right.")
+    press("KeyZ")
+    asks(page, "adjusted")
+    press("Tab", "Tab", "Enter")
+    expect(page.get_by_text("the card comes back today")).to_be_visible()
+    press("Enter")
+    shown(page, "fit")
+    press("Space", "Enter")
+
+    expect(page.get_by_text("Done for today")).to_be_visible()
+    assert logged() == ([(2, 1), (3, 0)], [("noise", "spot", True), ("adjusted", "point", False)])
+
+
+def test_with_no_signal_a_choice_is_marked_and_undone_and_a_formula_waits(open_page, sign_up, signal, logged):
+    phone = sign_up(open_page(**PHONE))
+    until_kept(phone)
+    signal(phone, on=False)
+    phone.goto(ORBITS)
+    for words in ("Show the answer", "Sums of squares", "Noise never", "Hard", "Show the answer", "Good"):
+        tap(phone, words)
+    tap(phone, "Nothing changes")
+    phone.reload()
+    shown(phone, "fit")
+    phone.get_by_role("button", name="Undo").tap()
+    tap(phone, "does not fall")
+    tap(phone, "Continue")
+    expect(phone.get_by_text("That is all for now")).to_be_visible()
+
+    signal(phone, on=True)
+    asks(phone, "adjusted")
+    phone.get_by_label("Your formula").fill("R")
+    signal(phone, on=False)
+    phone.get_by_role("button", name="Check").tap()
+    tap(phone, "Leave it for later")
+    expect(phone.get_by_text("That is all for now")).to_be_visible()
+    assert logged() == ([(2, 2)], [("noise", "point", True)])
+
+
+def test_with_no_scripts(open_page, sign_up, spot, logged):
+    spot("steps")
+    page = sign_up(open_page(java_script_enabled=False))
+    page.goto(ORBITS)
+    page.get_by_text("Show the answer").click()
+    page.get_by_label("Residuals are squared").check()
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Hard").click()
+    shown(page, "kepler")
+    page.get_by_text("Show the answer").click()
+    page.get_by_role("button", name="Good").click()
+
+    for turn, step in enumerate(re.findall(r"\d", page.locator("#stage .quiz").get_attribute("data-key")), 1):
+        page.get_by_label(f"Step {turn}").select_option(index=int(step))
+    page.get_by_role("button", name="Check").click()
+    page.get_by_role("link", name="Continue").click()
+
+    expect(page.get_by_text("Done for today")).to_be_visible()
+    assert logged() == ([(2, 1)], [("steps", "spot", True)])
