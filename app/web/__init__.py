@@ -38,6 +38,7 @@ BLUEPRINTS = [
     "calculators.pages",
     "api.calculators",
     "calculators.saved",
+    "calculators.writeup",
     "study.exam",
     "study.card_marks",
     "study.exercises",

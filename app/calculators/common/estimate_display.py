@@ -27,6 +27,7 @@ from app.tables.sample import Sample
 from app.text import Text, say
 
 MOST_CELLS = 2_000_000
+STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
 TERM = Text("Term")
 TRUTH = Text("true value")
 
@@ -34,6 +35,10 @@ TRUTH = Text("true value")
 def true_value() -> float | None:
     title = Text("True coefficient, if known")
     return number(None, title, help=Text("Only marked on charts."))
+
+
+def stars(p_value: float) -> str:
+    return next((marks for level, marks in STARS.items() if p_value < level), "")
 
 
 def limit_cells(cells: int, most: int = MOST_CELLS) -> None:

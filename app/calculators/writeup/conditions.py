@@ -9,6 +9,7 @@ from app.calculators.run.datasets import Source
 from app.locale import Language
 from app.text import Text, say, verbatim
 
+UNSEEN_SETTINGS = ("weights", "endogenous", "instruments", "cluster")
 ROWS = Text("Rows in the table")
 
 
@@ -16,10 +17,18 @@ def conditions(calculation: Calculation, source: Source, language: Language) -> 
     """Call it after computing, since the notes gather as the sections are worked out."""
     statements = [*_data(calculation, source), *_settings(calculation, language)]
     stated = [_sentence(title, values, language) for title, values in statements]
-    return joined([*stated, *calculation.structure_notes, *calculation.calculator.notes, *moved_note(calculation)], " ")
+    return joined([*stated, *calculation.structure_notes, *calculation.calculator.notes, *_moved(calculation)], " ")
 
 
-def moved_note(calculation: Calculation) -> list[Text]:
+def preparation(calculation: Calculation, language: Language) -> Text | None:
+    """What shapes a model but cannot be seen in its column of a table."""
+    fields = form.fields(calculation.request, calculation.table, language, {})
+    statements = form.stated(field for field in fields if field.name in UNSEEN_SETTINGS)
+    parts = [*(_sentence(title, values, language) for title, values in statements), *_moved(calculation)]
+    return joined(parts, " ") if parts else None
+
+
+def _moved(calculation: Calculation) -> list[Text]:
     return [MOVED] if calculation.request.moved.value else []
 
 

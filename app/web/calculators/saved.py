@@ -9,8 +9,10 @@ from werkzeug.datastructures import MultiDict
 
 from app.calculators.page import shown
 from app.calculators.run import registry
+from app.calculators.writeup.outline import Outline
 from app.services.calculations import saved
 from app.text import Text
+from app.web.calculators import writeup
 from app.web.calculators.pages import LARGEST_REQUEST, show
 from app.web.calculators.shared import shared_view
 from app.web.core.admission import CALCULATIONS, in_lane
@@ -40,11 +42,25 @@ def save(name: str) -> ResponseReturnValue:
     return submit(keep, lambda: show(shared_view(name, request.form)))
 
 
+@bp.post("/calc/my-report/save")
+@accepts_up_to(LARGEST_REQUEST)
+@login_required
+def save_writeup() -> ResponseReturnValue:
+    written = request.form.get(writeup.FIELD, "")
+    Outline.read(written)  # refuses what could not be opened again
+    token = saved.save(db(), user(), read_form(saved.Label), writeup.SAVED_AS, [(writeup.FIELD, written)], now())
+    return go_to("saved.item", token=token)
+
+
 @bp.get("/saved/<token>")
 @in_lane(CALCULATIONS)
 def item(token: str) -> ResponseReturnValue:
     found, fields = saved.load(db(), token)
-    return show(replace(shared_view(found.calculator, MultiDict(fields)), saved=found)), {"X-Robots-Tag": "noindex"}
+    if found.calculator == writeup.SAVED_AS:
+        page = writeup.show(found, dict(fields)[writeup.FIELD])
+    else:
+        page = show(replace(shared_view(found.calculator, MultiDict(fields)), saved=found))
+    return page, {"X-Robots-Tag": "noindex"}
 
 
 @bp.get("/saved")

@@ -240,6 +240,9 @@ class View:
     def downloads(self) -> list[downloads.Item]:
         return list(downloads.items(self.bench.shown))
 
+    def pictures_of(self, outcome: Outcome) -> list[str]:
+        return [name for item in downloads.items([outcome]) for name in item.names if name.endswith(".png")]
+
     @property
     def default_title(self) -> str:
         response = [each.value for each in self.bench.fields if each.name == "y"]

@@ -1,4 +1,5 @@
 // Brings a calculator's page to life around its one state (state.js). The server does all the arithmetic.
+import { copyBeside } from "../core/clipboard.js";
 import { watchControls } from "./controls.js";
 import { watchDataChoice } from "./data-choice.js";
 import { markMoved, watchDrags } from "./drag.js";
@@ -10,6 +11,7 @@ import { watchSteps } from "./steps.js";
 import { Undo } from "./undo.js";
 import { Updates } from "./updates.js";
 import { Veil } from "./veil.js";
+import { watchTakeaways } from "./writeup/takeaway.js";
 
 function connect(form) {
   const page = new Page(form);
@@ -18,6 +20,7 @@ function connect(form) {
   const keeper = !form.matches(".embedded") && new Keeper(page, veil);
   const updates = new Updates(page, veil);
   watchControls(page);
+  if (keeper) watchTakeaways(page);
   showReason(form, form.querySelector(".reason"));
   if (!form.querySelector(".last-change")) return;
   const undo = new Undo(page);
@@ -27,12 +30,6 @@ function connect(form) {
   if (form.querySelector(".own-table")) new OwnTable(page, { updates, undo, keeper });
 }
 
-function copy(button) {
-  getSelection().selectAllChildren(button.previousElementSibling);
-  // Unlike the clipboard API, this also works on plain HTTP.
-  if (document.execCommand("copy")) button.textContent = button.dataset.done;
-}
-
-document.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));
+document.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copyBeside(target));
 document.querySelectorAll("form.calculator").forEach(connect);
 document.querySelectorAll("form.calculator, .report").forEach(markMoved);

@@ -9,14 +9,14 @@ const FOLLOWED = "followed";
 const TAB_FOLLOWS = `statcards:${config.root}:${FOLLOWED}`;
 const MOST = { states: 100, tables: 20, characters: 150_000_000 };
 
-const result = (request) => new Promise((resolve, onerror) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror }));
+export const result = (request) => new Promise((resolve, onerror) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror }));
 const named = (prefix) => IDBKeyRange.bound(`${prefix}:`, `${prefix};`);
 // What was brought before signing in stays available after it; what an account brought is shown to nobody else.
 const ifMine = (item) => (item && (!item.owner || item.owner === userId) ? item : undefined);
 const contentsOf = (record) => [record.brought ? `text:${record.brought.version}` : `text:${record.id}`, `file:${record.brought?.family}`];
 
 /** Gives undefined if storage is off or full. */
-async function transact(mode, act) {
+export async function transact(mode, act) {
   try {
     const opening = indexedDB.open(`statcards:${config.root}`);
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);

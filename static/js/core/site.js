@@ -26,6 +26,14 @@ for (const link of document.querySelectorAll("a[data-returns]")) {
   });
 }
 
+// While a card is being studied, a tap means something else.
+function offerFormula({ target, key = "Enter" }) {
+  const formula = target.closest?.(".working") ?? target.closest?.(".math");
+  if (!formula || key !== "Enter" || target.closest("a, button, label, summary, #study") || !getSelection().isCollapsed) return;
+  import("./formula-menu.js").then(({ offerCopy }) => offerCopy(formula), () => {}); // with no signal, there is no menu
+}
+for (const type of ["click", "keyup"]) document.addEventListener(type, offerFormula);
+
 const wideTables = new ResizeObserver((entries) => {
   for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
 });

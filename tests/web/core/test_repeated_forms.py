@@ -38,6 +38,7 @@ FIELDS = {
 FIELDS_OF = {
     "follow_ups.answer": {"card": "fit", "name": "noise", "reason": "spot", "review": str(uuid4())},
     "accounts.signup": {"username": "newcomer"},
+    "saved.save_writeup": {"title": "Homework", "outline": "{}"},
     "saved.save": {"title": "Homework", "table": "y\n1\n2\n4", "y": "y", "card": ""},
 }
 EXERCISE = """---
@@ -96,7 +97,7 @@ def forms(app, db, clock, content, resync, signed_in, student, instructor):
 
 
 def is_calculation(rule):
-    return rule.endpoint.startswith("calculators.")
+    return rule.endpoint.startswith(("calculators.", "writeup."))
 
 
 def twin(client, app=None):

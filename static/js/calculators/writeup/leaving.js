@@ -1,0 +1,16 @@
+// Signing out deletes the report from this browser, so it asks first.
+import { isEmpty } from "./outline.js";
+import { change, watchOtherPages } from "./store.js";
+
+const note = document.getElementById("writeup-left");
+const look = () => change().then((outline) => (note.hidden = !outline || isEmpty(outline)));
+
+function ask(event) {
+  if (event.target.id !== "sign-out" || note.hidden || confirm(note.dataset.question)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+document.addEventListener("submit", ask, true);
+watchOtherPages(look);
+look();

@@ -1,0 +1,118 @@
+"""What the server makes of a report that the browser sends."""
+
+import json
+
+import pytest
+
+from app.calculators.writeup import assembly
+from app.web.calculators import writeup
+from tests.documents import Document
+
+TABLE = "y;a;b\n1;0;5\n4;1;3\n4;2;8\n7;3;1\n"
+
+
+def excerpt(section="coefficients", calculator="ols", table="t", **fields):
+    fields = {"data": [""], "y": ["y"], "x": ["a"], **fields}
+    return {"calculator": calculator, "section": section, "table": table, "fields": fields}
+
+
+def outline(*entries, table=TABLE, reading=None):
+    numbered = [{"id": str(place), **entry} for place, entry in enumerate(entries)]
+    held = {"t": {"text": table, "reading": reading or {}}}
+    return {"outline": json.dumps({"title": "Work", "entries": numbered, "tables": held})}
+
+
+def document(client, sent):
+    reply = client.post("/calc/my-report/docx?lang=en", data=sent)
+    assert reply.status_code == 200, reply.text
+    return Document(reply.data)
+
+
+def test_the_document_follows_the_outline_and_states_a_calculation_once(client):
+    made = document(
+        client,
+        outline(
+            {"text": "Foreword"},
+            {"excerpt": excerpt(), "title": "My <b>table</b>"},
+            {"excerpt": excerpt("f-test")},
+            {"title": "Findings", "text": "One\nTwo"},
+            {"models": [excerpt("model"), excerpt("model", x=["a", "b"])]},
+        ),
+    )
+
+    lines = made.paragraphs()
+    assert lines[:3] == ["Work", "Foreword", "1. My <b>table</b>"]
+    assert made.paragraphs("Heading 1")[2:] == ["3. Findings", "4. Models side by side"]
+    assert lines[lines.index("3. Findings") + 1 :][:2] == ["One", "Two"]
+    assert sum("Rows in the table: 4." in line for line in lines) == 1
+    assert made.tables[-1][0] == ["", "(1)", "(2)"]
+
+
+def test_a_table_is_read_once_in_the_way_that_is_held_with_it(client, monkeypatch):
+    reads, read = [], assembly.read_table
+    monkeypatch.setattr(assembly, "read_table", lambda *given: reads.append(given) or read(*given))
+    entries = {"excerpt": excerpt()}, {"excerpt": excerpt(x=["b"])}, {"models": [excerpt("model")]}
+    table = "y;a;b\n1,000;0;5\n4,000;1;3\n4,000;2;8\n7,000;3;1\n"
+
+    made = document(client, outline(*entries, table=table, reading={"decimal": ["point"]}))
+
+    assert ["a", "1800"] in [row[:2] for row in made.tables[0]]
+    assert len(reads) == 1
+
+
+@pytest.mark.parametrize(
+    ("broken", "why"),
+    [
+        (excerpt(x=["gone"]), "gone"),
+        (excerpt("no-such-section"), "no longer has this section"),
+        (excerpt("slope-standard-error", x=["a", "b"]), "does not apply"),
+        (excerpt(calculator="abacus"), "There is no calculator"),
+        (excerpt(table=None, data=["withdrawn.csv"]), "There is no data set"),
+        (excerpt(table="lost"), "table"),
+    ],
+)
+def test_a_part_that_no_longer_computes_says_why_in_its_place(broken, why, client):
+    sent = outline({"excerpt": broken}, {"excerpt": excerpt()})
+
+    parts = client.post("/calc/my-report/parts?lang=en", data=sent).json
+    failures = [line for line in document(client, sent).paragraphs() if "could not be calculated" in line]
+
+    assert why in parts["0"]["html"].partition('class="problem"')[2]
+    assert "<table" not in parts["0"]["html"]
+    assert "<table" in parts["1"]["html"]
+    assert len(failures) == 1
+    assert why in failures[0]
+
+
+def test_moved_points_are_owned_up_to(client):
+    moved = {"moved": ['[[1, "y", 9]]']}
+    sent = outline({"excerpt": excerpt(**moved)}, {"models": [excerpt("model", **moved)]})
+
+    assert document(client, sent).xml.count("Points were moved") == 2
+
+
+@pytest.mark.parametrize(
+    ("sent", "why"),
+    [
+        (outline(*[{"text": "a"}] * 151), "Parts of a report: 151"),
+        (outline({"text": "a" * 500_001}), "Characters of text"),
+        (outline(*({"excerpt": excerpt(x=[str(n)])} for n in range(101)), table="1" * 10**6), "Characters of data"),
+        ({"outline": '{"entries": 5}'}, "could not be read"),
+    ],
+    ids=["parts", "text", "data", "damaged"],
+)
+def test_an_outsize_report_is_refused_before_anything_is_calculated(sent, why, client, monkeypatch):
+    monkeypatch.delattr(assembly.Assembly, "calculate")
+
+    reply = client.post("/calc/my-report/docx?lang=en", data=sent)
+
+    assert reply.status_code == 422
+    assert why in reply.text
+
+
+def test_a_report_that_runs_out_of_time_is_given_up(client, monkeypatch):
+    monkeypatch.setattr(writeup, "MOST_SECONDS", -1)
+
+    reply = client.post("/calc/my-report/docx?lang=en", data=outline({"excerpt": excerpt()}))
+
+    assert (reply.status_code, "heaviest parts" in reply.text) == (422, True)
