@@ -103,8 +103,8 @@ def _of_panel(kind: str, name: Text, r_squared: Label | None) -> Estimator:
         fit.require_residuals()
         figures: dict[Label, float] = {Text("Entities"): model.panel.entities}
         figures |= {r_squared: fit.r_squared} if r_squared else {}
-        errors = _caption(model, "errors")
-        return Estimation(name, model.estimates(kind), errors, fit.n, figures)
+        n = model.panel.entities if kind == "between" else model.panel.n
+        return Estimation(name, model.estimates(kind), _caption(model, "errors"), n, figures)
 
     return Estimator(estimate, name)
 

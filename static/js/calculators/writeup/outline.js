@@ -6,7 +6,7 @@
 //   tables   by id: { text, reading, families, version, editedAt, borrowed }, which excerpts name in `table`
 //
 // An excerpt is { calculator, fields, table, section }: a request, and never its numbers.
-import { only, randomId, without } from "../state.js";
+import { headingOf, only, randomId, without } from "../state.js";
 
 export const EMPTY = { title: "", entries: [], pins: [], tables: {} };
 /** These say how a table's text is read, so they change with it. Its steps and roles belong to each excerpt. */
@@ -35,10 +35,16 @@ export function heldFrom(state) {
 export const withTable = (outline, id, table) => ({ ...outline, tables: { ...outline.tables, [id]: table } });
 const idOfFamily = ({ tables }, family) => Object.keys(tables).find((id) => tables[id].families.includes(family));
 
+/** As when another table has been pasted over the grid. */
+function sharesNoColumn(text, other) {
+  const [names, others] = [text, other].map((each) => headingOf(each).split(/[\t;,|\s]+/).filter(Boolean));
+  return names.length > 1 && !names.some((name) => others.includes(name));
+}
+
 /** Follows a correction of a table that the outline holds: a later edit, its undoing, or another way to read it. */
 export function corrected(outline, state, before = state) {
   const id = state.brought && idOfFamily(outline, state.brought.family);
-  if (!id) return outline;
+  if (!id || sharesNoColumn(outline.tables[id].text, state.table)) return outline;
   const [held, { family, version, editedAt }] = [outline.tables[id], state.brought];
   // A saved link's table is dated by its opening, so only an edit of it can be later.
   const isLater = editedAt > held.editedAt && version !== family;
