@@ -7,6 +7,7 @@ from app.calculators.page import form
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import Source
 from app.locale import Language
+from app.tables.steps import step_notes
 from app.text import Text, say, verbatim
 
 UNSEEN_SETTINGS = ("weights", "endogenous", "instruments", "cluster")
@@ -24,7 +25,8 @@ def preparation(calculation: Calculation, language: Language) -> Text | None:
     """What shapes a model but cannot be seen in its column of a table."""
     fields = form.fields(calculation.request, calculation.table, language, {})
     statements = form.stated(field for field in fields if field.name in UNSEEN_SETTINGS)
-    parts = [*(_sentence(title, values, language) for title, values in statements), *_moved(calculation)]
+    stated = (_sentence(title, values, language) for title, values in statements)
+    parts = [*step_notes(calculation.table), *stated, *_moved(calculation)]
     return joined(parts, " ") if parts else None
 
 

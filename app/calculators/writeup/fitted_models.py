@@ -59,7 +59,7 @@ def fitted_model(calculator: Calculator[Any], estimator: str) -> FittedModel:
     with np.errstate(all="ignore"):
         estimation = ESTIMATORS[calculator.name][estimator].estimate(model)
     y = model.outcome.astype(float) if calculator.name == "binary" else model.y
-    table, rows = calculator.table, model.rows.rows
+    table, rows = calculator.table.before_steps, calculator.table.source_rows[model.rows.rows]
     order = np.argsort(rows)
     return FittedModel(estimation, model.y_title, sample_digest(table), rows[order], y[order])
 

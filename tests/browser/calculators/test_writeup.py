@@ -55,7 +55,7 @@ def download(page, button="[data-download]"):
 
 
 def test_from_a_workbook_to_a_document(open_page):
-    rows = STAFF
+    rows = STAFF[STAFF.age > 25]
     regressors = (["educ"], ["age", "educ"], ["age", "educ", "kids"])
     fits = [smf.ols(f"wage ~ {' + '.join(names)}", rows).fit() for names in regressors]
     page = open_page(locale="ru-RU", **PHONE)
@@ -63,6 +63,9 @@ def test_from_a_workbook_to_a_document(open_page):
     book = write_xlsx({"Staff": [list(STAFF), *STAFF.to_numpy().tolist()]}, "ru")
     page.set_input_files("[name=file]", {"name": "staff.xlsx", "mimeType": "application/octet-stream", "buffer": book})
     expect(page.locator("select[name=y]")).to_have_value("wage")
+    page.click(".table-steps summary")
+    page.fill(".new-step", "keep age > 25")
+    page.press(".new-step", "Enter")
     for number, names in enumerate(regressors, 1):
         for name in ("educ", "age", "kids"):
             settled(page)
@@ -99,6 +102,7 @@ def test_from_a_workbook_to_a_document(open_page):
     assert lines[:2] == ["Курсовая", "1. Три модели"]
     assert lines[lines.index(document.paragraphs("Heading 1")[1]) - 1] == "Вывод: <b>стаж</b> & $x$"
     assert any(shown(het_white(fits[2].resid, fits[2].model.exog)[0]) in line for line in lines)
+    assert sum("keep age > 25" in line for line in lines) == 3
     assert document.paragraphs("Equation") and document.file.inline_shapes
 
 

@@ -20,7 +20,6 @@ FRAME[["a", "b", "z"]] = rng.normal(size=(60, 3))
 FRAME["a"] += FRAME.z
 FRAME["y"] = 20 + 2 * FRAME.a + 0.35 * FRAME.b + rng.normal(size=60)
 FRAME["yes"] = (FRAME.a + rng.logistic(size=60) > 0).astype(int)
-FRAME["same"] = FRAME.y
 FRAME["early"], FRAME["late"] = FRAME.b.mask(FRAME.index == 3), FRAME.b.mask(FRAME.index == 40)
 
 
@@ -67,7 +66,7 @@ def test_every_estimator_gives_its_peers_estimate_error_and_stars():
 def test_criteria_are_offered_for_the_same_rows_and_response_under_any_name():
     peers = [smf.ols(formula, FRAME).fit() for formula in ("y ~ a", "y ~ a + b")]
 
-    rows, words = table_of(model(), model(y="same", x="a,b"))
+    rows, words = table_of(model(), model(y="same", x="a,b", steps="same = y"))
 
     assert [float(plain(cell, "en")) for cell in rows["AIC"]] == pytest.approx([fit.aic for fit in peers], abs=1e-3)
     assert rows["b"][0] == ""
@@ -78,6 +77,8 @@ def test_criteria_are_offered_for_the_same_rows_and_response_under_any_name():
     ("first", "second", "warning"),
     [
         ({"x": "early"}, {"x": "late"}, "different rows: (1), (3) ≠ (2)"),
+        ({"steps": "keep firm < 6"}, {"steps": "keep firm >= 6"}, "different rows: (1), (3) ≠ (2)"),
+        ({}, {"steps": "y = log(y)"}, "different responses: (1), (3) ≠ (2)"),
         ({}, {"y": "log(y)"}, "different responses: (1), (3) ≠ (2)"),
         ({}, {"frame": FRAME.assign(a=FRAME.b)}, "different tables: (1), (3) ≠ (2)"),
         ({"y": "yes"}, {"calculator": "binary", "y": "yes"}, "do not share a likelihood"),
