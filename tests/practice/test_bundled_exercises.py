@@ -94,3 +94,12 @@ def test_an_address_shows_a_student_the_key_only_once_the_attempt_is_spent(stude
 
     student.submit(address, give_up="")
     assert 'id="verdict"' in student.get(f"{address}?{query}").text
+
+
+def test_a_solution_goes_on_to_the_per_cent_where_its_calculator_gives_a_share():
+    cards = [COURSE.cards[card_id] for card_id in EXERCISES]
+    scaled = [card for card in cards if re.fullmatch(r"100 \* [\w.]+", str(card.exercise["answer"]))]
+
+    assert len(scaled) >= 2
+    for card in scaled:
+        assert all("={{ answer }}" in card.block("solution", language) for language in SEPARATORS), card.id

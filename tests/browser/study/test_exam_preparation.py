@@ -131,3 +131,17 @@ def test_a_reload_keeps_what_was_typed_and_marked_on_a_ticket(page, sign_up):
     page.get_by_label("Part", exact=True).check()
     page.reload()
     expect(page.get_by_label("Part", exact=True)).to_be_checked()
+
+
+@pytest.mark.bundled_course
+def test_the_way_back_to_the_cards_outlasts_an_exercise(page, sign_up):
+    sign_up(page).evaluate("location.assign('cards/sample-variance')")
+    page.get_by_role("link", name="Exercise", exact=True).click()
+    page.fill("#answer", "1")
+    page.get_by_role("button", name="Check").click()
+    page.get_by_role("link", name="New numbers").click()
+    expect(page.locator("#answer")).to_have_value("")
+
+    page.get_by_role("link", name="Back to the cards").click()
+
+    page.wait_for_url("**/study")
