@@ -83,9 +83,10 @@ def with_category(part: Expression, column: Column) -> Expression:
     left, right = part.operands
     if not column.numbers:
         require_equality(part, column)
-    code = code_of(written(right) if right.operation != "word" else right.name, column)
+    code = code_of(written(right), column)
     number = column.numbers[code] if column.numbers else code
-    return replace(part, operands=(left, Expression(right.text, "category", number=number, name=column.keys[code])))
+    category = Expression(right.text, "category", number=number, name=column.keys[code], value=column)
+    return replace(part, operands=(left, category))
 
 
 def code_of(typed: str, column: Column) -> int:

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from app.locale import LANGUAGES
 from app.problems import Refusal
+from app.tables.comparisons import code_of
 from app.tables.expression import Expression
 from app.tables.formulas import compute
 from app.tables.numbers import parse_number
 from app.tables.operations import CONDITIONS
 from app.tables.problems import first_few, quote
-from app.tables.table import Floats, Label, Rows, Table
+from app.tables.table import Column, Floats, Label, Rows, Table
 from app.text import Text, verbatim
 
 
@@ -148,4 +149,12 @@ def value_at(part: Expression, point: Mapping[str, float | str]) -> float:
         return number_at(part.text, point)
     if not part.names:
         return float(part.evaluate({}))
-    return float(compute(part, Table.from_arrays({name: [number_at(name, point)] for name in part.names}))[0])
+    words = {name: category_at(column, point) for name, column in part.word_columns.items()}
+    numbers = Table.from_arrays({name: [number_at(name, point)] for name in part.names if name not in words})
+    return float(compute(part, Table(numbers.columns | words))[0])
+
+
+def category_at(column: Column, point: Mapping[str, float | str]) -> Column:
+    value = given(column.name, point)
+    code = code_of(value if isinstance(value, str) else f"{value:.15g}", column)
+    return replace(column, values=np.array([code], float))

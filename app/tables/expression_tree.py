@@ -14,7 +14,7 @@ class Expression:
     """`operation` is "number", "name", a shift or a key of OPERATIONS; `text` is the part as typed.
 
     A table's terms have more kinds, which `binding` turns into these and two others: a "category" has its code for
-    a `number`, and a "known" part has the `value` that its `source` takes in that table.
+    a `number` and its column for a `value`, and a "known" part has the `value` that its `source` takes in that table.
     """
 
     text: str
@@ -36,6 +36,11 @@ class Expression:
         return tuple(dict.fromkeys(part.name for part in self.walk() if part.operation == "name"))
 
     @property
+    def word_columns(self) -> dict[str, Any]:
+        """Those that are compared with a category, by name."""
+        return {part.value.name: part.value for part in self.walk() if part.operation == "category"}
+
+    @property
     def looks_back(self) -> bool:
         return any(part.operation in SHIFTS for part in self.walk())
 
@@ -46,8 +51,8 @@ class Expression:
 
     @property
     def needs_table(self) -> bool:
-        """Whether one row's numbers are not enough to compute it."""
-        return any(part.operation in (*SHIFTS, *AGGREGATES, "category") or np.ndim(part.value) for part in self.walk())
+        """Whether one row's values are not enough to compute it."""
+        return any(part.operation in (*SHIFTS, *AGGREGATES) or np.ndim(part.value) for part in self.walk())
 
     def evaluate(
         self,

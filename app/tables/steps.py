@@ -18,6 +18,9 @@ from app.tables.table import Column, Table, natural_order
 from app.text import Text, counted, verbatim
 
 STEPS = Limit(Text("Steps on a table"), 30)
+WORK = Limit(Text("Rows times operations, over all the steps"), 40_000_000)
+# A lag searches the periods, and a median sorts.
+COSTS = {"lag": 5, "diff": 5, "median": 2}
 CELLS_WITH_STEPS = Limit(Text("Cells in the table with its new columns"), 2 * CELLS.most)
 
 
@@ -64,10 +67,14 @@ def step_notes(table: Table) -> list[Text]:
 def stepping(whole: Table, texts: Sequence[str], fit: Fit) -> Iterator[tuple[Step, Table]]:
     """Each step, with its expression bound, and the table that it leaves."""
     table = replace(whole, selection=Selection.of_all(whole))
+    work = 0
     for number, text in enumerate(texts, 1):
         try:
             STEPS.check(number)
-            step, table = applied(text, table, fit)
+            step = parse_step(text, table.names)
+            work += len(table) * sum(COSTS.get(part.operation, 1) for part in step.expression.walk() if part.operands)
+            WORK.check(work)
+            step, table = applied(text, step, table, fit)
         except StructureInDoubt:
             raise
         except Problem as problem:
@@ -75,8 +82,7 @@ def stepping(whole: Table, texts: Sequence[str], fit: Fit) -> Iterator[tuple[Ste
         yield step, table
 
 
-def applied(text: str, table: Table, fit: Fit) -> tuple[Step, Table]:
-    step = parse_step(text, table.names)
+def applied(text: str, step: Step, table: Table, fit: Fit) -> tuple[Step, Table]:
     looks_back = step.expression.looks_back
     if step.name is None:
         expression = bound(step.expression, table, fit)

@@ -1,5 +1,7 @@
 """Steps on a table, against pandas and statsmodels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,10 @@ from numpy.testing import assert_allclose
 from statsmodels.tsa.stattools import acf
 
 from app.calculators.output import python_code
+from app.calculators.run import registry
+from app.calculators.run.calculation import Calculation
 from app.problems import Problem
+from app.tables.table import Table
 from tests.calculations import bench_of, calculation_of
 
 rng = np.random.default_rng(11)
@@ -129,6 +134,9 @@ def test_a_faulty_step_is_named_with_its_cause(step, cause):
 def test_what_is_refused_of_the_list_as_a_whole():
     with pytest.raises(Problem, match="Steps on a table: 31"):
         calculate(PEOPLE, ["keep row > 0"] * 5000, y="y", x=["z"])
+    large = Table.from_arrays({"y": np.arange(200_000)})
+    with pytest.raises(Problem, match="Rows times operations"):
+        calculation_of("describe", {"data": large, "y": "y", "steps": ["w = y" + "+1" * 201]})
     with pytest.raises(Problem, match="a list of texts"):
         calculate(PEOPLE, [{"keep": 1}], y="y", x=["z"])
     with pytest.raises(Problem, match="tells the time"):
@@ -199,3 +207,19 @@ def test_the_python_script_repeats_the_steps(frame, steps, inputs, tmp_path, mon
     values = calculation.report().values
     assert_allclose(values["coefficients"], script["result"].params, rtol=1e-8)
     assert_allclose(values["standard_errors"], script["result"].bse, rtol=1e-8)
+
+
+@pytest.mark.parametrize(
+    "name", ["correlation", "tests", "panel", "decompose", "forecast", "trend", "iv", "validation"]
+)
+def test_a_filter_gives_what_the_shorter_table_does(name):
+    whole = calculation_of(name, {})
+    shorter = replace(whole.table.take(range(2, len(whole.table))), taken=None)
+    filtered = calculation_of(name, {"steps": ["keep row > 2"]}).report().values
+    assert filtered == Calculation(whole.request, shorter).report().values != whole.report().values
+
+
+def test_simulated_data_takes_steps():
+    name = next(kind.name for kind in registry.everything() if calculation_of(kind.name, {}).request.generator)
+    table = calculation_of(name, {"steps": ["keep row > 3", "n = row"]}).table
+    assert table["n"].values.tolist() == list(range(4, len(table.before_steps) + 1))

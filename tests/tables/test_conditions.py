@@ -83,5 +83,8 @@ def test_calls_within_calls_are_read_once():
 
 
 def test_a_new_point_is_centred_on_the_table_s_mean():
-    terms = ["y - mean(y)", "y > median(y)"]
-    assert Sample(TABLE, terms=terms).design(terms).row_at({"y": 10}).tolist() == [6, 1]
+    terms = ["y - mean(y)", "y > median(y)", "if(region = Юг, y, 0)", "region = South"]
+    design = Sample(TABLE, terms=terms).design(terms)
+    assert design.row_at({"y": 10, "region": "юг"}).tolist() == [6, 1, 10, 0]
+    with pytest.raises(Problem, match="no category “Север”"):
+        design.row_at({"y": 10, "region": "Север"})

@@ -52,7 +52,7 @@ class Picture(Model):
         if self.is_single_term:
             return self.inputs.x[0]
         continuous = [name for name in design.variables if name not in self.grouping]
-        lagged = any(part.needs_table for regressor in design.regressors for part in regressor.parts)
+        lagged = any(part.needs_table or part.word_columns for each in design.regressors for part in each.parts)
         curves = np.prod([float(len(captions)) for _, captions in self.grouping.values()])
         return continuous[0] if len(continuous) == 1 and not lagged and curves <= MOST_CURVES else None
 
