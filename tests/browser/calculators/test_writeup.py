@@ -102,7 +102,7 @@ def test_from_a_workbook_to_a_document(open_page):
     assert lines[:2] == ["Курсовая", "1. Три модели"]
     assert lines[lines.index(document.paragraphs("Heading 1")[1]) - 1] == "Вывод: <b>стаж</b> & $x$"
     assert any(shown(het_white(fits[2].resid, fits[2].model.exog)[0]) in line for line in lines)
-    assert sum("keep age > 25" in line for line in lines) == 3
+    assert sum("keep age > 25" in line for line in lines) == 2  # under the models, and before their sections
     assert document.paragraphs("Equation") and document.file.inline_shapes
 
 
