@@ -3,55 +3,21 @@
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import timedelta
 
 import fsrs
 import numpy as np
-from fsrs.scheduler import DEFAULT_PARAMETERS, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
-from app.scheduling.calibration import Calibration
-from app.scheduling.memory import AGAIN, EASY, GOOD, HARD, Answer, Memory, after
-from app.scheduling.outlook import Deck
+from app.scheduling.memory import AGAIN, Answer, Memory, after
 from app.scheduling.queue import ASK_AGAIN_AFTER, Queue, Sitting, daily_queue, planned_queue
 from benchmarks.harness import Row
+from benchmarks.readiness import readiness_rows
+from benchmarks.students import CARDS, START, Student, noon
 
-CARDS = 141
 HORIZONS = (3, 7, 14, 30, 90)
 EFFORTS = (30, 60, 100)
 STUDENTS = range(100, 112)
-START = date(2030, 1, 1)
 NEW_PER_DAY = 20
-SAME_DAY_CHANCE = 0.85
-
-
-def noon(day: date) -> datetime:
-    return datetime.combine(day, time(12), UTC)
-
-
-class Student:
-    """FSRS with each parameter off by about 15%, and cards whose hidden ease scales every gain in stability."""
-
-    def __init__(self, seed: int, mean_ease: float = 0.8) -> None:
-        self.rng = np.random.default_rng(seed)
-        perturbed = np.multiply(DEFAULT_PARAMETERS, self.rng.lognormal(0, 0.15, len(DEFAULT_PARAMETERS)))
-        parameters = np.clip(perturbed, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS).tolist()
-        self.model = fsrs.Scheduler(parameters, learning_steps=(), relearning_steps=(), enable_fuzzing=False)
-        self.ease = self.rng.lognormal(math.log(mean_ease), 0.5, CARDS).tolist()
-        self.cards = [fsrs.Card(number, due=noon(START)) for number in range(CARDS)]
-
-    def recall(self, card: int, day: date) -> float:
-        return self.model.get_card_retrievability(self.cards[card], noon(day))
-
-    def answer(self, card: int, day: date) -> int:
-        before, ease = self.cards[card], self.ease[card]
-        chance = ease / (1 + ease) if before.stability is None else self.recall(card, day)
-        known, manner = self.rng.random(2)
-        known = known < (SAME_DAY_CHANCE if before.last_review == noon(day) else chance)
-        rating = AGAIN if not known else HARD if manner < 0.15 else EASY if manner > 0.92 else GOOD
-        self.cards[card], _ = self.model.review_card(before, fsrs.Rating(rating), noon(day))
-        old, new = before.stability or 0, self.cards[card].stability or 0
-        self.cards[card].stability = old + ease * (new - old) if new > old else new
-        return rating
 
 
 Policy = Callable[[Sitting, int, int, int], Queue]
@@ -73,8 +39,8 @@ def expert(sitting: Sitting, days_left: int, horizon: int, effort: int) -> Queue
     return Queue(unseen[:quota] + sorted(seen, key=lambda card: seen[card].recall(exam)) + unseen[quota:])
 
 
-def follow(policy: Policy, horizon: int, effort: int, student: Student) -> list[float]:
-    """The share truly forgotten, the model's forecast of it, and that forecast corrected."""
+def follow(policy: Policy, horizon: int, effort: int, student: Student) -> float:
+    """The share forgotten on the day."""
     exam, course = START + timedelta(horizon), list(map(str, range(CARDS)))
     memories: dict[str, Memory] = {}
     for today in (START + timedelta(offset) for offset in range(horizon)):
@@ -88,8 +54,7 @@ def follow(policy: Policy, horizon: int, effort: int, student: Student) -> list[
             memories[card] = after(memories.get(card), Answer(today, rating))
             if rating == AGAIN and queue.repeats_failures:
                 cards.insert(min(ASK_AGAIN_AFTER, answers_left - 1), card)
-    forecast = Deck.of([memories.get(card) for card in course], exam).recall_in(0)
-    return [forgotten(student, exam), 1 - forecast.mean(), 1 - Calibration.of(memories.values())(forecast).mean()]
+    return student.forgotten(exam)
 
 
 def anki(horizon: int, effort: int, seed: int) -> float:
@@ -106,20 +71,16 @@ def anki(horizon: int, effort: int, seed: int) -> float:
             cards[card], _ = scheduler.review_card(cards[card], fsrs.Rating(student.answer(card, today)), noon(today))
             if cards[card].due.date() == today:
                 queue.insert(ASK_AGAIN_AFTER, card)
-    return forgotten(student, START + timedelta(horizon))
-
-
-def forgotten(student: Student, day: date) -> float:
-    return 1 - float(np.mean([student.recall(card, day) for card in range(CARDS)]))
+    return student.forgotten(START + timedelta(horizon))
 
 
 def scenario(horizon: int, effort: int) -> np.ndarray:
     runs = [
         [
-            *follow(exam_plan, horizon, effort, Student(seed)),
+            follow(exam_plan, horizon, effort, Student(seed)),
             anki(horizon, effort, seed),
-            follow(one_step, horizon, effort, Student(seed))[0],
-            follow(expert, horizon, effort, Student(seed))[0],
+            follow(one_step, horizon, effort, Student(seed)),
+            follow(expert, horizon, effort, Student(seed)),
         ]
         for seed in STUDENTS
     ]
@@ -130,7 +91,7 @@ def run() -> Iterator[Row]:
     cases = [(horizon, effort) for horizon in HORIZONS for effort in EFFORTS]
     with ProcessPoolExecutor(2) as pool:
         runs = np.array(list(pool.map(scenario, *zip(*cases, strict=True))))
-    ours, _, _, of_anki, of_one_step, of_expert = runs.mean(axis=1).T
+    ours, of_anki, of_one_step, of_expert = runs.mean(axis=1).T
     for case, (horizon, effort) in enumerate(cases):
         peers = f"Anki {of_anki[case]:.1%}, one-step FSRS {of_one_step[case]:.1%}, expert {of_expert[case]:.1%}"
         ratio = ours[case] / of_anki[case]
@@ -139,7 +100,4 @@ def run() -> Iterator[Row]:
     for name, peer, goal in (("Anki", of_anki, 0.45), ("one-step FSRS", of_one_step, None), ("expert", of_expert, 1)):
         ratio = float(np.mean(ours / peer))
         yield Row("Mean of the ratios", "", name, f"{ratio:.2f}x", f"{goal}x" if goal else "", goal and ratio <= goal)
-    for name, ease in (("usual", 0.8), ("hard", 0.25)):
-        true, plain, corrected = np.mean([follow(exam_plan, 21, 50, Student(seed, ease)) for seed in STUDENTS], axis=0)
-        work = f"Forecast of the forgotten share, {name} material"
-        yield Row(work, f"{corrected:.1%}", f"true {true:.1%}, uncorrected {plain:.1%}")
+    yield from readiness_rows()

@@ -77,7 +77,7 @@ def enrol(site: Site, students: int) -> None:
     teacher.is_instructor = True
     group = groups.create(db, teacher, groups.NewGroup(name="Class"))
     first = users.create(db, "student", PASSWORD, now)
-    plan = exams.OwnPlan(exam_date=now.date() + timedelta(30), effort=60)
+    plan = exams.OwnPlan(exam_date=now.date() + timedelta(30), minutes=30)
     exams.plan_own(db, site.library.course(), first, now.date(), plan)
     reviews, schedules = [], []
     for turn, card in enumerate(list(site.library.course().cards)[:CARDS_STUDIED]):

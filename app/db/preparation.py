@@ -12,7 +12,7 @@ class ExamPlan(Base):
     __tablename__ = "exam_plans"
 
     user_id: Mapped[UserId] = mapped_column(primary_key=True)
-    effort: Mapped[int]  # answers a day
+    effort: Mapped[int]  # half-minutes a day, which is answers at the usual pace
     exam_date: Mapped[date | None]  # none, or a past one, means the group's exam if there is one
     chapters: Mapped[list[str]]  # none listed means the whole course
     numbered_only: Mapped[bool]

@@ -1,15 +1,21 @@
-"""Corrects the model's forecast by how this student has really answered."""
+"""Corrects the model's forecast by how this student has answered, and by what the checks say of their grades."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from app.scheduling.kindness import SpotChecks
 from app.scheduling.memory import Memory
 from app.scheduling.outlook import Floats, age_at, recall
 
 # Until the student has answered more than this, the model's own view weighs more.
-PRIOR_REVIEWS, PRIOR_LAPSES = 40, 4
-# Grading oneself kindly looks just like a good memory, and false comfort costs more than false alarm.
+PRIOR_REVIEWS, PRIOR_LAPSES = 20, 2
+# Kindness that the checks have not shown looks just like a good memory, and false comfort costs more than false alarm.
 SLOWEST_PACE = 0.7
+# The model's error compounds with each review, so it is larger at the exam than it was at the past ones. This power was
+# fitted on simulated students.
+COMPOUNDING = 1.35
+MOST_LAPSES = 0.9
+NO_CHECKS = SpotChecks()
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +25,17 @@ class Calibration:
     pace: float = 1.0
 
     @classmethod
-    def of(cls, memories: Collection[Memory]) -> "Calibration":
-        reviews = sum(memory.reviews for memory in memories) + PRIOR_REVIEWS
-        real = sum(memory.lapses for memory in memories) + PRIOR_LAPSES
-        expected = sum(memory.expected_lapses for memory in memories) + PRIOR_LAPSES
-        return cls(max(float(age_at(1 - real / reviews) / age_at(1 - expected / reviews)), SLOWEST_PACE))
+    def of(cls, memories: Collection[Memory], checks: SpotChecks = NO_CHECKS) -> "Calibration":
+        kindness = checks.kindness(memories)
+        reviews = sum(memory.reviews for memory in memories)
+        real = min(sum(memory.lapses for memory in memories) / (1 - kindness), MOST_LAPSES * reviews)
+        expected = sum(memory.expected_lapses for memory in memories)
+        found, foreseen = (
+            age_at(1 - (lapses + PRIOR_LAPSES) / (reviews + PRIOR_REVIEWS)) for lapses in (real, expected)
+        )
+        pace = max(float(found / foreseen), SLOWEST_PACE)
+        # A false pass also leaves its card weaker than the log says, which no lapse has shown yet.
+        return cls(max(pace, pace**COMPOUNDING) * (1 + kindness))
 
     def __call__(self, forecast: Floats) -> Floats:
         return recall(1, self.pace * age_at(forecast))

@@ -13,10 +13,12 @@ from app.db.accounts import User
 from app.db.database import Database
 from app.db.reviews import IS_VOIDED, Review
 from app.scheduling import plan
-from app.scheduling.calibration import Calibration
+from app.scheduling.calibration import NO_CHECKS, Calibration
+from app.scheduling.kindness import SpotChecks
 from app.scheduling.outlook import Deck, Floats
 from app.services.study import exams
 from app.services.study.daily_queue import Day
+from app.services.study.spot_checks import spot_checks_of
 
 CALENDAR_WEEKS = 15
 LOAD_DAYS = 14
@@ -26,6 +28,16 @@ WEAKEST = 10
 @dataclass(frozen=True)
 class Progress:
     day: Day
+    checks: SpotChecks
+
+    @classmethod
+    def of(cls, db: Database, day: Day) -> "Progress":
+        with db.read() as session:
+            return cls(day, spot_checks_of(session, [day.user.id], day.today).get(day.user.id, NO_CHECKS))
+
+    @property
+    def grades_run_kind(self) -> bool:
+        return self.checks.recent.show_kindness(self.day.memories.values())
 
     @cached_property
     def deck(self) -> Deck:
@@ -33,7 +45,7 @@ class Progress:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration.of(self.day.memories.values())
+        return Calibration.of(self.day.memories.values(), self.checks)
 
     @property
     def days_ahead(self) -> int:

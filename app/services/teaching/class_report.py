@@ -18,14 +18,16 @@ from app.db.database import Database
 from app.db.groups import Group, Membership
 from app.db.preparation import ExerciseAttempt
 from app.db.reviews import IS_VOIDED, Review, Schedule
-from app.scheduling.calibration import Calibration
+from app.scheduling.calibration import NO_CHECKS, Calibration
 from app.scheduling.days import credible_days, study_day
+from app.scheduling.kindness import SpotChecks
 from app.scheduling.memory import AGAIN, Memory
 from app.scheduling.outlook import Deck, Floats
 from app.services.accounts.groups import own_group
 from app.services.content.scope import Scope
 from app.services.study.exams import days_ahead
 from app.services.study.schedules import MEMORY_COLUMNS, credible
+from app.services.study.spot_checks import spot_checks_of
 
 ACTIVITY_DAYS = 28
 WEEK = timedelta(days=7)
@@ -94,8 +96,9 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         sizes = Counter(card.chapter for card in cards)
         places = {name: place for place, name in enumerate(sizes)}
         chapter_of = {card.id: places[card.chapter] for card in cards}
+        checks = spot_checks_of(session, members, today)
         recalled = {
-            user_id: _recalled(known, chapter_of, len(sizes), horizon)
+            user_id: _recalled(known, checks.get(user_id, NO_CHECKS), chapter_of, len(sizes), horizon)
             for user_id, known in _memories(session, members, today)
         }
         answers = _answers_by_day(session, members, today, now - timedelta(ACTIVITY_DAYS + 1))
@@ -131,10 +134,12 @@ def _memories(session: Session, members: Select, today: date) -> Iterator[tuple[
         yield user_id, credible(session.connection(), user_id, {row[1]: Memory(*row[2:]) for row in own}, today)
 
 
-def _recalled(known: dict[str, Memory], chapter_of: dict[str, int], chapters: int, day: date) -> tuple[int, Floats]:
+def _recalled(
+    known: dict[str, Memory], checks: SpotChecks, chapter_of: dict[str, int], chapters: int, day: date
+) -> tuple[int, Floats]:
     """How many of the exam's cards are started, and how many of each chapter's are expected to be recalled."""
     started = [card for card in known if card in chapter_of]
-    recall = Calibration.of(known.values())(Deck.of([known[card] for card in started], day).recall_in(0))
+    recall = Calibration.of(known.values(), checks)(Deck.of([known[card] for card in started], day).recall_in(0))
     places = np.array([chapter_of[card] for card in started], int)
     return len(started), np.bincount(places, recall, chapters).astype(float)
 

@@ -22,7 +22,7 @@ bp = Blueprint("exam", __name__, url_prefix="/exam")
 @login_required
 def page() -> str:
     day = daily_queue.day_of(db(), course(), user(), now())
-    ahead = progress.Progress(day)
+    ahead = progress.Progress.of(db(), day)
     calendar = progress.calendar(db(), user(), day.today)
     return render_template(
         "study/exam/progress.html", day=day, progress=ahead, calendar=calendar, load=_load_chart(ahead)
@@ -45,7 +45,10 @@ def plan() -> ResponseReturnValue:
 
     def show() -> str:
         exam, of_group = exams.upcoming(db(), user(), today), exams.set_by_group(db(), user(), today)
-        return render_template("study/exam/plan.html", today=today, exam=exam, of_group=of_group, limits=exams)
+        budget = exams.budget_of(db(), user(), today)
+        return render_template(
+            "study/exam/plan.html", today=today, exam=exam, of_group=of_group, budget=budget, limits=exams
+        )
 
     return submit(save, show)
 

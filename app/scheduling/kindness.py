@@ -1,0 +1,71 @@
+"""How many of their failures a student grades as passes, judged by the checks that followed a fair sample of passes."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from app.scheduling.memory import Memory
+from app.scheduling.outlook import Floats
+
+# Assumed, not measured: how often a check is failed on a card that is known, and how often the answer, which has just
+# been read, is enough to pass it on one that was not.
+SLIP, JUST_READ = 0.07, 0.15
+SHARES = np.linspace(0, 0.9, 19)
+CHECKS_FOR_HALF_WEIGHT = 4
+FEWEST_CHECKS_TO_TELL, CLEARLY_KIND, SURE = 10, 0.15, 0.95
+
+
+class Tally(NamedTuple):
+    """Spot checks that were alike."""
+
+    at_first_sight: bool
+    chance: float
+    right: bool
+    is_recent: bool
+    times: int
+
+
+@dataclass(frozen=True, slots=True)
+class SpotChecks:
+    tallies: Sequence[Tally] = ()
+    failed_at_first_sight: int = 0
+    """The cards that the student graded Again on first meeting them."""
+
+    @property
+    def asked(self) -> int:
+        return sum(tally.times for tally in self.tallies)
+
+    @property
+    def missed(self) -> int:
+        return sum(tally.times for tally in self.tallies if not tally.right)
+
+    @property
+    def recent(self) -> "SpotChecks":
+        return SpotChecks([tally for tally in self.tallies if tally.is_recent], self.failed_at_first_sight)
+
+    def kindness(self, memories: Collection[Memory]) -> float:
+        """The share of failures that were passed. With no checks, the grades are taken at their word."""
+        if not self.tallies:
+            return 0.0
+        return float(self._posterior(memories) @ SHARES) * self.asked / (self.asked + CHECKS_FOR_HALF_WEIGHT)
+
+    def show_kindness(self, memories: Collection[Memory]) -> bool:
+        """Whether slips and bad luck can hardly explain the misses."""
+        if self.asked < FEWEST_CHECKS_TO_TELL:
+            return False
+        return bool(self._posterior(memories)[SHARES >= CLEARLY_KIND].sum() >= SURE)
+
+    def _posterior(self, memories: Collection[Memory]) -> Floats:
+        """Of each share. Far more cards are failed at first sight than later, so the two are weighed apart."""
+        lapses, reviews = sum(memory.lapses for memory in memories), sum(memory.reviews for memory in memories)
+        admitted = {True: (self.failed_at_first_sight + 2) / (len(memories) + 4), False: (lapses + 1) / (reviews + 10)}
+        log_likelihood = np.zeros(SHARES.size)
+        for tally in self.tallies:
+            odds = admitted[tally.at_first_sight] / max(1 - admitted[tally.at_first_sight], 0.01)
+            false_passes = np.minimum(odds * SHARES / (1 - SHARES), 0.95)
+            miss = (false_passes * (1 - JUST_READ) + (1 - false_passes) * SLIP) * (1 - tally.chance)
+            log_likelihood += tally.times * np.log(1 - miss if tally.right else miss)
+        weights = np.exp(log_likelihood - log_likelihood.max())
+        return weights / weights.sum()
