@@ -103,10 +103,8 @@ def readiness_rows() -> Iterator[Row]:
     for (name, ease), kindness in product(MATERIALS.items(), KINDNESS):
         outcome = found[ease, kindness, COST_OF_A_CHECK]
         work = f"Forecast of the forgotten share: {name} material, {kindness:.0%} of failures passed"
-        beside = (
-            f"true {outcome.true:.1%}, by grades alone {outcome.by_grades_alone:.1%}"
+        beside = f"true {outcome.true:.1%}, by grades alone {outcome.by_grades_alone:.1%}"
         beside += f"; {outcome.is_told:.0%} are told that they grade kindly"
-        )
         error = 100 * (outcome.forecast - outcome.true)
         yield Row(work, f"{outcome.forecast:.1%}", beside, f"{error:+.1f} points", "3 points", abs(error) <= 3)
     for (name, ease), cost in product(MATERIALS.items(), (COST_OF_A_CHECK, 1)):

@@ -25,6 +25,8 @@ class Plan:
     cards: Collection[str]
     days_left: int
     effort: int
+    back_as_checks: Collection[str] = ()
+    """Failed today with a missed point that has a check. Time is short, so the check stands in for the repeat."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,7 @@ class Rule:
         others = [card for card in cards if card not in self.suspended and card not in urgent]
         sitting = Sitting(self._in_turn(others), self.memories, self.today, self.answered)
         if self.plan and any(card in self.plan.cards for card in cards):
+            sitting = replace(sitting, back_as_checks=self.plan.back_as_checks)
             share = planned_queue(sitting, self.plan.days_left, self.plan.effort, more - len(urgent))
         else:
             share = daily_queue(sitting, self.new_per_day + more)

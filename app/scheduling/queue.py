@@ -1,6 +1,6 @@
 """Choosing a day's cards, in the ordinary way or by a plan. Choosing never changes memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -28,6 +28,8 @@ class Sitting:
     today: date
     answered: Sequence[str] = ()
     """The card of each of today's answers, oldest first."""
+    back_as_checks: Collection[str] = ()
+    """Failed cards that are not asked again today, since the checks of their missed points are."""
 
     @property
     def seen(self) -> dict[str, Memory]:
@@ -44,6 +46,7 @@ class Sitting:
             return cards[:most]
         turn = {card: position for position, card in enumerate(self.answered)}
         failed = [card for card, memory in seen.items() if memory.failed and memory.last_day >= self.today]
+        failed = [card for card in failed if card not in self.back_as_checks]
         place = -1
         for card in sorted(set(failed) - set(cards), key=lambda card: (turn.get(card, -1), card)):
             wait = ASK_AGAIN_AFTER - (len(self.answered) - 1 - turn.get(card, -ASK_AGAIN_AFTER))

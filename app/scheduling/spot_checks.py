@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from random import Random
 
-RATE = 0.15
+RATE = 0.125  # more would cost an honest student too much of their time
 
 
 def spot_check(student: int, card: str, day: date, checks: Sequence[str], rate: float = RATE) -> str | None:

@@ -92,5 +92,5 @@ def test_the_forecast_drops_for_a_student_who_fails_more_than_expected():
         return Calibration.of(memories)(np.array([0.9, 0.0]))
 
     assert Calibration.of([])(np.array([0.9])) == pytest.approx([0.9])
-    assert forecast(failing=1) == pytest.approx([0.9, 0], abs=0.01)
-    assert forecast(failing=3) == pytest.approx([0.72, 0], abs=0.03)
+    assert forecast(failing=1) == pytest.approx([0.89, 0], abs=0.01)  # the model expects 9% to fail, not 10%
+    assert 0.6 < forecast(failing=3)[0] < 0.7  # below their record, since the error grows until the exam

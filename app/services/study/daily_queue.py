@@ -100,7 +100,6 @@ class Day:
 
     @cached_property
     def rule(self) -> Rule:
-        exam = self.upcoming_exam
         return Rule(
             self.today,
             corrections={card.id: card.correction for card in self.course.cards.values()},
@@ -108,12 +107,18 @@ class Day:
             suspended={card_id for card_id, mark in self.marks.items() if mark.suspended},
             studied={card.id for card in Scope((), self.user.numbered_only).cards(self.course)},
             new_per_day=self.user.new_per_day,
-            plan=Plan({card.id for card in self._examined}, exam.days_left(self.today), exam.effort)
-            if exam and self._examined
-            else None,
+            plan=self._plan(),
             answered=[review.card_id for review in self.answers],
             twins=self.course.twins,
         )
+
+    def _plan(self) -> Plan | None:
+        if not self.upcoming_exam or not self._examined:
+            return None
+        latest = {review.card_id: review for review in self.answers}
+        checked = {card.id for card in self._examined if card.id in latest and _misses_a_check(card, latest[card.id])}
+        exam = self.upcoming_exam
+        return Plan({card.id for card in self._examined}, exam.days_left(self.today), exam.effort, checked)
 
     @cached_property
     def _examined(self) -> list[Card]:
@@ -178,6 +183,12 @@ class Day:
     def next_reviews(self) -> tuple[date, int] | None:
         """The first day that has reviews, and how many."""
         return min(self.reviews_by_day().items(), default=None)
+
+
+def _misses_a_check(card: Card, review: Row) -> bool:
+    tested = {check.point for check in card.checks.values()}
+    points = enumerate(card.points(next(iter(card.editions))))
+    return any(index in tested and point.key in (review.missed_points or ()) for index, point in points)
 
 
 def day_of(db: Database, course: Course, user: User, now: datetime) -> Day:

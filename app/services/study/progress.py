@@ -28,12 +28,13 @@ WEAKEST = 10
 @dataclass(frozen=True)
 class Progress:
     day: Day
-    checks: SpotChecks
+    db: Database
 
-    @classmethod
-    def of(cls, db: Database, day: Day) -> "Progress":
-        with db.read() as session:
-            return cls(day, spot_checks_of(session, [day.user.id], day.today).get(day.user.id, NO_CHECKS))
+    @cached_property
+    def checks(self) -> SpotChecks:
+        student = self.day.user.id
+        with self.db.read() as session:
+            return spot_checks_of(session, [student], self.day.today).get(student, NO_CHECKS)
 
     @property
     def grades_run_kind(self) -> bool:

@@ -22,7 +22,7 @@ bp = Blueprint("exam", __name__, url_prefix="/exam")
 @login_required
 def page() -> str:
     day = daily_queue.day_of(db(), course(), user(), now())
-    ahead = progress.Progress.of(db(), day)
+    ahead = progress.Progress(day, db())
     calendar = progress.calendar(db(), user(), day.today)
     return render_template(
         "study/exam/progress.html", day=day, progress=ahead, calendar=calendar, load=_load_chart(ahead)

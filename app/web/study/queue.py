@@ -119,7 +119,7 @@ def _render(template: str, shown: list[rounds.Round], **context: object) -> str:
         rounds=shown,
         round=asked,
         day=asked.day,
-        progress=Progress(asked.day.within([])),
+        progress=Progress(asked.day.within([]), db()),
         questions=rounds.questions_in(shown),
         scope=scope,
         staged_check=None if context.get("kept") else check_in_turn(asked, url_for(".page", **scope)),

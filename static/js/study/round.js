@@ -93,11 +93,12 @@ export function progressOf(round, actions, promisedDays) {
   queue = [...revived.map((id) => ({ id, urgent: true })), ...queue];
   const urgent = () => queue.filter((card) => card.urgent).length;
 
-  for (const { card, rating, isCheck } of todays) {
+  for (const { card, rating, isCheck, missed_points: missed = [] } of todays) {
+    const isBackAsChecks = round.answersLeft !== null && missed.some((key) => round.leads[card]?.points[key]); // as under a plan
     const wasAsked = queue.some(({ id }) => id === card);
     answersLeft -= 1;
     queue = queue.filter(({ id }) => id !== card);
-    if (isCheck ? card in round.leads : wasAsked && rating === AGAIN && round.askAgainAfter !== null) {
+    if (isCheck ? card in round.leads : wasAsked && rating === AGAIN && round.askAgainAfter !== null && !isBackAsChecks) {
       const place = Math.min(round.askAgainAfter ?? Infinity, answersLeft - 1);
       queue.splice(Math.max(place, urgent()), 0, { id: card, failedCheck: isCheck });
     }

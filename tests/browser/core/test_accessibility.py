@@ -66,7 +66,7 @@ def test_every_kind_of_page(audit, instructor, student, db, clock):
     for person in (student, instructor):
         for rating, card in enumerate(("variance", "covariance", "lasso", "ridge"), 1):
             person.grade(card, rating)
-    instructor.submit("/exam/plan", exam_date="2030-03-06", effort="20")
+    instructor.submit("/exam/plan", exam_date="2030-03-06", minutes="10")
 
     assert audit(["signup", f"join/{group.invitation}", "login"]) == {}
     audit.page.fill("#username", "instructor")

@@ -11,14 +11,14 @@ from tests.browser.keys import grade
 def test_a_plan_ends_the_day_when_its_answers_are_spent(page, sign_up, pass_time):
     sign_up(page).goto("exam")
     page.get_by_role("link", name="Make a plan").click()
-    page.fill("#effort", "5")
+    page.fill("#minutes", "2")
     page.fill("#exam_date", "2030-06-01")
     page.get_by_role("button", name="Save the plan").click()
     expect(page.locator("h1")).to_have_text("The exam is in 89 days")
 
     page.locator("main").get_by_role("link", name="Study", exact=True).click()
     failed = page.locator(".asked").get_attribute("data-card")
-    for rating in (1, 3, 3, 3):
+    for rating in (1, 3, 3):
         grade(page, rating)
     expect(page.locator(".asked")).to_have_attribute("data-card", failed)
     grade(page, 3)
@@ -29,7 +29,7 @@ def test_a_plan_ends_the_day_when_its_answers_are_spent(page, sign_up, pass_time
     expect(page.locator("h1")).to_have_text("The exam is in 86 days")
     page.get_by_role("link", name="Practise these").click()
     expect(page.locator(".asked")).to_have_attribute("data-card", failed)
-    for _ in range(4):
+    for _ in range(3):
         grade(page, 4)
     expect(page.locator("h1")).to_have_text("Practice is over")
 

@@ -23,7 +23,7 @@ def folders(course):
 @pytest.fixture
 def examined(db, clock, served, student, instructor):
     """Sets a plan and a group's exam on the first chapter. Gives the cards that each has now."""
-    student.submit("/exam/plan", exam_date="2030-03-20", effort=50, chapter="sky")
+    student.submit("/exam/plan", exam_date="2030-03-20", minutes=25, chapter="sky")
     group = groups.create(db, instructor.user, groups.NewGroup(name="A"))
     instructor.submit(f"/teach/groups/{group.id}", name="A", exam_date="2030-03-20", chapter="sky")
 

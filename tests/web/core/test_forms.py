@@ -6,7 +6,7 @@ import pytest
 from app.services.accounts import groups
 from tests.fixtures import everything
 
-PLAN = {"exam_date": "2030-03-10", "effort": "30"}
+PLAN = {"exam_date": "2030-03-10", "minutes": "15"}
 GROUP = {"name": "Astronomy", "exam_date": ""}
 SETTINGS = {"new_per_day": "10", "time_zone": "UTC"}
 
@@ -14,8 +14,8 @@ SETTINGS = {"new_per_day": "10", "time_zone": "UTC"}
 @pytest.mark.parametrize(
     ("address", "form", "field", "typed", "reason"),
     [
-        ("/exam/plan", PLAN, "effort", "4", "Give a whole number from 5 to 500."),
-        ("/exam/plan", PLAN, "effort", "7.5", "Give a whole number from 5 to 500."),
+        ("/exam/plan", PLAN, "minutes", "1", "Give a whole number from 2 to 250."),
+        ("/exam/plan", PLAN, "minutes", "7.5", "Give a whole number from 2 to 250."),
         ("/exam/plan", PLAN, "exam_date", "", "Give a date such as 2030-06-15."),
         ("/exam/plan", PLAN, "exam_date", "2030-03-03", "Choose a day from today to a year ahead."),
         ("/settings", SETTINGS, "new_per_day", "501", "Give a whole number from 0 to 500."),

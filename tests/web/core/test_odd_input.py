@@ -8,7 +8,7 @@ import pytest
 from app.services.accounts import groups
 
 QUERY = "number q more first chapter practise card exercise until lang next answers lesson preset open was data y"
-FORM = "name exam_date chapter effort questions note suspended text answer id card rating time_zone listed_name title"
+FORM = "name exam_date chapter minutes questions note suspended text answer id card rating time_zone listed_name title"
 SLOW = {"assets.math_font", "accounts.login", "accounts.logout"}
 
 
@@ -18,7 +18,7 @@ def crashes(app, db, clock, instructor):
     group = groups.create(db, instructor.user, groups.NewGroup(name="Group"))
     groups.join(db, instructor.user, group.invitation, groups.Enrolment(listed_name="Listed"), clock())
     instructor.grade("kepler")
-    instructor.submit("/exam/plan", exam_date="2030-03-10", effort="30")
+    instructor.submit("/exam/plan", exam_date="2030-03-10", minutes="15")
     urls, headers = app.url_map.bind("localhost"), {"X-CSRFToken": instructor.token()}
     known = dict.fromkeys(["group_id", "user_id", "report_id", "seed"], 1) | {"change": "reopen", "language": "en"}
     known |= {"review_id": uuid4(), "ticket_id": uuid4()}

@@ -21,7 +21,7 @@ FIELDS = {
     "listed_name": "Anna",
     "exam_date": "2030-03-20",
     "chapter": "orbits",
-    "effort": "30",
+    "minutes": "15",
     "new_per_day": "7",
     "time_zone": "Asia/Omsk",
     "text": "A slip",

@@ -86,7 +86,7 @@ def test_on_a_full_site_a_stranger_stores_nothing_and_is_told_to_send_it_later(a
         student.api("DELETE", f"reviews/{uuid4()}"),
         student.submit("/cards/kepler/mark", note="longer " * 500),
         student.submit("/cards/kepler/report", text="Wrong"),
-        student.submit("/exam/plan", exam_date="2030-03-10", effort="30", chapter="sky"),
+        student.submit("/exam/plan", exam_date="2030-03-10", minutes="15", chapter="sky"),
         sign_up(app),
     ]
 

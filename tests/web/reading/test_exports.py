@@ -177,7 +177,7 @@ def test_the_download_unpacks_one_saved_table_at_a_time(student, db, clock):
 def test_deleting_an_account_takes_the_password_and_leaves_nothing(student, db):
     student.grade("kepler")
     student.api("PATCH", "marks/kepler", {"note": "cube"})
-    student.submit("/exam/plan", exam_date="2030-04-01", effort="30")
+    student.submit("/exam/plan", exam_date="2030-04-01", minutes="15")
 
     assert student.submit("/settings/delete", deleting_password="guess").status_code == 422
     assert len(student.reviews()) == 1

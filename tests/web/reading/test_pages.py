@@ -13,6 +13,8 @@ def test_the_api_lists_cards_in_order_with_their_source(client):
         "number": 1,
         "chapter": "sky",
         "question": "Почему у Луны есть фазы?",
+        "gist": "",
+        "points": [],
         "answer": "Мы видим её освещённую половину под разными углами.",
         "url": "/cards/moon-phases",
         "calculator": None,

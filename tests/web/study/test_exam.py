@@ -15,7 +15,7 @@ def queue(client, query=""):
 
 
 def plan(client, **fields):
-    return client.submit("/exam/plan", **{"exam_date": "2030-03-10", "effort": "30"} | fields)
+    return client.submit("/exam/plan", **{"exam_date": "2030-03-10", "minutes": "15"} | fields)
 
 
 def test_a_plan_brings_known_cards_back_before_the_exam_and_ends_with_it(student, clock):
@@ -44,7 +44,7 @@ def test_a_plan_keeps_to_its_chapters_and_others_can_still_be_chosen(student):
     [
         ({"exam_date": "2030-03-03"}, "from today"),
         ({"exam_date": "soon"}, "2030-06-15"),
-        ({"effort": "0"}, "from 5 to"),
+        ({"minutes": "0"}, "from 2 to"),
     ],
 )
 def test_a_bad_plan_is_refused_with_what_was_typed(student, fields, reason):
@@ -74,7 +74,7 @@ def test_a_groups_exam_is_followed_until_the_student_declines_it(student, instru
     student.submit("/exam/plan", drop="")
     assert queue(student) == CARDS
 
-    student.submit("/exam/plan", follow="", effort="20")
+    student.submit("/exam/plan", follow="", minutes="10")
     assert queue(student) == ["kepler"]
 
 
@@ -137,4 +137,4 @@ def test_the_instructor_sees_the_readiness_that_the_student_does(student, instru
 
     (listed,) = class_report(db, course, instructor.user, group.id, clock()).students
 
-    assert listed.readiness == pytest.approx(Progress(day_of(db, course, student.user, clock())).recall.mean())
+    assert listed.readiness == pytest.approx(Progress(day_of(db, course, student.user, clock()), db).recall.mean())

@@ -87,8 +87,8 @@ def test_a_missed_point_comes_back_as_its_check_three_answers_later(keys, studen
 
 def test_a_failed_spot_check_brings_the_card_back_past_the_plans_last_answer(keys, student, spot):
     spot("noise")
-    student.submit("/exam/plan", exam_date="2030-03-20", effort=5)
-    for card in [*OTHERS, "kepler", "fit"]:
+    student.submit("/exam/plan", exam_date="2030-03-20", minutes=2)
+    for card in [*OTHERS, "fit"]:
         student.grade(card, 4)
 
     assert "It is in today" in choose(student, "Nothing changes")

@@ -100,7 +100,7 @@ class History:
         self.promised.clear()
         if self.rng.random() < 0.5:
             day, chapter = self.clock().date() + timedelta(self.rng.randrange(4)), self.rng.choice(["sky", "orbits"])
-            self.client.submit("/exam/plan", exam_date=day.isoformat(), effort=5, chapter=chapter)
+            self.client.submit("/exam/plan", exam_date=day.isoformat(), minutes=2, chapter=chapter)
         else:
             numbered_only = self.rng.choice([{}, {}, {"numbered_only": "on"}])
             self.client.submit("/settings", new_per_day=self.rng.choice([1, 20]), time_zone="UTC", **numbered_only)
@@ -139,7 +139,7 @@ def test_every_promise_is_kept_in_a_random_history(with_checks, student, clock, 
 
 
 def test_a_correction_and_a_ticket_miss_come_first_outside_the_exam_and_after_the_last_answer(student, correct_kepler):
-    student.submit("/exam/plan", exam_date="2030-03-20", effort=5, chapter="sky")
+    student.submit("/exam/plan", exam_date="2030-03-20", minutes=2, chapter="sky")
     for card in [*CARDS, *CARDS]:
         student.grade(card)
     assert queue(student) == []
@@ -166,7 +166,7 @@ def test_marking_a_ticket_again_is_saved_and_an_old_summary_does_not_claim_to_be
 
 
 def test_a_lesson_promises_no_review_of_a_card_that_is_not_asked(student):
-    student.submit("/exam/plan", exam_date="2030-03-20", effort=5, chapter="orbits")
+    student.submit("/exam/plan", exam_date="2030-03-20", minutes=2, chapter="orbits")
     assert set(re.findall(r"<small>([^<]*)</small>\s*</button>", student.get("/chapters/sky").text)) == {""}
     student.grade("moon-phases")
     assert "not reviewed until the exam is over" in student.get("/chapters/sky").text
@@ -180,13 +180,13 @@ def test_after_midnight_the_pages_go_by_the_calendar(student, clock):
     clock.set(datetime(2030, 3, 5, 1, 14, tzinfo=UTC))
     assert "Next review this morning" in student.get("/study?chapter=orbits").text
 
-    student.submit("/exam/plan", exam_date="2030-03-05", effort=5)
+    student.submit("/exam/plan", exam_date="2030-03-05", minutes=2)
     assert "The exam is today" in student.get("/exam").text
 
 
 def test_a_ticked_chapter_with_no_numbered_cards_stays_in_the_plan_and_on_paper(student, course):
     ticks = {"part": "chapters", "chapter": ["sky", "orbits"], "numbered_only": "on"}
-    student.submit("/exam/plan", exam_date="2030-03-20", effort=5, **ticks)
+    student.submit("/exam/plan", exam_date="2030-03-20", minutes=2, **ticks)
 
     assert queue(student) == CARDS
     assert "Print 3\u00a0cards" in student.get("/print", query_string={"answers": "none", **ticks}).text
@@ -194,7 +194,7 @@ def test_a_ticked_chapter_with_no_numbered_cards_stays_in_the_plan_and_on_paper(
 
 
 def test_unticking_every_chapter_is_refused(student):
-    plan = student.submit("/exam/plan", exam_date="2030-03-20", effort=5, part="chapters")
+    plan = student.submit("/exam/plan", exam_date="2030-03-20", minutes=2, part="chapters")
 
     for reply in (plan, student.get("/print?answers=none&part=chapters")):
         assert (reply.status_code, "Tick at least one chapter." in reply.text) == (422, True)
@@ -215,7 +215,7 @@ def test_plain_undo_takes_back_a_suspension_before_an_earlier_grade(student):
 
 
 def test_the_kept_page_has_the_cards_that_tomorrows_plan_will_ask(student, clock):
-    student.submit("/exam/plan", exam_date="2030-03-20", effort=5)
+    student.submit("/exam/plan", exam_date="2030-03-20", minutes=2)
     for card, rating in zip(CARDS, (4, 2, 3), strict=True):
         student.grade(card, rating)
     rounds = json.loads(re.search(r'id="rounds">(.*?)</script>', student.get("/study/kept").text)[1])
