@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -54,3 +56,12 @@ def test_docx_holds_the_calculation_in_the_chosen_language(tmp_path):
     assert any(row[:2] == ["a", "1,8"] for table in document.tables for row in table)
     assert sum("Строк в таблице: 4" in line for line in document.paragraphs()) == 1
     assert document.file.inline_shapes
+
+
+def test_without_docx_the_word_writer_is_not_loaded():
+    script = "import sys; from app.cli import main; main(['calc', 'ols'], standalone_mode=False); print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+    assert "app.calculators.output.terminal" in loaded
+    assert {"app.calculators.output.word", "resvg_py"}.isdisjoint(loaded)

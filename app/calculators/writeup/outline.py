@@ -51,7 +51,7 @@ class Entry(_Kept):
     title: Title = ""
     text: str = ""
     excerpt: Excerpt | None = None
-    models: Annotated[list[Excerpt], Field(max_length=MOST_MODELS)] = []
+    models: list[Excerpt] = []
 
     @property
     def excerpts(self) -> list[Excerpt]:
@@ -61,7 +61,7 @@ class Entry(_Kept):
 class Outline(_Kept):
     title: Title = ""
     entries: list[Entry] = []
-    pins: Annotated[list[Excerpt], Field(max_length=MOST_MODELS)] = []
+    pins: list[Excerpt] = []
     tables: dict[str, HeldTable] = {}
 
     @classmethod
@@ -76,7 +76,9 @@ class Outline(_Kept):
     def _refuse_outsize(self) -> None:
         asked = {excerpt.calculation: excerpt.table for entry in self.entries for excerpt in entry.excerpts}
         characters = sum(len(self.tables[table].text) for table in asked.values() if table in self.tables)
+        models = max(map(len, [self.pins, *(entry.models for entry in self.entries)]))
         for what, found, limit in (
+            (Text("Models in a table"), models, MOST_MODELS),
             (Text("Parts of a report"), len(self.entries), MOST_ENTRIES),
             (Text("Characters of text in a report"), sum(len(entry.text) for entry in self.entries), MOST_TYPED),
             (Text("Different calculations in a report"), len(asked), MOST_ENTRIES),

@@ -125,6 +125,14 @@ def test_the_report_follows_corrections_and_no_other_table(page):
     page.click("[data-undo]")
     expect(results).to_contain_text("1.8")
 
+    for names in ("p;q", "y;x"):  # every name goes in one edit, and comes back
+        page.evaluate("document.querySelector('[name=table]').setSelectionRange(0, 3)")
+        page.focus("[name=table]")
+        page.keyboard.insert_text(names)
+        shows(page, names + LINE[3:])
+        report.reload()
+        expect(results).to_contain_text("1.8")
+
     paste(page, STEEPER)
     shows(page, STEEPER)
     report.reload()

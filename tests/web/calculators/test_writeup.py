@@ -97,9 +97,10 @@ def test_moved_points_are_owned_up_to(client):
         (outline(*[{"text": "a"}] * 151), "Parts of a report: 151"),
         (outline({"text": "a" * 500_001}), "Characters of text"),
         (outline(*({"excerpt": excerpt(x=[str(n)])} for n in range(101)), table="1" * 10**6), "Characters of data"),
+        (outline({"models": [excerpt("model")] * 11}), "Models in a table: 11"),
         ({"outline": '{"entries": 5}'}, "could not be read"),
     ],
-    ids=["parts", "text", "data", "damaged"],
+    ids=["parts", "text", "data", "models", "damaged"],
 )
 def test_an_outsize_report_is_refused_before_anything_is_calculated(sent, why, client, monkeypatch):
     monkeypatch.delattr(assembly.Assembly, "calculate")

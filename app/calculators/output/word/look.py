@@ -79,7 +79,7 @@ def _styles() -> str:
         _style("Table Caption", _KEEP + _spacing(10, 4)),
         _style("Listing", _spacing(0, 0), '<w:rFonts w:ascii="Courier New" w:hAnsi="Courier New"/>', 9),
         *(
-            _style(cell_style(size, is_tied), _KEEP * is_tied + _spacing(1, 1), size=size)
+            _style(cell_style(size, is_tied), _KEEP * is_tied + "<w:keepLines/>" + _spacing(1, 1), size=size)
             for size in CELL_SIZES
             for is_tied in (False, True)
         ),
@@ -90,7 +90,8 @@ def _styles() -> str:
         "<w:pPrDefault><w:pPr><w:widowControl/></w:pPr></w:pPrDefault></w:docDefaults>"
         '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>'
         f'{"".join(paragraphs)}<w:style w:type="table" w:styleId="Table"><w:name w:val="Table"/><w:tblPr>'
-        f"<w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>{padding}</w:tblCellMar></w:tblPr></w:style></w:styles>"
+        f"<w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>{padding}</w:tblCellMar></w:tblPr>"
+        "<w:trPr><w:cantSplit/></w:trPr></w:style></w:styles>"
     )
 
 

@@ -1,9 +1,8 @@
 // Signing out deletes the report from this browser, so it asks first.
-import { isEmpty } from "./outline.js";
-import { change, watchOtherPages } from "./store.js";
+import { sizes, watchOtherPages } from "./store.js";
 
 const note = document.getElementById("writeup-left");
-const look = () => change().then((outline) => (note.hidden = !outline || isEmpty(outline)));
+const look = () => sizes().then(({ entries, pins }) => (note.hidden = !entries && !pins));
 
 function ask(event) {
   if (event.target.id !== "sign-out" || note.hidden || confirm(note.dataset.question)) return;

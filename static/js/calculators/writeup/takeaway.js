@@ -1,13 +1,13 @@
 // On a calculator's page: adds sections and models to “My report”, and passes corrections of the table on to it.
 import { randomId } from "../state.js";
 import { corrected, excerpted, isCorrection, isSame } from "./outline.js";
-import { change, watchOtherPages } from "./store.js";
+import { change, sizes, watchOtherPages } from "./store.js";
 
 export function watchTakeaways(page) {
   const words = document.getElementById("takeaway-words");
   const link = document.querySelector(".to-writeup");
   const calculator = page.kind.address.split("/").at(-1);
-  const count = (outline) => outline && (link.dataset.count = outline.entries.length || "");
+  const count = async () => (link.dataset.count = (await sizes()).entries || "");
   /** What was pressed while the results were being brought up to date. */
   let waiting = [];
 
@@ -32,7 +32,7 @@ export function watchTakeaways(page) {
       [outline, said, number] = pin ? withPin(outline, pin) : withSection(outline, excerpt);
       return outline;
     });
-    count(kept);
+    count();
     const answer = words.content.querySelector(`[data-say=${kept ? said : "unkept"}]`).cloneNode(true);
     answer.querySelector("b")?.append(`(${number})`);
     page.form.querySelector(`[data-excerpt="${section}"] ~ [role=status]`)?.replaceChildren(answer);
@@ -59,6 +59,6 @@ export function watchTakeaways(page) {
     document.getElementById("writeup-behind").hidden = Boolean(kept) || !isHeld;
   });
 
-  watchOtherPages(() => change().then(count));
-  change().then(count);
+  watchOtherPages(count);
+  count();
 }

@@ -78,6 +78,7 @@ export function show(outline, results, { isReadOnly, isUnkept }) {
   find("[data-notice=failed] span").textContent = results.error?.message || root.dataset.offline;
   find("[data-with-content]").hidden = isEmpty(outline);
   for (const element of root.querySelectorAll("[data-with-entries]")) element.hidden = !outline.entries.length;
+  find(".writeup-bar").classList.toggle("idle", !outline.entries.length);
   fill(find("#writeup-title"), outline.title ?? "", isReadOnly);
   showPins(outline, results);
   showEntries(outline, results, isReadOnly);
