@@ -23,6 +23,7 @@ from app.calculators.framework.inputs import (
     words,
 )
 from app.calculators.framework.notation import Numbers, Tex, terms
+from app.calculators.framework.questions import Group
 
 __all__ = [
     "Block",
@@ -33,6 +34,7 @@ __all__ = [
     "Data",
     "Generator",
     "Grid",
+    "Group",
     "Inputs",
     "Limits",
     "Note",

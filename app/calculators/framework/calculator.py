@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, ClassVar, Generic, TypeVar, get_args, overload
 
@@ -13,6 +13,7 @@ from app.calculators.framework.blocks import Block, Blocks
 from app.calculators.framework.bugs import logged_bug
 from app.calculators.framework.inputs import Inputs, TableInputs
 from app.calculators.framework.model_columns import ModelColumns
+from app.calculators.framework.questions import Group
 from app.problems import OverLimit, Problem
 from app.tables.model_formula import ModelFormula
 from app.tables.sample import Sample
@@ -53,6 +54,10 @@ class Section:
     compute: Callable[[Any], Blocks]
     when: Callable[[Any], bool] | None
     main: bool
+    takes: Sequence[str] = ()
+    needs: str | None = None
+    question: Text | None = None
+    """That of its group in the outline."""
 
     def outcome(self, owner: object) -> "Outcome":
         blocks: list[Block] = []
@@ -77,13 +82,24 @@ class Outcome:
 
 
 def section(
-    title: Text, *, when: Callable[[Any], bool] | None = None, main: bool = False
+    title: Text,
+    *,
+    when: Callable[[Any], bool] | None = None,
+    main: bool = False,
+    takes: Sequence[str] = (),
+    needs: str | None = None,
 ) -> Callable[[MethodT], MethodT]:
-    """Makes a method a section named after it, with hyphens. `when` gets the calculator and must be cheap."""
+    """Makes a method a section named after it, with hyphens. `when` gets the calculator and must be cheap.
+
+    `takes` names the inputs that matter only to the sections that take them; a page puts them beside the result.
+    `needs` names one more, without which there is no result: until it is given, a page offers just the inputs.
+    """
 
     def declare(method: MethodT) -> MethodT:
         name = method.__name__.removesuffix("_section").replace("_", "-")
-        method.__dict__["section"] = Section(name, title, method, when, main)
+        method.__dict__["section"] = Section(
+            name, title, method, when, main, (needs, *takes) if needs else takes, needs
+        )
         return method
 
     return declare
@@ -94,16 +110,24 @@ def sections_in_order(kind: "type[Calculator[Any]]") -> dict[str, Section]:
     members = [member for owner in kind.__mro__ for member in vars(owner).values()]
     declared = [member.section for member in members if isinstance(getattr(member, "section", None), Section)]
     by_name = {found.name: found for found in declared}
+    groups = [entry for entry in kind.outline if isinstance(entry, Group)]
+    leading = [entry for entry in kind.outline if isinstance(entry, str)]
+    listed = [*leading, *(name for group in groups for name in group.sections)]
     faults = {
         "declared twice": repeated(found.name for found in declared),
-        "listed twice in `outline`": repeated(kind.outline),
-        "missing from `outline`": [name for name in by_name if name not in kind.outline],
-        "listed in `outline` but not declared": [name for name in kind.outline if name not in by_name],
+        "listed twice in `outline`": repeated(listed),
+        "missing from `outline`": [name for name in by_name if name not in listed],
+        "listed in `outline` but not declared": [name for name in listed if name not in by_name],
+        "after a group, but in none": [name for name in leading if name in kind.outline[len(leading) :]],
+        "that take an unknown input": [
+            found.name for found in declared if set(found.takes) - set(kind.input_model.controls())
+        ],
     }
     for fault, names in faults.items():
         if names:
             raise TypeError(f"{kind.__name__} has sections {fault}: {', '.join(names)}")
-    return {name: by_name[name] for name in kind.outline}
+    questions = {name: group.question for group in groups for name in group.sections}
+    return {name: replace(by_name[name], question=questions.get(name)) for name in listed}
 
 
 def repeated(names: Iterable[str]) -> list[str]:
@@ -143,8 +167,8 @@ class Calculator(Generic[InputsT]):
     topic: ClassVar[Topic]
     example: ClassVar[Mapping[str, object]] = {}
     """The data and inputs to run on when no data is given."""
-    outline: ClassVar[Sequence[str]] = ()
-    """The names of all the sections, in the order in which they are shown."""
+    outline: ClassVar[Sequence[str | Group]] = ()
+    """All the sections in the order in which they are shown: the answer first, then any groups."""
     opens: ClassVar[Sequence[str]] = ()
     """The sections and, below, the controls that a page shows unfolded when no preset names them."""
     controls: ClassVar[Sequence[str]] = ()
@@ -219,7 +243,14 @@ class Calculator(Generic[InputsT]):
             raise OverLimit(field=field, what=what, found=found, limit=most)
 
     def applicable(self) -> list[Section]:
+        return [section for section in self.sections.values() if self._applies(section) and not self.awaits(section)]
+
+    def offered(self) -> list[Section]:
+        """Those that apply, and those that will once their input is given."""
         return [section for section in self.sections.values() if self._applies(section)]
+
+    def awaits(self, section: Section) -> bool:
+        return section.needs is not None and not getattr(self.inputs, section.needs)
 
     def _applies(self, section: Section) -> bool:
         try:

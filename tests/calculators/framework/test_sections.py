@@ -1,6 +1,6 @@
 import pytest
 
-from app.calculators.framework import Calculator, Inputs, section
+from app.calculators.framework import Calculator, Group, Inputs, section
 from app.text import verbatim
 
 TITLE = verbatim("A title")
@@ -34,6 +34,12 @@ class SameName(Calculator[Inputs]):
         yield from ()
 
 
+class Mistaken(Calculator[Inputs]):
+    @section(TITLE, takes=("trim",))
+    def mean(self):
+        yield from ()
+
+
 def calculator(parts, outline):
     return type("Summary", parts, {"name": "summary", "outline": outline})
 
@@ -46,6 +52,13 @@ def test_the_outline_alone_sets_the_order(parts):
     assert kind.sections["variance"].compute is Spread.variance
 
 
+def test_groups_follow_the_answer_and_give_their_sections_a_question():
+    kind = calculator((Location, Spread), ("variance", Group(TITLE, "trimmed-mean", "mean")))
+
+    found = [(name, each.question) for name, each in kind.sections.items()]
+    assert found == [("variance", None), ("trimmed-mean", TITLE), ("mean", TITLE)]
+
+
 @pytest.mark.parametrize(
     ("parts", "outline", "fault"),
     [
@@ -53,6 +66,10 @@ def test_the_outline_alone_sets_the_order(parts):
         ((Location, SameName), ("mean", "trimmed-mean"), "declared twice: mean"),
         ((Location,), ("mean", "trimmed-mean", "mean"), "listed twice in `outline`: mean"),
         ((Location, Spread), ("mean", "trimmed-mean"), "missing from `outline`: variance"),
+        ((Location,), ("mean", Group(TITLE, "trimmed-mean", "mean")), "listed twice in `outline`: mean"),
+        ((Location,), (Group(TITLE, "mean"),), "missing from `outline`: trimmed-mean"),
+        ((Location,), (Group(TITLE, "mean"), "trimmed-mean"), "after a group, but in none: trimmed-mean"),
+        ((Mistaken,), ("mean",), "that take an unknown input: mean"),
         ((Location,), (), "missing from `outline`: mean, trimmed-mean"),
         ((Spread,), ("variance", "range"), "listed in `outline` but not declared: range"),
     ],

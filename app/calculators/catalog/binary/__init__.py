@@ -5,7 +5,8 @@ from typing import ClassVar
 from app.calculators.catalog.binary.curves import Curves
 from app.calculators.catalog.binary.effects import Effects
 from app.calculators.catalog.binary.estimation import Estimation
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
+from app.calculators.framework.questions import HOW_GOOD, HOW_WORKED, WHAT_ELSE
 from app.text import Text
 
 
@@ -26,7 +27,13 @@ class BinaryChoice(Estimation, Effects, Curves):
     title = Text("Logit and probit")
     summary = Text("The probability of a yes-or-no outcome: odds ratios, marginal effects and the quality of the fit.")
     example: ClassVar = {"data": "loans.csv", "y": "default", "x": ["burden", "tenure", "homeowner"]}
-    outline = ("fit", "effects", "newton", "quality", "roc", "curve", "odds", "probit-logit", "links", "scales")
+    outline = (
+        "fit",
+        "effects",
+        Group(HOW_GOOD, "quality", "roc"),
+        Group(HOW_WORKED, "newton", "curve", "odds", "scales"),
+        Group(WHAT_ELSE, "probit-logit", "links"),
+    )
     opens = ("fit", "effects")
     controls = ("y", "x", "link")
     limits = Limits(work=Text("Rows times regressors: 2,000,000."))

@@ -5,7 +5,7 @@ from typing import ClassVar
 from app.calculators.catalog.collinearity.detection import DetectionSections
 from app.calculators.catalog.collinearity.exact_dependence import ExactSections
 from app.calculators.catalog.collinearity.precision import PrecisionSections
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
@@ -28,16 +28,10 @@ class Collinearity(DetectionSections, ExactSections, PrecisionSections):
     }
     outline = (
         "vif",
-        "auxiliary",
-        "correlations",
-        "pair",
         "dependence",
-        "rank",
-        "repair",
-        "estimates",
-        "precision",
-        "inflation",
-        "remedies",
+        Group(Text("Which regressors are to blame?"), "auxiliary", "correlations", "pair", "rank"),
+        Group(Text("What harm does it do?"), "estimates", "precision", "inflation"),
+        Group(Text("What can be done?"), "repair", "remedies"),
     )
     opens = ("vif", "dependence")
     controls = ("x", "y")

@@ -5,7 +5,8 @@ from typing import ClassVar
 from app.calculators.catalog.correlation.coefficient import CoefficientSections
 from app.calculators.catalog.correlation.covariance import CovarianceSections
 from app.calculators.catalog.correlation.overview import OverviewSections
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
+from app.calculators.framework.questions import HOW_WORKED
 from app.text import Text
 
 
@@ -27,15 +28,10 @@ class Correlations(OverviewSections, CoefficientSections, CovarianceSections):
     example: ClassVar = {"data": "wages.csv", "x": ["schooling", "wage"]}
     outline = (
         "matrix",
-        "pairs",
-        "by-group",
         "coefficient",
-        "significance",
-        "spearman",
-        "to-the-mean",
-        "quadrants",
-        "covariance",
-        "transformation",
+        Group(Text("Is the link real?"), "pairs", "significance", "spearman", "by-group"),
+        Group(HOW_WORKED, "quadrants", "covariance"),
+        Group(Text("What follows from it?"), "to-the-mean", "transformation"),
     )
     opens = ("matrix", "coefficient")
     controls = ("x",)

@@ -6,7 +6,7 @@ from app.calculators.catalog.diagnostics.autocorrelation import AutocorrelationS
 from app.calculators.catalog.diagnostics.functional_form import FormSections
 from app.calculators.catalog.diagnostics.heteroskedasticity import VarianceSections
 from app.calculators.catalog.diagnostics.normality import NormalitySections
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
@@ -28,20 +28,17 @@ class Diagnostics(FormSections, VarianceSections, AutocorrelationSections, Norma
     example: ClassVar = {"data": "food-spending", "y": "food", "x": ["income"], "funnel": 1}
     outline = (
         "residuals",
-        "scatter",
-        "reset",
-        "mean-zero",
-        "logarithm",
-        "breusch-pagan",
-        "goldfeld-quandt",
-        "white",
-        "spearman",
-        "robust-errors",
-        "durbin-watson",
-        "breusch-godfrey",
-        "normality",
-        "shapiro-wilk",
-        "histogram",
+        Group(Text("Is the model's form right?"), "scatter", "reset", "mean-zero", "logarithm"),
+        Group(
+            Text("Is the error variance constant?"),
+            "breusch-pagan",
+            "goldfeld-quandt",
+            "white",
+            "spearman",
+            "robust-errors",
+        ),
+        Group(Text("Are the errors independent?"), "durbin-watson", "breusch-godfrey"),
+        Group(Text("Are the errors normal?"), "normality", "shapiro-wilk", "histogram"),
     )
     opens = ("residuals", "breusch-pagan")
     controls = ("y", "x")

@@ -14,6 +14,7 @@ from app.calculators.framework import (
     Conclusion,
     Data,
     Grid,
+    Group,
     Limits,
     Note,
     Step,
@@ -23,6 +24,7 @@ from app.calculators.framework import (
     section,
     terms,
 )
+from app.calculators.framework.questions import HOW_WORKED
 from app.charts import Axis, Bars, Chart, Labels, Line
 from app.stats.trees.stacking import NEIGHBOURS, base_predictions
 from app.text import Text
@@ -49,13 +51,8 @@ class Ensemble(Forests):
     outline = (
         "fit",
         "comparison",
-        "three-kinds",
-        "bagging-and-boosting",
-        "stacking",
-        "error-by-size",
-        "bootstrap",
-        "features-per-split",
-        "extrapolation",
+        Group(HOW_WORKED, "three-kinds", "bagging-and-boosting", "stacking", "bootstrap"),
+        Group(Text("What does the error depend on?"), "error-by-size", "features-per-split", "extrapolation"),
     )
     opens = ("fit", "comparison")
     controls = ("y", "x", "method", "size")

@@ -10,8 +10,9 @@ from app.calculators.catalog.ols.model import MOST_HAC_WORK, MOST_LISTED_ROWS
 from app.calculators.catalog.ols.prediction import Predictions
 from app.calculators.catalog.ols.variation import Variation
 from app.calculators.common.estimate_display import MOST_CELLS
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
 from app.calculators.framework.calculator import Section
+from app.calculators.framework.questions import HOW_GOOD, HOW_WORKED, IS_IT_REAL, WHAT_NEXT
 from app.text import Text
 
 
@@ -34,32 +35,23 @@ class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
     outline = (
         "fit",
         "coefficients",
-        "standardised",
-        "t-test",
-        "interval",
-        "f-test",
-        "nested",
-        "decomposition",
-        "r-squared",
-        "tss",
-        "ess",
-        "rss",
-        "identities",
-        "prediction",
-        "band",
-        "uses",
-        "estimates",
-        "normal-equations",
-        "own-line",
-        "slope-standard-error",
-        "intercept-standard-error",
-        "likelihood",
-        "growth",
-        "criteria",
-        "residuals",
-        "design",
-        "matrix",
-        "projection",
+        Group(Text("What do the coefficients mean?"), "standardised"),
+        Group(IS_IT_REAL, "t-test", "interval", "f-test", "nested"),
+        Group(HOW_GOOD, "r-squared", "decomposition", "residuals", "likelihood", "growth", "criteria"),
+        Group(WHAT_NEXT, "prediction", "band", "uses"),
+        Group(
+            HOW_WORKED,
+            "estimates",
+            "normal-equations",
+            "own-line",
+            "slope-standard-error",
+            "intercept-standard-error",
+            "tss",
+            "ess",
+            "rss",
+            "identities",
+        ),
+        Group(Text("How does it look in matrices?"), "design", "matrix", "projection"),
     )
     opens = ("fit", "coefficients")
     controls = ("y", "x")

@@ -5,7 +5,7 @@ from typing import ClassVar
 from app.calculators.catalog.panel.estimators import Estimators
 from app.calculators.catalog.panel.experiments import Experiments
 from app.calculators.catalog.panel.model_choice import ModelChoice
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
@@ -30,19 +30,10 @@ class PanelRegression(Estimators, ModelChoice, Experiments):
     example: ClassVar = {"data": "grunfeld.csv", "y": "invest", "x": ["value", "capital"]}
     outline = (
         "comparison",
-        "pooled",
-        "between",
-        "within",
-        "effects",
-        "random",
         "choice",
-        "effects-f",
-        "effects-lm",
-        "hausman",
-        "hausman-classical",
-        "slopes",
-        "cross-sections",
-        "attrition",
+        Group(Text("What does each estimator give?"), "pooled", "between", "within", "effects", "random"),
+        Group(Text("What do the tests say?"), "effects-f", "effects-lm", "hausman", "hausman-classical"),
+        Group(Text("What if the data were different?"), "slopes", "cross-sections", "attrition"),
     )
     opens = ("comparison", "choice")
     controls = ("y", "x")

@@ -4,7 +4,7 @@ from app.calculators.catalog.sampling.estimators import Estimators
 from app.calculators.catalog.sampling.experiment import MOST_DRAWS
 from app.calculators.catalog.sampling.inference import Inference
 from app.calculators.catalog.sampling.inputs import MOST_OBSERVATIONS, MOST_REPLICATIONS
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
@@ -23,7 +23,12 @@ class Sampling(Estimators, Inference):
     summary = Text(
         "Thousands of samples from a known model: bias, spread, t statistics and coverage when an assumption breaks."
     )
-    outline = ("distribution", "lines", "comparison", "cloud", "t-statistics", "intervals", "robust", "assumptions")
+    outline = (
+        "distribution",
+        "lines",
+        Group(Text("How precise is the estimator?"), "comparison", "cloud"),
+        Group(Text("Can tests and intervals be trusted?"), "intervals", "t-statistics", "robust", "assumptions"),
+    )
     opens = ("distribution", "lines", "intervals")
     controls = ("n", "violation")
     limits = Limits(

@@ -4,7 +4,7 @@ from app.calculators.catalog.series.dependence import Dependence
 from app.calculators.catalog.series.description import Description
 from app.calculators.catalog.series.simulations import Simulations
 from app.calculators.catalog.series.transforms import Transforms
-from app.calculators.framework import Limits, Topic
+from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
@@ -27,20 +27,9 @@ class TimeSeries(Description, Transforms, Dependence, Simulations):
     example: ClassVar = {"data": "airport.csv", "y": "passengers"}
     outline = (
         "plot",
-        "level",
-        "spacing",
-        "forms",
-        "rolling-mean",
-        "seasons",
-        "differences",
-        "correlogram",
-        "partial-autocorrelations",
-        "ljung-box",
-        "adf",
-        "stationarity",
-        "cycles",
-        "ergodicity",
-        "autocovariances",
+        Group(Text("How does the series move?"), "level", "spacing", "forms", "rolling-mean", "seasons"),
+        Group(Text("Does it depend on its past?"), "correlogram", "partial-autocorrelations", "ljung-box", "cycles"),
+        Group(Text("Is it stationary?"), "adf", "differences", "stationarity", "ergodicity", "autocovariances"),
     )
     opens = ("plot", "correlogram")
     controls = ("y", "differences")

@@ -9,7 +9,21 @@ from app.calculators.catalog.tree.drawings import DRAWN_DEPTH, diagram, leaves_l
 from app.calculators.catalog.tree.model import PLOTTED_DEPTH
 from app.calculators.catalog.tree.splitting import Splitting
 from app.calculators.common.learning import FLATS, TRAINING, Examples
-from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Limits, Note, Tex, Value, Values, section
+from app.calculators.framework import (
+    Blocks,
+    Col,
+    Conclusion,
+    Data,
+    Grid,
+    Group,
+    Limits,
+    Note,
+    Tex,
+    Value,
+    Values,
+    section,
+)
+from app.calculators.framework.questions import HOW_WORKED
 from app.charts import Axis, Bars, Chart, Line, Points, Rule
 from app.problems import Refusal
 from app.stats.arrays import Vector
@@ -37,12 +51,8 @@ class Tree(Splitting):
         "diagram",
         "regions",
         "quality",
-        "leaves",
-        "error-by-depth",
-        "two-tasks",
-        "importance",
-        "split-search",
-        "growth",
+        Group(Text("What has the tree learnt?"), "leaves", "importance", "two-tasks"),
+        Group(HOW_WORKED, "split-search", "growth", "error-by-depth"),
     )
     opens = ("diagram", "regions", "quality")
     controls = ("y", "x", "max_depth")
