@@ -84,7 +84,8 @@ def test_steps_follow_an_own_table_and_its_corrections_but_not_another_table(pag
     page.check("[name=x][value=d]")
     settled(page)
 
-    paste(page, TABLE + "\n13;6;6")
+    corrected = {"name": "t.csv", "mimeType": "text/csv", "buffer": f"{TABLE}\n13;6;6".encode()}
+    page.set_input_files("[name=file]", corrected)
     expect(page.locator(".table-steps li").first).to_contain_text("6 rows of 7")
     wait_until(lambda: page.evaluate(KEPT_STEPS) == ["keep b > 2", "d = b*c"], "the steps to be kept")
     other_tab = page.context.new_page()
@@ -98,6 +99,18 @@ def test_steps_follow_an_own_table_and_its_corrections_but_not_another_table(pag
     lists(page)
     page.click("[data-undo]")
     lists(page, "keep b > 2", "d = b*c")
+
+
+def test_a_saved_link_opens_with_its_steps(open_page, sign_up):
+    page = sign_up(open_page())
+    start_with(page, "ols")
+    add(page, "keep b > 2")
+    expect(page.locator(".table-steps li")).to_contain_text("5 rows of 6")
+    page.click("[data-section=share] > summary")
+    page.get_by_text("Save and get a link").click()
+    friend = open_page()
+    friend.goto(page.locator(".saved code").inner_text())
+    expect(friend.locator(".table-steps li")).to_contain_text("5 rows of 6")
 
 
 def test_without_scripts(open_page):
