@@ -99,6 +99,26 @@ def live_updates() -> Iterator[Row]:
     )
 
 
+def checks() -> Iterator[Row]:
+    with installed(CONTENT) as app:
+        client, seeds = app.test_client(), count(1)
+
+        def timed(check: dict, answer: object) -> float:
+            start, address = time.perf_counter(), f"/api/v1/checks/{check['card']}/{check['name']}"
+            assert client.post(address, json={"answer": answer, "seed": next(seeds)}).status_code == 200
+            return time.perf_counter() - start
+
+        listed = client.get("/api/v1/checks").json["checks"]
+        for work, kind, answer in (
+            ("Marking a choice", "choice", 0),
+            ("Marking a wrong formula", "formula", "2/3"),
+            ("Marking a formula of 299 characters", "formula", "1+" * 149 + "1"),
+            ("Drawing and marking a reading", "reading", 0),
+        ):
+            times = [timed(check, answer) for check in listed if check["kind"] == kind]
+            yield Row(f"{work}, median and slowest", f"{duration(statistics.median(times))}, {duration(max(times))}")
+
+
 def commands() -> Iterator[Row]:
     def running(*command: str) -> partial[object]:
         return partial(subprocess.run, command, check=True, capture_output=True)
@@ -150,5 +170,6 @@ def server() -> Iterator[Row]:
 
 def run() -> Iterator[Row]:
     yield from live_updates()
+    yield from checks()
     yield from commands()
     yield from server()

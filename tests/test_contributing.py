@@ -44,6 +44,6 @@ def test_the_example_calculator_gets_a_page_and_an_api(gini, client):
 
 def test_the_guides_tree_names_every_package_of_the_first_two_levels():
     tree = re.search(r"```text\n(.*?)```", GUIDE, re.DOTALL)[1]
-    layers = ("*", "calculators/*", "services/*", "web/*")
+    layers = ("*", "practice/*", "calculators/*", "services/*", "web/*")
     packages = {path.parent.name for layer in layers for path in ROOT.glob(f"app/{layer}/__init__.py")}
     assert set(re.findall(r"(\w+)/", tree)) - {"app"} == packages

@@ -51,6 +51,7 @@ def posed(content):
         ("Σ(e_t − e_{t−1})²/Σe²", 20 / 59),
         ("log2(n) + ln 1", 2),
         ("-b^2", -9),
+        ("Σ(" * 25 + "a" + "-1)" * 25, -13),
     ],
 )
 def test_a_formula_is_read_as_people_write_it(typed, value):

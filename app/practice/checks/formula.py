@@ -81,7 +81,8 @@ class Formula(Posed):
     def _counterexample(self, formula: Expression) -> str:
         def gap(draw: Values) -> float:
             mine, right = _value(formula, draw), _value(self.key.formula, draw)
-            return float(np.max(abs(mine - right) / (abs(mine) + abs(right) + 1))) if mine.shape == right.shape else 0
+            is_comparable = mine.shape == right.shape and np.isfinite(mine).all()
+            return float(np.nanmax(abs(mine - right) / (abs(mine) + abs(right) + 1))) if is_comparable else 0
 
         draw = max(self._failures(formula), key=gap)
         used = {*formula.names, *self.key.formula.names}

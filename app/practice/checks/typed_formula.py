@@ -43,6 +43,8 @@ class _Reader(Parser):
         self.symbols = {symbol.name: symbol for symbol in symbols}
         self.other_division, self.other_sum = other_division, other_sum
         self.in_bars = False
+        # By where they open. A Σ reads its brackets twice, which would double the work with each level.
+        self.brackets: dict[int, tuple[Expression, int]] = {}
         # A symbol's own name comes last, so it wins over any other word that is spelled the same.
         self.words = {word: word for word in (*CONSTANTS, *FUNCTIONS)}
         self.words |= {spelling: symbol.name for symbol in symbols for spelling in symbol.spellings}
@@ -101,11 +103,15 @@ class _Reader(Parser):
         return self.function(start, word)
 
     def within(self, closing: str) -> Expression:
+        if (opening := self.at) in self.brackets:
+            inner, self.at = self.brackets[opening]
+            return inner
         outer, self.in_bars = self.in_bars, closing == "|"
         inner = self.sum()
         self.in_bars = outer
         if not self.accept(closing):
             raise self.unexpected() if self.peek() else self.fault(Text("a bracket is left open"))
+        self.brackets[opening] = inner, self.at
         return inner
 
     def symbol(self, name: str) -> Expression:
@@ -150,9 +156,11 @@ class _Reader(Parser):
 
     def word_here(self) -> tuple[str, int]:
         """The longest word that starts here, and its length. Its case matters only if that tells two apart."""
-        self.peek()
+        initial = self.peek()[:1].lower()
         found: dict[tuple[int, bool], set[str]] = {}
         for spelling, word in self.words.items():
+            if spelling[0].lower() != initial:
+                continue
             is_sign = len(spelling) == 1 and word not in self.symbols
             pattern = re.compile("_?".join(spelling), re.NOFLAG if is_sign else re.IGNORECASE)
             if typed := pattern.match(self.text, self.at):
