@@ -185,7 +185,7 @@ class Decompose(SeriesCalculator[DecomposeInputs]):
             )
         )
 
-    @section(Text("The analysis step by step"))
+    @section(Text("The analysis step by step"), takes=("stage",))
     def stages(self) -> Blocks:
         series, parts, stage = self.series, self.parts, self.inputs.stage
         title = STAGES[stage - 1]

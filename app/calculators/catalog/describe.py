@@ -162,7 +162,7 @@ class Describe(Calculator[DescribeInputs]):
             Col(Tex(r"(y_i-\overline y)^2"), centred**2, total=found.sum_of_squares),
         )
 
-    @section(Text("Standard deviation"))
+    @section(Text("Standard deviation"), takes=("sigmas",))
     def spread(self) -> Blocks:
         y, found, width = self.y, self.moments, self.inputs.sigmas
         bars = histogram(y)
@@ -258,7 +258,7 @@ class Describe(Calculator[DescribeInputs]):
             Value("adjusted_excess_kurtosis", Text("Excel's KURT"), found.adjusted_excess),
         )
 
-    @section(Text("Scale and shift: $ay+b$"))
+    @section(Text("Scale and shift: $ay+b$"), takes=("a", "b"))
     def transformation(self) -> Blocks:
         a, b, before = self.inputs.a, self.inputs.b, self.moments
         changed = a * self.y + b

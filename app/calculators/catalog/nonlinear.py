@@ -185,7 +185,7 @@ class Nonlinear(Calculator[NonlinearInputs]):
             ),
         )
 
-    @section(Text("The search step by step"))
+    @section(Text("The search step by step"), takes=("step",))
     def search(self) -> Blocks:
         fit = self.estimated
         last = len(fit.path) - 1

@@ -141,7 +141,7 @@ class PanelLayout(Calculator[LayoutInputs]):
         yield Conclusion(verdict(least=int(layout.sizes.min()), most=int(layout.sizes.max())))
         yield from self.clipping_note()
 
-    @section(Text("A line for each entity"))
+    @section(Text("A line for each entity"), takes=("unit",))
     def histories(self) -> Blocks:
         yield self.history_chart(Text("The same entities over time"))
         yield Note(Text("A line can be drawn only because the same entity was observed again."))
@@ -160,7 +160,7 @@ class PanelLayout(Calculator[LayoutInputs]):
         names = list(map(self.table.worded, self.variables[:MOST_WIDE_COLUMNS]))
         yield Note(note(names=names or None, places=layout.cells * variables, **sizes))
 
-    @section(Text("Cross-section, series and panel"))
+    @section(Text("Cross-section, series and panel"), takes=("unit", "period"))
     def structures(self) -> Blocks:
         layout, wide = self.layout, self.wide(self.shown[1])
         period = min(self.inputs.period, len(layout.periods)) - 1
@@ -185,7 +185,7 @@ class PanelLayout(Calculator[LayoutInputs]):
             Bars(np.arange(len(drawn)), drawn, horizontal=True, color=1),
         )
 
-    @section(Text("Long and wide forms"))
+    @section(Text("Long and wide forms"), takes=("unit",))
     def forms(self) -> Blocks:
         layout, (title, values) = self.layout, self.shown
         wide, entities = self.wide(values), layout.entities[:MOST_WIDE_COLUMNS]

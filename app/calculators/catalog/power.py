@@ -156,7 +156,7 @@ class Power(Calculator[PowerInputs]):
             )
         )
 
-    @section(Text("The sample size needed"))
+    @section(Text("The sample size needed"), takes=("target",))
     def sample_size(self) -> Blocks:
         effect, alpha, side, target = self.inputs.effect, self.inputs.alpha, self.inputs.alternative, self.inputs.target
         needed, t_needed = (needed_size(power, effect, target, alpha, side) for power in (z_power, t_power))

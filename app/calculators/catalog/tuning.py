@@ -194,7 +194,7 @@ class Tuning(Learner[TuningInputs]):
         yield Note(note(count=SEARCHES, side=math.isqrt(budget)))
         yield Data(grid={"by_budget": best_grid}, random={"median_by_budget": median, "good_trial_chance": chance})
 
-    @section(Text("Error against one hyperparameter"))
+    @section(Text("Error against one hyperparameter"), takes=("lambda", "degree"))
     def validation_curve(self) -> Blocks:
         train, degree, own = self.parts[0], self.inputs.degree, self.inputs.lambda_
         lambdas = np.append(LAMBDAS, own)
@@ -225,7 +225,7 @@ class Tuning(Learner[TuningInputs]):
             Text(r"Training error always favours the smallest $\lambda$, so only held-out rows can choose it.")
         )
 
-    @section(Text("Parameters and hyperparameters"))
+    @section(Text("Parameters and hyperparameters"), takes=("lambda", "degree"))
     def parameters(self) -> Blocks:
         degree, penalty = self.inputs.degree, self.inputs.lambda_
         halves = self.examples.parted(hold_out(self.examples.y.size, 0.5, self.rng("halves")))

@@ -195,7 +195,7 @@ class Validation(Learner[ValidationInputs]):
         splits = self.splits_by(self.inputs.scheme)[:MOST_DRAWN_FOLDS]
         yield from self._strips(splits, [str(number) for number in range(1, len(splits) + 1)], FOLD)
 
-    @section(Text("Three schemes side by side"))
+    @section(Text("Three schemes side by side"), takes=("test_share",))
     def schemes(self) -> Blocks:
         splits = {scheme: self.splits_by(scheme) for scheme in COMPARED}
         strips: list[Split | None] = []

@@ -250,7 +250,7 @@ class Calculator(Generic[InputsT]):
         return [section for section in self.sections.values() if self._applies(section)]
 
     def awaits(self, section: Section) -> bool:
-        return section.needs is not None and not getattr(self.inputs, section.needs)
+        return section.needs is not None and getattr(self.inputs, section.needs) in (None, "", [], {})
 
     def _applies(self, section: Section) -> bool:
         try:

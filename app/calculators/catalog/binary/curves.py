@@ -25,7 +25,7 @@ LINK_FORMULAS: dict[LinkName, str] = {"logit": r"\ln\frac\mu{1-\mu}", "probit": 
 
 
 class Curves(BinaryBase):
-    @section(Text("A logistic curve by hand"), when=BinaryBase.has_one_column)
+    @section(Text("A logistic curve by hand"), when=BinaryBase.has_one_column, takes=("b1", "b2", "point"))
     def curve(self) -> Blocks:
         b1, b2, column = self.inputs.b1, self.inputs.b2, self.design.matrix[:, 0]
         x = np.linspace(column.min(), column.max(), SWEEP_POINTS)
@@ -59,7 +59,7 @@ class Curves(BinaryBase):
             slope,
         )
 
-    @section(Text("Probability, odds and logit"))
+    @section(Text("Probability, odds and logit"), takes=("probability",))
     def odds(self) -> Blocks:
         p = self.inputs.probability
         odds, z = p / (1 - p), np.linspace(-5, 5, 61)

@@ -139,7 +139,11 @@ class ExactSections(CollinearityModel):
             title=Text("Three of the solutions"),
         )
 
-    @section(Text("The fit with a column dropped"), when=lambda self: self.has_response() and bool(self.relations))
+    @section(
+        Text("The fit with a column dropped"),
+        when=lambda self: self.has_response() and bool(self.relations),
+        takes=("without",),
+    )
     def repair(self) -> Blocks:
         dropped = self._dropped()
         fit = self._fit_without(dropped)

@@ -106,7 +106,7 @@ class CovarianceSections(Pair):
                 Col(Tex(r"\times"), products, total=n * value),
             )
 
-    @section(Text("Scale and shift: $ay+b$"))
+    @section(Text("Scale and shift: $ay+b$"), takes=("a", "b"))
     def transformation(self) -> Blocks:
         (x, y), a, b = self.pair, self.inputs.a, self.inputs.b
         changed = a * y + b

@@ -31,7 +31,7 @@ class OverviewSections(Pair):
         ranked = np.array([ranks(column) for column in self.all_columns.T]).T
         return {"pearson": linear, "spearman": correlation_matrix(ranked, self.inputs.x)}
 
-    @section(Text("Correlation matrix"), when=lambda self: len(self.inputs.x) > 2, main=True)
+    @section(Text("Correlation matrix"), when=lambda self: len(self.inputs.x) > 2, main=True, takes=("method",))
     def matrix(self) -> Blocks:
         names, r = self.inputs.x, self.matrices[self.inputs.method]
         captions = [verbatim("@no. @name")(no=no, name=self.rows.title(x)) for no, x in enumerate(names, 1)]

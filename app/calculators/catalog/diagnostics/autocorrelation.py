@@ -126,7 +126,7 @@ class AutocorrelationSections(DiagnosticsModel):
             kept=Text("No first-order autocorrelation is found."),
         )
 
-    @section(Text("The Breusch–Godfrey test"))
+    @section(Text("The Breusch–Godfrey test"), takes=("lags",))
     def breusch_godfrey_section(self) -> Blocks:
         fit, lags, alpha = self.series, self.inputs.lags, self.inputs.alpha
         e, filled = fit.residuals, breusch_godfrey(fit, lags, "zeros")

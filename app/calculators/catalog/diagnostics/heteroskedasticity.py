@@ -108,7 +108,7 @@ class VarianceSections(DiagnosticsModel):
             meaning=Text("The same critical value, and $p=@p$. It does not need normal errors.")(p=koenker.p_value),
         )
 
-    @section(Text("The Goldfeld–Quandt test"))
+    @section(Text("The Goldfeld–Quandt test"), takes=("omit",))
     def goldfeld_quandt_section(self) -> Blocks:
         fit, (x, caption) = self.tested, self.driver
         omit = fit.n // 5 if self.inputs.omit is None else self.inputs.omit

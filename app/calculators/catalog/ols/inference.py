@@ -38,7 +38,7 @@ class Inference(Model):
             raise Refusal(message(first=first, last=last), "coefficient")
         return chosen - first
 
-    @section(Text("$t$ test of a coefficient"))
+    @section(Text("$t$ test of a coefficient"), takes=("coefficient", "value", "alternative"))
     def t_test(self) -> Blocks:
         fit, inputs, column = self.fit, self.inputs, self.tested
         test = fit.t_test(column, inputs.value, inputs.alternative)
@@ -69,7 +69,7 @@ class Inference(Model):
             chart_first=True,
         )
 
-    @section(Text("Confidence interval"))
+    @section(Text("Confidence interval"), takes=("coefficient",))
     def interval(self) -> Blocks:
         fit, alpha, column = self.fit, self.inputs.alpha, self.tested
         fit.require_error(column)
@@ -157,7 +157,7 @@ class Inference(Model):
             columns |= found
         return sorted(columns)
 
-    @section(Text("Nested models"), when=lambda self: bool(self.inputs.drop))
+    @section(Text("Nested models"), needs="drop")
     def nested(self) -> Blocks:
         fit, dropped = self.fit, self.dropped
         test, kept = fit.joint_test(dropped), [column for column in self.slopes if column not in dropped]

@@ -41,9 +41,6 @@ class Predictions(SimpleLine):
     def critical_t(self) -> float:
         return self.fit.null.upper_quantile(self.inputs.alpha / 2)
 
-    def has_point(self) -> bool:
-        return bool(self.inputs.at)
-
     def new_place(self) -> float:
         """Where the new observation falls on the picture's horizontal axis."""
         if self.is_single_term:
@@ -60,7 +57,7 @@ class Predictions(SimpleLine):
             Band(grid, along.value - mean, along.value + mean, color=1, label=FOR_MEAN),
         ]
 
-    @section(Text("Prediction"), when=has_point)
+    @section(Text("Prediction"), needs="at")
     def prediction(self) -> Blocks:
         fit, forecast, place = self.fit, self.forecast, self.new_place()
         value, errors = forecast.value[0], np.array([forecast.mean_se[0], forecast.new_se[0]])
@@ -156,7 +153,7 @@ class Predictions(SimpleLine):
             )
         )
 
-    @section(Text("Estimate, predict, test"), when=lambda self: self.has_point() and self.is_drawn_line())
+    @section(Text("Estimate, predict, test"), when=SimpleLine.is_drawn_line, needs="at")
     def uses(self) -> Blocks:
         fit, place, value = self.fit, self.new_place(), self.forecast.value[0]
         yield self.picture(

@@ -135,7 +135,7 @@ class SimpleLine(Picture):
             digits=6,
         )
 
-    @section(Text("Your line against OLS"), when=is_drawn_line)
+    @section(Text("Your line against OLS"), when=is_drawn_line, takes=("own_intercept", "own_slope"))
     def own_line(self) -> Blocks:
         fit, x, inputs = self.fit, self.centred.x, self.inputs
         slope = inputs.own_slope or 0.0

@@ -91,7 +91,7 @@ class Experiments(PanelBase):
         )
         yield Note(note(single=np.nanmean(errors), panel=fixed.standard_errors[0]))
 
-    @section(Text("If rows were lost"))
+    @section(Text("If rows were lost"), takes=("lost", "seed"))
     def attrition(self) -> Blocks:
         panel, lost = self.panel, self.inputs.lost
         limit_cells(panel.x.size, MOST_REFITTED_CELLS)

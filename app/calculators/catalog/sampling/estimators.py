@@ -110,7 +110,7 @@ class Estimators(Simulated):
             meaning=MECHANISMS[inputs.violation],
         )
 
-    @section(Text("OLS against a rival"))
+    @section(Text("OLS against a rival"), takes=("estimator",))
     def comparison(self) -> Blocks:
         ols, rival = self.experiment.ols(), self.experiment.slope_by(self.inputs.estimator)
         name, bins = RIVALS[self.inputs.estimator], common_bins(ols, rival)

@@ -37,7 +37,7 @@ class Dependence(SeriesBase):
         if self.difference_lags:
             yield Note(Text("Computed for @name.")(name=self.differenced_name))
 
-    @section(Text("Correlogram"))
+    @section(Text("Correlogram"), takes=("lags",))
     def correlogram_section(self) -> Blocks:
         found = self.autocorrelations
         bound, season = found.noise_bound(self.inputs.alpha), self.known_period
@@ -61,7 +61,7 @@ class Dependence(SeriesBase):
         )
         yield Data(lag_products=found.products)
 
-    @section(Text("Partial autocorrelations"))
+    @section(Text("Partial autocorrelations"), takes=("lags",))
     def partial_autocorrelations(self) -> Blocks:
         found = self.autocorrelations
         title = OF_SERIES(what=Text("Partial (PACF)"), name=self.differenced_name)
@@ -78,13 +78,13 @@ class Dependence(SeriesBase):
             Col("PACF", found.pacf, key="pacf", digits=3),
         )
 
-    @section(Text("White noise: the Ljung–Box test"))
+    @section(Text("White noise: the Ljung–Box test"), takes=("lags",))
     def ljung_box(self) -> Blocks:
         found = self.autocorrelations
         yield from self._differencing_note()
         yield from ljung_box_report(found, self.inputs.alpha)
 
-    @section(Text("Unit root: the Dickey–Fuller test"))
+    @section(Text("Unit root: the Dickey–Fuller test"), takes=("adf_lags", "adf_trend"))
     def adf(self) -> Blocks:
         found = self.unit_root_of(self.differenced, self._tested_name, may_trend=not self.difference_lags)
         trend = found.deterministic == "trend"

@@ -35,7 +35,7 @@ class Description(SeriesBase):
             span = Text("From @first to @last.")
             yield Note(span(first=kept.timeline.caption(0), last=kept.timeline.caption(last)))
 
-    @section(Text("One level"))
+    @section(Text("One level"), takes=("t",))
     def level(self) -> Blocks:
         series, t = self.kept, self.inputs.t
         if t > len(series):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.series.observed_series import SeriesBase, simulating
+from app.calculators.catalog.series.observed_series import SeriesBase
 from app.calculators.common.correlograms import ACF, by_lag, correlation_chart
 from app.calculators.common.series import STEP_AXIS
 from app.calculators.framework import Blocks, Col, Conclusion, Grid, Note, Step, Tex, Value, Values, once, section
@@ -16,10 +16,6 @@ LONGEST_SIMULATION = 2000
 REALISATIONS, DRAWN = 200, 5
 VALUE = Text("Level y")
 WALK = Text("random walk")
-
-
-def simulated(calculator: SeriesBase) -> bool:
-    return simulating(calculator.inputs)
 
 
 class Simulations(SeriesBase):
@@ -40,7 +36,7 @@ class Simulations(SeriesBase):
         """The first column is the one that the `output-gap` data are made from."""
         return np.random.default_rng(self.inputs.seed).standard_normal((realisations, len(self.steps))).T
 
-    @section(Text("Autoregression against a random walk"), when=simulated)
+    @section(Text("Autoregression against a random walk"), needs="phi", takes=("phi2", "spread", "seed"))
     def stationarity(self) -> Blocks:
         shocks = self.shocks(1)[:, 0]
         paths: dict[Text | str, Vector] = {
@@ -64,7 +60,7 @@ class Simulations(SeriesBase):
             Text(r"A small $p$ rejects a unit root. Near $\phi_1=1$ the test can hardly tell the two processes apart.")
         )
 
-    @section(Text("Cycles of an autoregression"), when=simulated)
+    @section(Text("Cycles of an autoregression"), needs="phi", takes=("phi2", "spread", "seed"))
     def cycles(self) -> Blocks:
         path = processes.autoregression(self.phi, self.shocks(1)[:, 0])
         stationary, length = processes.is_stationary(self.phi), processes.cycle_length(*self.phi)
@@ -91,7 +87,7 @@ class Simulations(SeriesBase):
             theory = Line(np.arange(1, len(gamma)), gamma[1:] / gamma[0], color=1, label=Text("theory"))
             yield correlation_chart(ACF, found.noise_bound(self.inputs.alpha), by_lag(found.acf), theory)
 
-    @section(Text("Time averages and the ensemble"), when=simulated)
+    @section(Text("Time averages and the ensemble"), needs="phi", takes=("phi2", "spread", "seed"))
     def ergodicity(self) -> Blocks:
         if not processes.is_stationary(self.phi):
             raise processes.NotStationary(field="phi")
@@ -132,7 +128,7 @@ class Simulations(SeriesBase):
             )
         )
 
-    @section(Text("The condition for ergodicity"), when=simulated)
+    @section(Text("The condition for ergodicity"), needs="phi", takes=("phi2", "spread", "seed"))
     def autocovariances(self) -> Blocks:
         gamma, variance = processes.ar_autocovariances(self.phi, len(self.steps)), self.inputs.spread**2
         averages = running_mean(gamma[1:])

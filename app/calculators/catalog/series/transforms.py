@@ -17,7 +17,7 @@ OVERALL_MEAN = Text("overall mean")
 
 
 class Transforms(SeriesBase):
-    @section(Text("Level, change and growth rate"))
+    @section(Text("Level, change and growth rate"), takes=("adf_lags", "adf_trend"))
     def forms(self) -> Blocks:
         series = self.kept
         y, change = series.values, difference(series.values)
@@ -52,7 +52,7 @@ class Transforms(SeriesBase):
         except Problem:
             return None
 
-    @section(Text("Rolling mean"))
+    @section(Text("Rolling mean"), takes=("window",))
     def rolling_mean(self) -> Blocks:
         series = self.kept
         y = series.values

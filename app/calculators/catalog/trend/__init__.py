@@ -71,7 +71,7 @@ class Trend(Flexibility):
             tss=moments(points.y).sum_of_squares,
         )
 
-    @section(Text("Beyond the data"))
+    @section(Text("Beyond the data"), takes=("at",))
     def extrapolation(self) -> Blocks:
         points, fits = self.points, self.fits
         low, high = points.x.min(), points.x.max()

@@ -44,7 +44,7 @@ class Flexibility(TrendBase):
             )
         )
 
-    @section(Text("With no formula: kernel smoothing"))
+    @section(Text("With no formula: kernel smoothing"), takes=("bandwidth",))
     def kernel(self) -> Blocks:
         grid, width = self.grid(), self.inputs.bandwidth * np.ptp(self.points.x)
         grid = grid[:: 1 + len(grid) * len(self.points.x) // MOST_WEIGHTS]
