@@ -18,7 +18,7 @@ from app.web.study.checks import SEEDS
 from app.web.study.follow_ups import Asked
 from app.web.study.shared_cards import rendered_once
 
-ORDERS = 7  # of a check's options, which take turns by the day
+ORDERS = 3  # of a check's options: they take turns by the day, and each is rendered once for everybody
 
 
 def carried_checks(rounds: list[Round], questions: list[Question]) -> list[Markup]:

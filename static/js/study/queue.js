@@ -15,7 +15,7 @@ import { events, flush } from "./outbox.js";
 import { config, isKeptPage } from "../core/page.js";
 import { savedPlace, savePlace } from "./place.js";
 import { onReturn, renewPromises, showIntervals } from "./promises.js";
-import { pressInRecall, recallOf, restoreRecall, showRecall, suggestedGrade } from "./recall.js";
+import { bringPointsIntoView, pressInRecall, recallOf, restoreRecall, showRecall, suggestedGrade } from "./recall.js";
 import { chooseRound, progressOf } from "./round.js";
 import { secondsSpent, startStopwatch } from "./stopwatch.js";
 
@@ -184,7 +184,9 @@ stage.addEventListener("toggle", (event) => {
   typeset(stage);
   if (event.target !== answer()) return;
   renewIntervals();
-  if (answer().open) stage.focus({ preventScroll: true });
+  if (!answer().open) return;
+  stage.focus({ preventScroll: true });
+  bringPointsIntoView(asked());
 }, true);
 
 stage.addEventListener("submit", (event) => {

@@ -1,4 +1,6 @@
 // A student's own account of an answer: what they jotted, the hint, the points they missed, and the grade these suggest.
+const POINTS_MARGIN = 12;
+
 const part = (card, name) => card.querySelector(`.aids .${name}`);
 const boxes = (card) => [...card.querySelectorAll(".missed-points input")];
 
@@ -28,11 +30,12 @@ export function showRecall(card) {
 
   const points = card.querySelector(".missed-points");
   if (!points) return;
-  const rating = JSON.parse(points.dataset.suggested)[Number(hinted)][missed.length];
+  const [unaided, afterHint] = JSON.parse(points.dataset.suggested).map((ratings) => ratings[missed.length]);
+  const rating = hinted ? afterHint : unaided;
   for (const button of card.querySelectorAll(".grades button")) button.classList.toggle("suggested", Number(button.value) === rating);
   const status = card.querySelector(".suggestion");
   status.querySelector("b").textContent = suggestedGrade(card).querySelector("span").lastChild.textContent;
-  status.querySelector(".after-hint").hidden = !hinted;
+  status.querySelector(".after-hint").hidden = rating === unaided;
 }
 
 // It takes no more of the first screen than its text needs.
@@ -41,6 +44,14 @@ function showJotted(jot) {
   jot.open = text.readOnly = true;
   text.rows = 1;
   text.style.height = `${text.scrollHeight}px`;
+}
+
+/** On a small screen the site's header and then the question give way, so that the last point clears the grades. */
+export function bringPointsIntoView(card) {
+  const points = card.querySelector(".missed-points");
+  if (!points) return;
+  const top = (selector) => card.querySelector(selector).getBoundingClientRect().top;
+  scrollBy(0, Math.max(Math.min(points.getBoundingClientRect().bottom + POINTS_MARGIN - top(".grades"), top(".reveal")), 0));
 }
 
 export const suggestedGrade = (card) => card.querySelector(".grades .suggested");
