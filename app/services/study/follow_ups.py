@@ -38,7 +38,6 @@ class FollowUp:
     review_id: str
     wait: int | None
     """The answers that are still to come before it. None if it is left from an earlier day."""
-    answer_id: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +60,7 @@ def leads_of(day: Day, card: Card) -> Leads:
 
 
 def follow_ups(day: Day, trail: Trail) -> Iterator[FollowUp]:
-    """Those of each card's latest grade, answered or not. A miss in a ticket has the whole card asked first instead."""
+    """Those of each card's latest grade that have no answer. A miss in a ticket has the whole card asked first instead."""
     turns = {review.id: turn for turn, review in enumerate(day.answers, 1)}
     firsts = {review.card_id: review for review in reversed(day.answers)}
     own = [review for review in (*trail.graded_earlier, *day.answers) if not review.failed_check]
@@ -74,16 +73,16 @@ def follow_ups(day: Day, trail: Trail) -> Iterator[FollowUp]:
         spot = leads.spot if firsts.get(card.id) is review and review.rating != AGAIN else None
         wait = max(CHECK_AFTER - len(turns) + turns[review.id], 0) if review.id in turns else None
         for name in dict.fromkeys(filter(None, [spot, *map(leads.points.get, review.missed_points or ())])):
-            answer_id = _answer_to(card, name, review.id, trail)
-            yield FollowUp(card, name, "spot" if name == spot else "point", review.id, wait, answer_id)
+            if not _is_answered(card, name, review.id, trail):
+                yield FollowUp(card, name, "spot" if name == spot else "point", review.id, wait)
 
 
-def _answer_to(card: Card, name: str, review_id: str, trail: Trail) -> str | None:
+def _is_answered(card: Card, name: str, review_id: str, trail: Trail) -> bool:
     """Another check of the same point will do: they take turns by the day."""
     point = card.checks[name].point
     names = [name] if point is None else [other for other, check in card.checks.items() if check.point == point]
     standing = (answer for answer in trail.answers if answer.review_id == review_id and not answer.voided)
-    return next((answer.id for answer in standing if answer.name in names), None)
+    return any(answer.name in names for answer in standing)
 
 
 def trail_of(db: Database, day: Day) -> Trail:
@@ -104,6 +103,6 @@ def _grades(user_id: int, first: date, today: date) -> Select:
 
 def _answers(user_id: int, first: date) -> Select:
     columns = CheckAnswer.id, CheckAnswer.card_id, CheckAnswer.name, CheckAnswer.review_id, CheckAnswer.at
-    query = select(*columns, CheckAnswer.day, CHECK_IS_VOIDED.label("voided"))
+    query = select(*columns, CheckAnswer.reason, CheckAnswer.day, CHECK_IS_VOIDED.label("voided"))
     query = query.where(CheckAnswer.user_id == user_id, CheckAnswer.day >= first)
     return query.where(CheckAnswer.reason.in_(("spot", "point"))).order_by(CheckAnswer.at)

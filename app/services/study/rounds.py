@@ -37,7 +37,8 @@ class Step:
     at: datetime
     card_id: str
     review_id: str | None = None
-    is_check: bool = False
+    check: Row | None = None
+    """The answer to it, as a `Trail` has it."""
     counts: bool = True
     """As one of the day's answers, which a check that was passed does not."""
     card_was_asked: bool = True
@@ -66,7 +67,7 @@ class Round:
 
     @cached_property
     def follow_ups(self) -> list[FollowUp]:
-        """Those of the round's chapters, answered or not."""
+        """Those of the round's chapters."""
         day = self.day
         every = [] if self.practised else follow_ups(day, self.trail)
         chapters = day.chapters or day.course.chapters
@@ -74,9 +75,8 @@ class Round:
 
     @cached_property
     def checks(self) -> list[FollowUp]:
-        """Those still to be asked. One from an earlier day would give away the answer to a card that is due."""
-        unanswered = [check for check in self.follow_ups if not check.answer_id]
-        return [check for check in unanswered if check.wait is not None or check.card.id not in self.queue.cards]
+        """Those to be asked. One from an earlier day would give away the answer to a card that is due."""
+        return [check for check in self.follow_ups if check.wait is not None or check.card.id not in self.queue.cards]
 
     @property
     def checks_in_turn(self) -> list[FollowUp]:
@@ -104,7 +104,7 @@ class Round:
         of_card = [review for review in self.day.answers if review.card_id == answer.card_id]
         ratings = [review.rating for review in of_card if review.at < answer.at]
         failed = any(review.id == answer.id for review in of_card)
-        return Step(answer.at, answer.card_id, answer.id, True, failed, card_was_asked=ratings[-1:] == [AGAIN])
+        return Step(answer.at, answer.card_id, answer.id, answer, failed, card_was_asked=ratings[-1:] == [AGAIN])
 
     @property
     def new_left(self) -> int | None:

@@ -25,7 +25,7 @@ def carried_checks(rounds: list[Round], questions: list[Question]) -> list[Marku
     """Only those that a grade on the rounds' days can lead to."""
     if rounds[0].practised:
         return []
-    wanted = {(check.card, check.name): None for each in rounds for check in each.follow_ups if not check.answer_id}
+    wanted = {(check.card, check.name): None for each in rounds for check in each.follow_ups}
     for day in {each.day.start: each.day for each in rounds}.values():
         for card in (question.card for question in questions if question.card.checks):
             leads = leads_of(day, card)

@@ -13,13 +13,12 @@ from app.web.core.server_time import milliseconds
 
 def round_for_script(asked: Round) -> dict[str, Any]:
     day, queue = asked.day, asked.queue
-    undoable = {None, *(step.review_id for step in asked.steps)}
     return {
         "start": milliseconds(day.start),
         "end": milliseconds(day.end),
         "chapters": list(day.chapters),
         "cards": list(map(_card, asked.questions)),
-        "followUps": [_follow_up(check) for check in asked.follow_ups if check.answer_id in undoable],
+        "followUps": list(map(_follow_up, asked.follow_ups)),
         "steps": list(map(_step, asked.steps)),
         "done": 0 if asked.practised else sum(review.rating != AGAIN for review in day.answers),
         "answersLeft": queue.answers_left,
@@ -66,15 +65,11 @@ def _follow_up(check: FollowUp) -> dict[str, Any]:
         "reason": check.reason,
         "review": check.review_id,
         "wait": check.wait,
-        "answer": check.answer_id,
     }
 
 
 def _step(step: Step) -> dict[str, Any]:
-    return {
-        "card": step.card_id,
-        "review": step.review_id,
-        "isCheck": step.is_check,
-        "counts": step.counts,
-        "cardWasAsked": step.card_was_asked,
-    }
+    told = {"card": step.card_id, "review": step.review_id, "counts": step.counts, "cardWasAsked": step.card_was_asked}
+    if not (check := step.check):
+        return told
+    return told | {"isCheck": True, "name": check.name, "reason": check.reason, "grade": check.review_id}

@@ -14,8 +14,9 @@ function ledToBy(grade, leads, isFirstToday) {
 export function followUpsOf(round, { fresh, answered, takenBack }) {
   const undone = new Set(takenBack.map(({ review }) => review));
   const turns = [...answered];
-  let owed = round.followUps
-    .filter(({ review, answer }) => !undone.has(review) && (!answer || undone.has(answer)))
+  const reopened = takenBack.filter(({ isCheck }) => isCheck).map(({ card, name, reason, grade }) => ({ card, name, reason, review: grade, wait: -Infinity }));
+  let owed = [...reopened, ...round.followUps]
+    .filter(({ review }) => !undone.has(review))
     .map((check) => ({ ...check, turn: check.wait === null ? null : round.answered.length + check.wait }));
   for (const step of fresh) {
     const isToday = step.at >= round.start;

@@ -104,8 +104,10 @@ export function progressOf(round, actions, promisedDays) {
     }
   }
   queue = queue.filter(({ id, isNew }) => !suspended.has(id) && (!isNew || newLeft-- > 0));
-  const most = Math.max(answersLeft, urgent());
-  queue = queue.filter(({ failedCheck }, position) => position < most || failedCheck);
+  // A failed check is asked even past the plan's last answer, and takes another card's place if repeats do.
+  const reserved = round.askAgainAfter === null ? 0 : queue.filter(({ failedCheck }) => failedCheck).length;
+  let room = Math.max(answersLeft - reserved, urgent());
+  queue = queue.filter(({ failedCheck }) => failedCheck || room-- > 0);
 
   const asked = [...answered, ...todays.map(({ card }) => card)];
   const first = apart(queue.filter((card) => card.urgent), asked, round);

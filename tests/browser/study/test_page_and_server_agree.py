@@ -1,0 +1,70 @@
+"""The page steps through grades and checks by itself, and must ask what the server would."""
+
+import json
+import random
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from app.services.study import follow_ups
+
+CARD = """---
+id: c{n}
+twins: [c{twin}]
+checks: {{first: {{point: 1}}, again: {{point: 1}}, second: {{point: 2}}}}
+---
+# Question {n}?
+
+/// points
+- One.
+- Two.
+///
+
+The answer.
+""" + "".join(
+    f"\n/// check | {name}\nWhich?\n\n- [x] This.\n- [ ] That.\n///\n" for name in ("first", "again", "second")
+)
+SENT = (
+    "async () => (await import(document.querySelector('[src*=\"queue.js\"]').src.replace('queue', 'outbox'))).flush()"
+)
+
+
+def act(page, rng):
+    check, roll = page.locator("#stage .quiz"), rng.random()
+    if roll < 0.1:
+        page.reload()
+        keys = ["KeyZ"] * rng.randrange(3)
+    elif roll < 0.2:
+        keys = ["KeyZ"]
+    elif check.count():
+        keys = [rng.choice(["Digit1", "Digit2"]), "Space"]
+    else:
+        keys = ["Space", *rng.sample(["KeyQ", "KeyW"], rng.choice([0, 0, 1, 2])), f"Digit{rng.choice([1, 2, 3, 3])}"]
+    for key in keys:
+        page.keyboard.press(key)
+    return keys
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_is_left_is_the_same_after_each_random_step(page, sign_up, laptop, content, resync, monkeypatch, seed):
+    for n in range(8):
+        (content / f"2-orbits/c{n}.md").write_text(CARD.format(n=n, twin=n ^ 1))
+    assert not resync().faults
+    monkeypatch.setattr(follow_ups, "spot_check", lambda _, card, *__: "again" if card in ("c0", "c3", "c4") else None)
+    sign_up(page).goto("study?chapter=orbits")
+    other, rng, checks_met, history = laptop(), random.Random(seed), 0, []
+    if seed % 2:
+        other.submit("/exam/plan", exam_date="2030-03-07", effort=14, chapter="orbits")
+        page.reload()
+
+    for _ in range(30):
+        history.append(act(page, rng))
+        assert page.evaluate(SENT)
+        html = other.get("/study?chapter=orbits").text
+        left = re.search(r'id="left">(\d+)', html)[1]
+        assert page.locator("#left").inner_text() == left, history
+        checks_met += page.locator("#stage .quiz").count()
+        if left == "0":
+            break
+    assert checks_met >= 3
