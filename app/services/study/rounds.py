@@ -102,9 +102,11 @@ class Round:
 
     def _check_step(self, answer: Row) -> Step:
         of_card = [review for review in self.day.answers if review.card_id == answer.card_id]
-        ratings = [review.rating for review in of_card if review.at < answer.at]
         failed = any(review.id == answer.id for review in of_card)
-        return Step(answer.at, answer.card_id, answer.id, answer, failed, card_was_asked=ratings[-1:] == [AGAIN])
+        before = next((review for review in reversed(of_card) if review.at < answer.at), None)
+        # Under a plan a point's check stands in for the card's repeat.
+        was_asked = before is not None and (before.failed_check if self.day.exam else before.rating == AGAIN)
+        return Step(answer.at, answer.card_id, answer.id, answer, failed, was_asked)
 
     @property
     def new_left(self) -> int | None:

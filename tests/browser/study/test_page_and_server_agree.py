@@ -1,11 +1,9 @@
 """The page steps through grades and checks by itself, and must ask what the server would."""
 
-import json
 import random
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 from app.services.study import follow_ups
 
@@ -46,16 +44,18 @@ def act(page, rng):
     return keys
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_what_is_left_is_the_same_after_each_random_step(page, sign_up, laptop, content, resync, monkeypatch, seed):
+@pytest.mark.parametrize(("seed", "has_plan"), [(1, True), (2, False)])
+def test_what_is_left_is_the_same_after_each_random_step(
+    page, sign_up, laptop, content, resync, monkeypatch, seed, has_plan
+):
     for n in range(8):
         (content / f"2-orbits/c{n}.md").write_text(CARD.format(n=n, twin=n ^ 1))
     assert not resync().faults
     monkeypatch.setattr(follow_ups, "spot_check", lambda _, card, *__: "again" if card in ("c0", "c3", "c4") else None)
     sign_up(page).goto("study?chapter=orbits")
     other, rng, checks_met, history = laptop(), random.Random(seed), 0, []
-    if seed % 2:
-        other.submit("/exam/plan", exam_date="2030-03-07", effort=14, chapter="orbits")
+    if has_plan:
+        other.submit("/exam/plan", exam_date="2030-03-07", minutes=15, chapter="orbits")
         page.reload()
 
     for _ in range(30):

@@ -13,6 +13,10 @@ from tests.browser.study.pages import shown, until_kept
 from tests.checked_card import CARD, add_card
 
 MORE = "- Residuals are squared.\n///\n\n/// cue\nThink of the residuals.\n///\n\nThe whole answer."
+POINTS_ARE_IN_VIEW = """() => {
+  const box = (part) => document.querySelector(`#stage ${part}`).getBoundingClientRect();
+  return box(".in-short").top >= 0 && box(".missed-points").bottom <= box(".grades").top;
+}"""
 ORBITS = "study?chapter=orbits"
 
 
@@ -59,14 +63,14 @@ def tap(page, words):
 
 
 def test_on_a_phone(phone, sign_up, logged):
+    phone.set_viewport_size({"width": 360, "height": 480})
     sign_up(phone).goto(ORBITS)
     shown(phone, "fit")
     tap(phone, "Jot an answer")
     phone.get_by_label("Your answer").fill("errors against <b>spread")
     tap(phone, "Show the answer")
     suggests(phone, "Good")
-    last_point, grades = (phone.locator(part).last.bounding_box() for part in (".missed-points label", ".grades"))
-    assert last_point["y"] + last_point["height"] < grades["y"]
+    phone.wait_for_function(POINTS_ARE_IN_VIEW)
 
     tap(phone, "Sums of squares")
     suggests(phone, "Hard")
