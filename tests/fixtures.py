@@ -25,6 +25,7 @@ from app.db.models import metadata
 from app.services.accounts import users
 from app.services.content.sync import sync
 from app.services.operations.installation import open_database
+from app.services.study import follow_ups
 from app.settings import Settings
 from app.web import create_app
 
@@ -183,6 +184,14 @@ def resync(app, db, content, clock):
         return result
 
     return run
+
+
+@pytest.fixture
+def spot(monkeypatch):
+    """Turns spot checks off. Call it with the check that each card is to get after a pass: `spot(fit="noise")`."""
+    chosen = {}
+    monkeypatch.setattr(follow_ups, "spot_check", lambda _student, card, *_: chosen.get(card))
+    return chosen.update
 
 
 @pytest.fixture

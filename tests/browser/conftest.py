@@ -24,7 +24,7 @@ def node_modules():
 
 
 @pytest.fixture
-def open_page(browser, live_url, clock):
+def open_page(browser, live_url, clock, spot):
     """Opens a fresh browser profile. A script error or a breach of the security policy fails the test."""
     contexts, errors = [], []
 

@@ -60,7 +60,7 @@ def leads_of(day: Day, card: Card) -> Leads:
 
 
 def follow_ups(day: Day, trail: Trail) -> Iterator[FollowUp]:
-    """Those of each card's latest grade that have no answer. A miss in a ticket has the whole card asked first instead."""
+    """The unanswered ones of each card's latest grade. A miss in a ticket has the whole card asked first instead."""
     turns = {review.id: turn for turn, review in enumerate(day.answers, 1)}
     firsts = {review.card_id: review for review in reversed(day.answers)}
     own = [review for review in (*trail.graded_earlier, *day.answers) if not review.failed_check]

@@ -76,6 +76,18 @@ def test_every_kind_of_page(audit, instructor, student, db, clock):
     assert audit(PAGES) == {}
 
 
+def test_missed_points_and_their_check(audit, sign_up):
+    page = sign_up(audit.page)
+    for key in ("KeyH", "Space", "KeyQ", "KeyW"):
+        page.keyboard.press(key)
+    assert page.evaluate(AUDIT) == []
+
+    for key in ("Enter", *["Space", "Digit4"] * 3):
+        page.keyboard.press(key)
+    page.wait_for_selector("#stage .quiz")
+    assert page.evaluate(AUDIT) == []
+
+
 def test_every_calculator(audit):
     """Each is audited in one of the looks: they share their markup and styles."""
     assert audit(f"calc/{name}" for name in registry.names()[audit.turn :: len(LOOKS)]) == {}

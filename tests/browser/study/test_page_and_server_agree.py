@@ -5,8 +5,6 @@ import re
 
 import pytest
 
-from app.services.study import follow_ups
-
 CARD = """---
 id: c{n}
 twins: [c{twin}]
@@ -45,13 +43,11 @@ def act(page, rng):
 
 
 @pytest.mark.parametrize(("seed", "has_plan"), [(1, True), (2, False)])
-def test_what_is_left_is_the_same_after_each_random_step(
-    page, sign_up, laptop, content, resync, monkeypatch, seed, has_plan
-):
+def test_what_is_left_is_the_same_after_each_random_step(page, sign_up, laptop, content, resync, spot, seed, has_plan):
     for n in range(8):
         (content / f"2-orbits/c{n}.md").write_text(CARD.format(n=n, twin=n ^ 1))
     assert not resync().faults
-    monkeypatch.setattr(follow_ups, "spot_check", lambda _, card, *__: "again" if card in ("c0", "c3", "c4") else None)
+    spot(c0="again", c3="again", c4="again")
     sign_up(page).goto("study?chapter=orbits")
     other, rng, checks_met, history = laptop(), random.Random(seed), 0, []
     if has_plan:

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from app.db.reviews import CHECK_IS_VOIDED, IS_VOIDED, CheckAnswer, Review
-from app.services.study import follow_ups
 from scripts.browser import PHONE
 from tests.browser.study.pages import shown, until_kept
 from tests.checked_card import CARD, add_card
@@ -21,15 +20,9 @@ ORBITS = "study?chapter=orbits"
 
 
 @pytest.fixture(autouse=True)
-def spot(content, resync, monkeypatch):
+def _card(content, resync):
     add_card(content, CARD.replace("///\n\nThe whole answer.", MORE))
     resync()
-
-    def set_to(name):
-        monkeypatch.setattr(follow_ups, "spot_check", lambda _student, card, *_: name if card == "fit" else None)
-
-    set_to(None)
-    return set_to
 
 
 @pytest.fixture
@@ -107,7 +100,7 @@ def test_by_keyboard(page, sign_up, spot, logged):
         for key in keys:
             page.keyboard.press(key)
 
-    spot("noise")
+    spot(fit="noise")
     sign_up(page).goto(ORBITS)
     press("KeyH", "KeyJ")
     page.keyboard.type("zq 1")
@@ -169,7 +162,7 @@ def test_with_no_signal_a_choice_is_marked_and_undone_and_a_formula_waits(open_p
 
 
 def test_with_no_scripts(open_page, sign_up, spot, logged):
-    spot("steps")
+    spot(fit="steps")
     page = sign_up(open_page(java_script_enabled=False))
     page.goto(ORBITS)
     page.get_by_text("Show the answer").click()

@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from app.db.reviews import CheckAnswer
 from app.scheduling.suggestion import suggested_grade
-from app.services.study import follow_ups
 from tests.checked_card import CARD, add_card
 
 OTHERS = ["moon-phases", "seasons", "kepler"]
@@ -17,17 +16,9 @@ FORMULA, NOISE = 0, 1  # the points
 
 
 @pytest.fixture
-def spot(monkeypatch):
-    return lambda name: monkeypatch.setattr(
-        follow_ups, "spot_check", lambda _student, card, *_: name if card == "fit" else None
-    )
-
-
-@pytest.fixture
 def keys(app, content, resync, spot):
     add_card(content)
     resync()
-    spot(None)
     return [point.key for point in app.extensions["site"].library.course().cards["fit"].points("en")]
 
 
@@ -86,7 +77,7 @@ def test_a_missed_point_comes_back_as_its_check_three_answers_later(keys, studen
 
 
 def test_a_failed_spot_check_brings_the_card_back_past_the_plans_last_answer(keys, student, spot):
-    spot("noise")
+    spot(fit="noise")
     student.submit("/exam/plan", exam_date="2030-03-20", minutes=2)
     for card in [*OTHERS, "fit"]:
         student.grade(card, 4)
@@ -101,7 +92,7 @@ def test_a_failed_spot_check_brings_the_card_back_past_the_plans_last_answer(key
 
 
 def test_only_the_days_first_answer_is_spot_checked_and_only_if_it_is_a_pass(keys, student, spot, clock):
-    spot("noise")
+    spot(fit="noise")
     for card in OTHERS:
         student.grade(card, 4)
     student.grade("fit", 1)
