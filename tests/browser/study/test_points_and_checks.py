@@ -161,6 +161,24 @@ def test_with_no_signal_a_choice_is_marked_and_undone_and_a_formula_waits(open_p
     assert logged() == ([(2, 2)], [("noise", "point", True)])
 
 
+def test_a_check_outlasts_the_night_with_no_signal_and_can_bring_its_card_back(page, sign_up, signal, pass_time):
+    until_kept(sign_up(page))
+    signal(page, on=False)
+    page.goto(ORBITS)
+    for key in ("Space", "KeyW", "Digit4"):
+        page.keyboard.press(key)
+    shown(page, "kepler")
+    pass_time(page, days=1)
+    page.reload()
+    asks(page, "noise")
+    page.get_by_text("Nothing changes").click()
+    page.keyboard.press("Space")
+    expect(page.locator("#left")).to_have_text("2")
+    for key in ("Space", "Digit4"):
+        page.keyboard.press(key)
+    shown(page, "fit")
+
+
 def test_with_no_scripts(open_page, sign_up, spot, logged):
     spot(fit="steps")
     page = sign_up(open_page(java_script_enabled=False))
