@@ -83,6 +83,12 @@ class Card(Translated):
     def points(self, language: Language) -> list[Point]:
         return self._points[self.language_for(language)]
 
+    def has_key_points(self, language: Language) -> bool:
+        return bool(self.block("gist", language) or self.points(language))
+
+    def sheet_lines(self, language: Language) -> list[str]:
+        return list_items(self.block("sheet", language))
+
     @cached_property
     def _points(self) -> dict[Language, list[Point]]:
         written = {language: list_items(self.block("points", language)) for language in self.editions}
@@ -161,6 +167,10 @@ class Course:
     @cached_property
     def has_exercises(self) -> bool:
         return any(card.exercise for card in self.cards.values())
+
+    @cached_property
+    def has_sheet(self) -> bool:
+        return any(card.sheet_lines(self.languages[0]) for card in self.cards.values())
 
     def lost_chapters(self, ids: Iterable[str]) -> list[str]:
         """Those that are gone, or have no cards left."""

@@ -86,7 +86,17 @@ def _content(course: Course, card: Card, language: Language, site: str) -> tuple
     def field(html: str) -> str:
         return relink(with_mathjax(html, course.macros), partial(_card_url, site), figure_name)
 
-    return [field(card.title_html(language)), field(card.body_html(language)), _links(card, language, site)], figures
+    answer = _key_points(card, language) + card.body_html(language)
+    return [field(card.title_html(language)), field(answer), _links(card, language, site)], figures
+
+
+def _key_points(card: Card, language: Language) -> str:
+    """They open the answer's field, styled in place: a new field or class would need a new note type."""
+    gist = card.block("gist", language)
+    points = "".join(f"<li>{card.line_html(point.text, language)}</li>" for point in card.points(language))
+    html = gist and f'<div style="font-weight: bold">{card.html(gist, language)}</div>'
+    html += points and f"<ul>{points}</ul>"
+    return html and f"{html}<hr>"
 
 
 def _collection(decks: list[genanki.Deck], changes: Mapping[str, datetime], now: datetime) -> bytes:

@@ -11,6 +11,7 @@ from app.db.database import Database
 from app.locale import Language
 from app.problems import Refusal
 from app.services.content.scope import Scope, TickedScope
+from app.text import Text
 from app.web.core.admission import BULK, in_lane
 from app.web.core.context import course, db, now
 from app.web.core.forms import read_query
@@ -26,8 +27,29 @@ def paper() -> ResponseReturnValue:
     except Refusal as refusal:
         g.problem, scope = refusal, Scope(numbered_only=ticked.numbered_only)
     chosen = scope.cards(course()) if answers and "problem" not in g else []
-    page = render_template("reading/print.html", scope=scope, chosen=chosen, answers=answers or "short")
+    offered = _layouts()
+    layout = answers if answers in offered else "short"
+    if layout == "sheet":
+        chosen = [card for card in chosen if card.sheet_lines(g.language) or card.block("gist", g.language)]
+    page = render_template("reading/print.html", scope=scope, chosen=chosen, answers=layout, offered=offered)
     return page, 422 if "problem" in g else 200
+
+
+def _layouts() -> dict[str, Text]:
+    """Only those that the course has the blocks for."""
+    cards = course().cards.values()
+    layouts = {
+        "sheet": Text("A formula sheet"),
+        "none": Text("Questions only"),
+        "points": Text("With the gist and key points"),
+        "short": Text("With short answers"),
+        "full": Text("With derivations and examples too"),
+    }
+    if not course().has_sheet:
+        del layouts["sheet"]
+    if not any(card.has_key_points(g.language) for card in cards):
+        del layouts["points"]
+    return layouts
 
 
 @bp.get("/export/anki")

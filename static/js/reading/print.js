@@ -1,5 +1,9 @@
-// Paper has no folds, so they are all opened.
-for (const fold of document.querySelectorAll(".sheet details")) fold.open = true;
+// A formula cannot wrap, so one that is wider than a column of the formula sheet takes the page's whole width.
+const COLUMN_EMS = 27; // on A4, by css/formula-sheet.css
+addEventListener("beforeprint", () => {
+  const isWide = (math) => math.getBoundingClientRect().width > COLUMN_EMS * parseFloat(getComputedStyle(math.closest("p")).fontSize);
+  for (const math of [...document.querySelectorAll(".formulas p math")].filter(isWide)) math.closest("section").classList.add("wide");
+});
 
 // Once an option is changed the sheet is not what was asked for, so it goes until it is laid out again.
 const form = document.querySelector("form.screen-only");

@@ -1,7 +1,6 @@
 // The checks of the Study page. Choices and steps come with the page; the others are fetched before their turn.
-import { config } from "../core/page.js";
+import { fetchCheck } from "./check-fetching.js";
 
-const SEEDS = 1e9;
 const nameOf = ({ card, name }) => `${card}/${name}`;
 const widgets = new Map();
 const fetching = new Set();
@@ -11,9 +10,7 @@ for (const widget of [...document.querySelectorAll("#stage .quiz"), ...carried])
 
 async function fetchWidget(name, onArrival) {
   fetching.add(name);
-  const query = new URLSearchParams({ fragment: 1, seed: Math.floor(Math.random() * SEEDS), lang: document.documentElement.lang });
-  const html = await fetch(`${config.root}checks/${name}?${query}`).then((reply) => (reply.ok ? reply.text() : "")).catch(() => "");
-  const widget = new DOMParser().parseFromString(html, "text/html").querySelector(".quiz");
+  const widget = await fetchCheck(name);
   fetching.delete(name);
   if (!widget) return;
   widgets.set(name, widget);

@@ -2,7 +2,7 @@
 import { config } from "../core/page.js";
 
 const KEY = `statcards:${config.root}:way-back`;
-const isDetour = /^(calculators\.page|reading\.card|exercises\.page|mistakes\.report)$/.test(document.body.dataset.endpoint);
+const isDetour = /^(calculators\.page|reading\.card|reading\.chapter|exercises\.page|mistakes\.report)$/.test(document.body.dataset.endpoint);
 const cameFromStudy = document.referrer.split("?")[0] === `${location.origin}${config.root}study`;
 
 let address = isDetour && cameFromStudy ? document.referrer : null;
