@@ -46,6 +46,7 @@ BLUEPRINTS = [
     "study.follow_ups",
     "api.checks",
     "study.tickets",
+    "study.quick_pass",
     "reading.search",
     "reading.exports",
     "study.offline",

@@ -4,6 +4,7 @@ const FILES = `statcards:${ROOT}:files:{{ version }}`;
 const PRIVATE = `statcards:${ROOT}:private`;
 const ASSETS = {{ assets|tojson }};
 const STUDY = `${ROOT}study`;
+const QUICK_PASS = `${ROOT}exam/pass`;
 const LANGUAGE_SWITCHED = `${ROOT}language`;
 const PATIENCE_MS = 4000;
 
@@ -24,6 +25,7 @@ async function activate() {
   const copy = old.length && (await kept(STUDY));
   if (copy) {
     const cache = await caches.open(PRIVATE);
+    await cache.delete(QUICK_PASS); // it is kept again when it is next opened
     const reply = await fetch(`${STUDY}/kept${new URL(copy.url).search}`);
     if (!reply.ok) return;
     await (reply.redirected ? caches.delete(PRIVATE) : navigator.locks.request(PRIVATE, () => cache.put(STUDY, reply)));
@@ -46,14 +48,25 @@ async function hasRoundFor(copy, wanted) {
 async function study(request) {
   const copy = await kept(STUDY);
   if (!copy) return fetch(request);
+  return freshOrKept(request, copy, await hasRoundFor(copy, new URL(request.url).searchParams));
+}
+
+async function quickPass(request) {
+  const copy = await kept(QUICK_PASS);
+  return copy ? freshOrKept(request, copy, new URL(copy.url).search === new URL(request.url).search) : fetch(request);
+}
+
+// A copy stands in for a slow server only if it is what was asked for.
+function freshOrKept(request, copy, isWhatWasAsked) {
   const fresh = fetch(request).then((reply) => (reply.status >= 500 ? copy : reply), () => copy);
-  if (!(await hasRoundFor(copy, new URL(request.url).searchParams))) return fresh;
+  if (!isWhatWasAsked) return fresh;
   return Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, copy))]);
 }
 
 async function navigate(request) {
   const { pathname, searchParams } = new URL(request.url);
   if (pathname === STUDY && !searchParams.has("practise")) return study(request);
+  if (pathname === QUICK_PASS) return quickPass(request);
   const reply = await fetch(request);
   if (pathname.startsWith(`${ROOT}language/`)) await noteLanguageSwitch().catch(() => {});
   return reply;

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 from uuid import UUID, uuid5
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 from sqlalchemy import Connection, select
 
 from app.course.course import Card, Course
@@ -17,28 +16,29 @@ from app.db.database import Database
 from app.db.reviews import IS_VOIDED, Review
 from app.problems import Refusal
 from app.scheduling.memory import AGAIN, GOOD
+from app.services.content.scope import TickedScope
 from app.services.errors import NotFound
-from app.services.form_fields import Form, IntOrDefault, Ticked
-from app.services.study import exercises, reviews
+from app.services.form_fields import IntOrDefault, Ticked
+from app.services.study import exercises, reviews, revision
 from app.services.study.daily_queue import Day
 from app.services.study.exercises import SEEDS, Task, Verdict
+from app.services.study.ticket_marks import Mark, read_mark
 from app.text import Text
 
-Mark = Literal["knew", "partly", "missed"]
-POINTS: dict[Mark, float] = {"knew": 1, "partly": 0.5, "missed": 0}
 USUAL_QUESTIONS, MOST_QUESTIONS = 3, 6
 MINUTES_PER_PART = 5
 
-_MARKS = TypeAdapter(dict[str, Mark])
+Graded = tuple[int, tuple[str, ...]]
+"""A rating, and the keys of the points that were missed."""
 
 
-class Wish(Form):
+class Wish(TickedScope):
     questions: IntOrDefault = USUAL_QUESTIONS
     seen_only: Ticked = False
 
 
-class Address(Form):
-    """The query of a ticket's address."""
+class Address(TickedScope):
+    """The query of a ticket's address. Its chapters are kept for the next ticket."""
 
     card: list[str] = Field(default_factory=list)
     exercise: str | None = None
@@ -59,13 +59,14 @@ class Ticket:
             return None
         return exercises.mark(self.task, answer) if answer.strip() else Verdict(False)
 
-    def outcome(self, marks: Mapping[str, str | None], answer: str) -> "Outcome":
-        """`marks` are the student's own, by card."""
-        try:
-            checked = _MARKS.validate_python({card.id: marks.get(card.id) for card in self.questions})
-        except ValidationError:
-            raise Refusal(Text("Mark every question."), "marks") from None
-        return Outcome(self, checked, self.verdict(answer))
+    def outcome(
+        self, marks: Mapping[str, str | None], answer: str, missed: Mapping[str, Sequence[str]] | None = None
+    ) -> "Outcome":
+        """`marks` are the student's own, by card, and `missed` the keys of the points that they ticked."""
+        read = {
+            card.id: read_mark(card, marks.get(card.id), (missed or {}).get(card.id, ())) for card in self.questions
+        }
+        return Outcome(self, read, self.verdict(answer))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,15 +78,20 @@ class Outcome:
     @property
     def points(self) -> float:
         solved = self.verdict is not None and self.verdict.correct
-        return sum(POINTS[mark] for mark in self.marks.values()) + solved
+        return sum(mark.share for mark in self.marks.values()) + solved
 
     @property
     def ratings(self) -> dict[str, int]:
         """By card. A missed exercise is a miss of its card, however its question went."""
-        ratings = {card_id: GOOD if mark == "knew" else AGAIN for card_id, mark in self.marks.items()}
+        ratings = {card_id: GOOD if mark.share == 1 else AGAIN for card_id, mark in self.marks.items()}
         if self.ticket.task and self.verdict and not self.verdict.correct:
             ratings[self.ticket.task.card.id] = AGAIN
         return ratings
+
+    @property
+    def grades(self) -> dict[str, Graded]:
+        missed = {card_id: mark.missed for card_id, mark in self.marks.items()}
+        return {card_id: (rating, missed.get(card_id, ())) for card_id, rating in self.ratings.items()}
 
     @property
     def missed(self) -> list[str]:
@@ -94,7 +100,8 @@ class Outcome:
 
 def draw(day: Day, wish: Wish, ticket_id: UUID, now: datetime) -> Address:
     """Questions from different chapters while there are enough of them, and a card with an exercise."""
-    cards = [card for card in day.cards if card.id in day.memories or not wish.seen_only]
+    chosen = revision.cards_in(day, revision.scope_of(day, wish))
+    cards = [card for card in chosen if card.id in day.memories or not wish.seen_only]
     if not cards:
         raise Refusal(Text("There are no such cards to ask yet."), "seen_only")
     count = min(max(wish.questions, 1), MOST_QUESTIONS)
@@ -102,7 +109,8 @@ def draw(day: Day, wish: Wish, ticket_id: UUID, now: datetime) -> Address:
     asked, rest = ordered[:count], ordered[count:]
     exercise = next((card.id for card in rest + asked if card.exercise), None)
     until = int(now.timestamp()) + _seconds_for(len(asked) + bool(exercise))
-    return Address(card=[card.id for card in asked], exercise=exercise, until=until)
+    ticked = wish.model_dump(include=set(TickedScope.model_fields))
+    return Address(card=[card.id for card in asked], exercise=exercise, until=until, **ticked)
 
 
 def ticket_at(course: Course, ticket_id: UUID, address: Address, now: datetime) -> Ticket:
@@ -129,16 +137,18 @@ def finish(db: Database, course: Course, user: User, outcome: Outcome, now: date
     Marking a ticket again replaces the marks that differ.
     """
     with db.transaction(user.id) as connection:
-        for card_id, (review_id, rating) in _saved_marks(connection, user, outcome.ticket).items():
-            wanted = outcome.ratings.get(card_id)
-            if rating == wanted:
+        for card_id, (review_id, saved) in _saved_marks(connection, user, outcome.ticket).items():
+            wanted = outcome.grades.get(card_id)
+            if saved == wanted:
                 continue
-            if rating:
+            if saved:
                 reviews.void(db, connection, user, review_id, now)
                 review_id = _next_id(review_id)
             if wanted:
-                missed = wanted == AGAIN
-                grade = reviews.Grade(id=review_id, card=card_id, rating=wanted, mode="study" if missed else "practice")
+                rating, points = wanted
+                missed = rating == AGAIN
+                grade = reviews.Grade(id=review_id, card=card_id, rating=rating, mode="study" if missed else "practice")
+                grade.missed_points = list(points)
                 reviews.append(db, connection, course, user, grade, now, missed_in_ticket=missed)
 
 
@@ -146,21 +156,21 @@ def is_saved(db: Database, user: User, outcome: Outcome) -> bool:
     """An address can hold marks that have been changed since, or that are somebody else's."""
     with db.snapshot() as connection:
         saved = _saved_marks(connection, user, outcome.ticket)
-    return {card_id: rating for card_id, (_, rating) in saved.items() if rating} == outcome.ratings
+    return {card_id: grade for card_id, (_, grade) in saved.items() if grade} == outcome.grades
 
 
-def _saved_marks(connection: Connection, user: User, ticket: Ticket) -> dict[str, tuple[UUID, int | None]]:
-    """By card, the id and rating of the review that stands, or else the id for one.
+def _saved_marks(connection: Connection, user: User, ticket: Ticket) -> dict[str, tuple[UUID, Graded | None]]:
+    """By card, the id and grade of the review that stands, or else the id for one.
 
     Ids follow from the ticket's, so a repeated request counts once; an undone review passes its turn to the next id.
     """
     saved = {}
     for card in ticket.questions + ([ticket.task.card] if ticket.task else []):
         review_id = uuid5(ticket.id, card.id)
-        query = select(Review.rating, IS_VOIDED.label("voided")).where(Review.user_id == user.id)
+        query = select(Review.rating, Review.missed_points, IS_VOIDED.label("voided")).where(Review.user_id == user.id)
         while (review := connection.execute(query.where(Review.id == str(review_id))).first()) and review.voided:
             review_id = _next_id(review_id)
-        saved[card.id] = review_id, review.rating if review else None
+        saved[card.id] = review_id, (review.rating, tuple(review.missed_points or ())) if review else None
     return saved
 
 

@@ -1,5 +1,5 @@
 // A formula cannot wrap, so one that is wider than a column of the formula sheet takes the page's whole width.
-const COLUMN_EMS = 27; // on A4, by css/formula-sheet.css
+const COLUMN_EMS = 25; // on A4, by css/formula-sheet.css
 addEventListener("beforeprint", () => {
   const isWide = (math) => math.getBoundingClientRect().width > COLUMN_EMS * parseFloat(getComputedStyle(math.closest("p")).fontSize);
   for (const math of [...document.querySelectorAll(".formulas p math")].filter(isWide)) math.closest("section").classList.add("wide");

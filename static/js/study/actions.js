@@ -16,8 +16,7 @@ export function gradeIn(form, rating) {
 
 export const giveGrade = (grade) => send("POST", "reviews", { ...grade, at: grade.at ?? stamp() });
 /** `answer` is the detail of a `check-answered` event, with the `reason` for asking it. Returns its id, for `undoGrade`. */
-export function answerCheck(answer) {
-  const id = newId();
+export function answerCheck(answer, id = newId()) {
   send("POST", "check-answers", { ...answer, id, at: stamp() });
   return id;
 }

@@ -1,5 +1,5 @@
 // The signs that a phone's number pad lacks, and a ticket's clock.
-for (const key of document.querySelectorAll("[data-key]")) {
+for (const key of document.querySelectorAll(".answer [data-key]")) {
   const input = key.closest(".answer").querySelector("input");
   key.addEventListener("pointerdown", (event) => event.preventDefault()); // or the pad would close
   key.addEventListener("click", () => {

@@ -4,10 +4,12 @@ import { config } from "../core/page.js";
 import { forgetKeptPages, PRIVATE, Shelf } from "../core/storage.js";
 
 const STUDY = `${config.root}study`;
+const QUICK_PASS = `${config.root}exam/pass`;
 const LANGUAGE_SWITCHED = `${config.root}language`; // the service worker's mark
 const RENEW_AFTER_MS = 6 * 3600 * 1000;
 
 const shelf = new Shelf("offline");
+let renewal;
 let storing = Promise.resolve();
 
 /** Something has been changed that the kept page may depend on. */
@@ -72,7 +74,9 @@ export async function keepForOffline(search, fingerprints) {
 }
 
 /** On any other page of an account: a kept page that is out of date is fetched again, and another account's is erased. */
-export async function renewKeptPage() {
+export const renewKeptPage = () => (renewal ??= renew());
+
+async function renew() {
   if (!(await globalThis.caches?.has(PRIVATE))) return;
   const page = shelf.get("page");
   if (!page) await forgetKeptPages();
@@ -80,4 +84,14 @@ export async function renewKeptPage() {
   const query = new URLSearchParams(page?.search);
   for (const name of ["lang", "more"]) query.delete(name);
   await storeInTurn(ownPartOf(query));
+}
+
+/** Keeps the latest quick pass beside the Study page, whose record says whose the cache is. */
+export async function keepQuickPass(search) {
+  await renewKeptPage();
+  if (!shelf.get("page")) await keepForOffline("");
+  if (!shelf.get("page")) return;
+  const cache = await caches.open(PRIVATE);
+  const reply = await fetch(`${QUICK_PASS}/kept${search}`).catch(() => null);
+  if (reply?.ok && !reply.redirected) await cache.put(QUICK_PASS, reply);
 }

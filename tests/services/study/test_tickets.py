@@ -63,7 +63,7 @@ def test_an_edited_address_gives_no_more_than_a_draw_could(ticket_at):
         ticket_at(card=["gone"])
 
 
-@pytest.mark.parametrize("marks", [{}, {"kepler": "perfect"}, {"seasons": "knew"}])
+@pytest.mark.parametrize("marks", [{}, {"kepler": "perfect"}, {"kepler": "points"}, {"seasons": "knew"}])
 def test_every_question_needs_a_mark(ticket_at, marks):
     with pytest.raises(Refusal, match="Mark every question"):
         ticket_at(card=["kepler"]).outcome(marks, "")

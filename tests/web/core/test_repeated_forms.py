@@ -41,6 +41,7 @@ FIELDS_OF = {
     "saved.save_writeup": {"title": "Homework", "outline": "{}"},
     "saved.save": {"title": "Homework", "table": "y\n1\n2\n4", "y": "y", "card": ""},
 }
+QUERY_OF = {"tickets.page": "?card=kepler", "tickets.answer_check": "?card=fit&mark-fit=points&of=fit"}
 EXERCISE = """---
 id: mean
 exercise:
@@ -90,7 +91,7 @@ def forms(app, db, clock, content, resync, signed_in, student, instructor):
         }
         address = urls.build(rule.endpoint, {name: parts[name] for name in rule.arguments}, "POST")
         fields = FIELDS | {"username": sender.user.username, "link": secret} | FIELDS_OF.get(rule.endpoint, {})
-        return sender, address + ("?card=kepler" if "ticket_id" in rule.arguments else ""), fields
+        return sender, address + QUERY_OF.get(rule.endpoint, ""), fields
 
     rules = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]
     return [rule for rule in rules if not rule.rule.startswith("/api/") and not is_calculation(rule)], prepare

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from app.cli import main
 from app.db.models import metadata
 from app.services.calculations import saved
+from tests.checked_card import CARD, add_card
 from tests.fixtures import PASSWORD
 
 
@@ -137,6 +138,39 @@ def test_the_print_view_has_the_chosen_chapters_with_or_without_answers(client):
 
     assert (with_answers.count("<h3>"), "Jupiter" in with_answers) == (1, True)
     assert (without.count("<h3>"), "Jupiter" in without) == (1, False)
+
+
+MISTAKE = "/// mistake\n- [ ] It always rises.\n- [x] It can fall.\n///\n\nThe whole answer."
+
+
+def test_a_note_gains_its_points_in_place_and_keeps_its_mistake_box(anki, take_deck, content, resync, clock):
+    add_card(content, "---\nid: fit\n---\n# How well does a line fit?\n\nThe whole answer.\n")
+    resync()
+    take_deck()
+    (note_id,) = anki.find_notes('"a line fit"')
+    add_card(content, CARD.replace("The whole answer.", MISTAKE))
+    resync()
+    clock.advance(hours=1)
+    take_deck()
+
+    answer = anki.get_note(note_id)["Answer"]
+    parts = ("Compare its", r"<li>Noise never lowers", r"\(R^2\)", "A common mistake", "Wrong", "Right", "The whole")
+    places = [answer.index(part) for part in parts]
+    assert (places, anki.card_count()) == (sorted(places), 4)
+
+
+def test_print_offers_what_the_course_has_blocks_for(client, content, resync):
+    plain = client.get("/print?answers=sheet").text
+    assert ('value="sheet"' in plain, 'value="points"' in plain, "Jupiter" in plain) == (False, False, True)
+
+    add_card(content, CARD.replace("The whole answer.", MISTAKE) + "\n/// sheet\n- Fit: $R^2$\n///\n")
+    resync()
+    sheet, points, full = (client.get(f"/print?answers={layout}").text for layout in ("sheet", "points", "full"))
+
+    assert (sheet.count("<section"), "<p>Fit: " in sheet) == (1, True)
+    assert "nothing to print" in client.get("/print?answers=sheet&chapter=sky").text
+    assert ("Noise never" in points, "The whole answer" in points, "Jupiter" in points) == (True, False, True)
+    assert '<details open class="mistake"' in full
 
 
 def test_a_student_downloads_their_own_data_and_no_credentials(student, signed_in):

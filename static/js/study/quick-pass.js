@@ -1,0 +1,81 @@
+// The quick pass. Its marks are one list in this browser, whichever chapters they were given in.
+import { keepQuickPass } from "./offline.js";
+import { isKeptPage } from "../core/page.js";
+import { Shelf } from "../core/storage.js";
+
+const KEYS = { ArrowLeft: "unknown", Digit1: "unknown", ArrowRight: "known", Digit2: "known" };
+const byId = (id) => document.getElementById(id);
+const page = byId("pass");
+const cards = new Map([...page.querySelectorAll("article")].map((card) => [card.dataset.card, card]));
+const shelf = new Shelf("quick-pass");
+
+// A step is a mark {card, known}, or {cleared} with the cards to ask anew. So Undo takes back either.
+const steps = () => shelf.get("steps") ?? [];
+const isHere = ({ card, cleared = [card] }) => cleared.some((id) => cards.has(id));
+let shownCard;
+
+function standing() {
+  const latest = new Map();
+  for (const step of steps()) {
+    if (step.cleared) step.cleared.forEach((card) => latest.delete(card));
+    else latest.set(step.card, step);
+  }
+  return [...latest.values()];
+}
+
+const marks = () => new Map(standing().filter(isHere).map(({ card, known }) => [card, known]));
+
+const unknownIn = (known) => [...cards.keys()].filter((card) => known.get(card) === false);
+
+function show(first) {
+  const known = marks();
+  const unknown = unknownIn(known);
+  shownCard = first ?? [...cards.keys()].find((card) => !known.has(card));
+  const studied = new Set(unknown.slice(0, Number(page.dataset.most)));
+  for (const [id, card] of cards) {
+    card.classList.toggle("shown", shownCard ? id === shownCard : known.get(id) === false);
+    card.querySelector("[name=practise]").checked = studied.has(id);
+  }
+  page.classList.toggle("over", !shownCard);
+  byId("result").hidden = Boolean(shownCard);
+  byId("verdicts").hidden = !shownCard;
+  byId("too-many").hidden = studied.size === unknown.length;
+  byId("undo").disabled = !steps().some(isHere);
+  byId("left").textContent = cards.size - known.size;
+  page.querySelector("progress").value = known.size;
+  if (cards.size) byId("known").textContent = known.size - unknown.length;
+  for (const part of page.querySelectorAll(".if-unknown")) part.hidden = !unknown.length;
+}
+
+function take(step) {
+  shelf.put("steps", [...(step.cleared ? standing() : steps()), step]); // so that the list does not grow with each pass
+  show();
+  scrollTo(0, 0);
+  if (!shownCard) byId("result").focus({ preventScroll: true });
+}
+
+function undo() {
+  const taken = steps();
+  const last = taken.map(isHere).lastIndexOf(true);
+  if (last < 0) return;
+  const [{ card }] = taken.splice(last, 1);
+  shelf.put("steps", taken);
+  show(card);
+}
+
+const mark = (verdict) => shownCard && take({ card: shownCard, known: verdict === "known" });
+
+// The second tap of a double one would mark a card that has not been read.
+byId("verdicts").addEventListener("click", ({ target, detail }) => detail < 2 && target.closest("button") && mark(target.closest("button").value));
+byId("undo").addEventListener("click", undo);
+byId("again").addEventListener("click", () => take({ cleared: unknownIn(marks()) }));
+byId("restart").addEventListener("click", () => take({ cleared: [...cards.keys()] }));
+addEventListener("keydown", (event) => {
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.closest(".scope[open], .math, .scroll")) return;
+  if (event.code === "KeyZ") undo();
+  else if (KEYS[event.code]) mark(KEYS[event.code]);
+});
+for (const change of ["storage", "pageshow"]) addEventListener(change, () => show());
+
+show();
+if (!isKeptPage) keepQuickPass(location.search);
