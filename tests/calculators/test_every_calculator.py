@@ -12,7 +12,7 @@ from app.calculators.run import registry
 from app.calculators.run.parsing import parse_request
 from app.cli import main
 from app.paths import CONTENT
-from tests.calculations import bench_of
+from tests.calculations import bench_of, calculation_of
 
 every = pytest.mark.parametrize("name", registry.names())
 AWKWARD_TABLES = {
@@ -57,6 +57,24 @@ def test_every_end_of_every_slider_and_every_choice_computes_or_explains(name):
             bench = bench_of(name, {key: value}, "en")
             assert bench.problem or all(each.blocks or each.problem for each in bench.focus), (key, value)
             assert not (bench.problem and bench.problem.field == key), (key, value, str(bench.problem))
+
+
+@every
+def test_a_sections_own_input_changes_no_other_section(name):
+    """Or it would act from out of sight, while its section is closed."""
+    calculation = calculation_of(name, {})
+    kind, inputs = type(calculation.calculator), calculation.calculator.inputs
+    own = {taken for section in kind.sections.values() for taken in section.takes}
+
+    class Watched:
+        def __getattr__(self, attribute):
+            read.add(attribute.removesuffix("_"))
+            return getattr(inputs, attribute)
+
+    for section in calculation.calculator.applicable() if own else ():
+        read = set()
+        assert not section.outcome(kind(Watched(), calculation.table)).problem
+        assert read & own <= set(section.takes), section.name
 
 
 def test_the_reference_page_is_up_to_date():

@@ -1,12 +1,14 @@
 """A calculator's inputs as the fields of a form."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from app.calculators.framework.inputs import Accepts, Control
+from app.calculators.framework.inputs import Accepts, Control, Inputs
+from app.calculators.page.preview import Preview
 from app.calculators.run import input_values
 from app.calculators.run.request import CalculationRequest
 from app.locale import Language
@@ -17,6 +19,7 @@ from app.text import Text
 
 MOST_CATEGORIES = 30
 MOST_EXPRESSIONS = 50
+MOST_CHIPS = 7
 YES, NO = Text("yes"), Text("no")
 
 Statement = tuple[Text, list[Text | str]]
@@ -29,6 +32,9 @@ class Field:
     values: list[str]
     options: list[tuple[str, Text | str]]
     visible: bool
+    kinds: Mapping[str, Text]
+    """What each column holds, where there are too many to show them all as chips."""
+    example: str
 
     @property
     def value(self) -> str:
@@ -67,10 +73,15 @@ def fields(
         if control.kind == "columns":
             response = next((field.value for field in made if field.name == "y"), None)
             options = [option for option in options if option[0] != response or response in values]
-        if control.kind in ("columns", "choices"):
+        kinds: dict[str, Text] = {}
+        if control.kind == "columns" and len(table.names) > MOST_CHIPS:
+            kinds = {column.name: Preview.holds(column) for column in table.columns.values()}
+        elif control.kind in ("columns", "choices"):
             options = _in_chosen_order(options, values)
         inputs = own if name in own.controls() else of_generator
-        made.append(Field(name, control, values, options, control.when is None or bool(control.when(inputs))))
+        visible = control.when is None or bool(control.when(inputs))
+        regressors = [term for field in made if field.name == "x" and control.takes_bare_value for term in field.values]
+        made.append(Field(name, control, values, options, visible, kinds, _example(regressors, table)))
     return made
 
 
@@ -90,6 +101,16 @@ def same_value(name: str, control: Control, one: object, other: object, column_n
     except Problem:
         return False
     return bool(first == second)
+
+
+def is_default(field: Field, model: type[Inputs], column_names: Sequence[str]) -> bool:
+    return same_value(field.name, field.control, field.values, model.default(field.name), column_names)
+
+
+def _example(terms: list[str], table: Table) -> str:
+    """How to give a value to each column in these terms."""
+    names = (name for term in terms for name in ([term] if term in table else re.findall(r"\w+", term)))
+    return "; ".join(f"{name} = …" for name in dict.fromkeys(names) if name in table) or "a = 1; b = 2"
 
 
 def _in_chosen_order(options: list[tuple[str, Text | str]], chosen: list[str]) -> list[tuple[str, Text | str]]:

@@ -112,13 +112,14 @@ class Preview:
         return {as_written: Text("A fraction"), other(as_written): Text("Thousands")}
 
     @staticmethod
-    def kind(column: Column) -> list[Text]:
-        gaps = int(np.isnan(column.values).sum())
-        kinds = {
-            "number": Text("numbers"),
-            "date": Text("dates"),
-            "text": counted(len(column.keys), "@n category", "@n categories"),
-        }
+    def holds(column: Column) -> Text:
+        if column.kind == "text":
+            return counted(len(column.keys), "@n category", "@n categories")
+        return Text("numbers") if column.kind == "number" else Text("dates")
+
+    @classmethod
+    def kind(cls, column: Column) -> list[Text]:
         if column.fault:
-            return [kinds[column.kind], Text("see above")]
-        return [kinds[column.kind], *([counted(gaps, "@n gap", "@n gaps")] if gaps else [])]
+            return [cls.holds(column), Text("see above")]
+        gaps = int(np.isnan(column.values).sum())
+        return [cls.holds(column), *([counted(gaps, "@n gap", "@n gaps")] if gaps else [])]

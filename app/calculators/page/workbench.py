@@ -10,7 +10,7 @@ from app.calculators.framework.blocks import Code
 from app.calculators.framework.calculator import Outcome, Section
 from app.calculators.output import python_code
 from app.calculators.output.downloads import MOVED
-from app.calculators.page import carry_over, form, moves
+from app.calculators.page import carry_over, form, moves, own_inputs
 from app.calculators.page.carry_over import Submission
 from app.calculators.page.renaming import with_new_names
 from app.calculators.page.shown import Shown, kinds_of, sample_digest
@@ -30,6 +30,7 @@ from app.text import Text, verbatim
 
 PREVIEW_ROWS = 30
 LONGEST_INLINE_TABLE = 10_000
+FILL_IN = Text("The result appears here once “@title” is filled in.")
 
 
 class Workbench:
@@ -45,7 +46,11 @@ class Workbench:
         self.focus: list[Outcome] = []
         self.more: list[Section | Outcome] = []
         self.notes: list[Text] = []
-        self.opened = opened
+        self.opened = {*opened}
+        self.awaiting: set[str] = set()
+        """The sections that have no result until their input is given."""
+        self.mistyped: dict[str, Problem] = {}
+        """Inputs that stop only the sections that take them."""
         self.language = language
         self.table_as_read = self.source.table
         self.steps = StepList(self.request.steps.written, self.source.table)
@@ -57,9 +62,11 @@ class Workbench:
             self._read(sent, data_sets)
             if self.steps.problem:
                 raise self.steps.problem
-            self.calculation = Calculation(self.request, self.source.table)
+            self.mistyped = own_inputs.mistakes(self.request, self.section_inputs, self.source.table.names)
+            readable = self.request.keeping_inputs(self.request.inputs.keys() - self.mistyped.keys())
+            self.calculation = Calculation(readable, self.source.table)
             self._calculator = self.calculation.calculator
-            self._compute(opened)
+            self._compute()
         except Problem as problem:
             self.problem = problem
         self._offer_page_sections(opened)
@@ -99,25 +106,42 @@ class Workbench:
             self.request = replace(self.request, moved=NOTHING_MOVED)
             self.notes.append(moves.PUT_BACK)
 
-    def _compute(self, opened: Collection[str]) -> None:
+    def _compute(self) -> None:
         calculator = self._calculator
-        sections = {section.name: section for section in calculator.applicable()}
-        first = [name for name in self.preset.focus if name in sections]
-        first = first or [name for name in self.kind.opens if name in sections] or [calculator.main_section().name]
-        self.focus = [calculator.compute(self.kind.sections[name]) for name in first]
-        rest = [section for name, section in sections.items() if name not in first]
-        self.more = [calculator.compute(section) if section.name in opened else section for section in rest]
+        offered = calculator.offered()
+        self.awaiting = {section.name for section in offered if calculator.awaits(section)}
+        ready = {section.name for section in offered} - self.awaiting
+        first = [name for name in self.preset.focus if name in ready]
+        first = first or [name for name in self.kind.opens if name in ready] or [calculator.main_section().name]
+        for name, problem in self.mistyped.items():
+            takers = [section.name for section in offered if name in section.takes]
+            if not takers:
+                raise problem
+            if {*first, *self.opened}.isdisjoint(takers):
+                self.opened.add(takers[0])
+        self.focus = [self._outcome(self.kind.sections[name]) for name in first]
+        rest = [section for section in offered if section.name not in first]
+        self.more = [self._outcome(section) if section.name in self.opened else section for section in rest]
         self.notes += calculator.notes
 
+    def _outcome(self, section: Section) -> Outcome:
+        if mistake := next((self.mistyped[name] for name in section.takes if name in self.mistyped), None):
+            self.awaiting.discard(section.name)
+            return Outcome(section, [], mistake)
+        if section.needs and section.name in self.awaiting:
+            return Outcome(section, [Note(FILL_IN(title=self.request.controls[section.needs].title))])
+        return self._calculator.compute(section)
+
     def _offer_page_sections(self, opened: Collection[str]) -> None:
+        if not self.problem:
+            self._offer("share", Text("Share, download, print"), lambda _: iter(()), "share" in opened)
+            if self.kind.name in python_code.WRITERS:
+                self._offer("python", Text("The same in Python"), Workbench._python, "python" in opened)
         if self.source.table.names:
-            failed = any(outcome.problem for outcome in self.focus)
+            failed = any(outcome.problem and outcome.problem.field not in self.mistyped for outcome in self.focus)
             self._offer("data", Text("Data"), Workbench._data, "data" in opened or (failed and not self.own_table))
         if self.problem:
             return
-        if self.kind.name in python_code.WRITERS:
-            self._offer("python", Text("The same in Python"), Workbench._python, "python" in opened)
-        self._offer("share", Text("Share, download, print"), lambda _: iter(()), "share" in opened)
         if not self.own_table or len(self.request.table_text) <= LONGEST_INLINE_TABLE:
             title = Text("For instructors: put this in a card")
             self._offer("try-block", title, Workbench._try_block, "try-block" in opened)
@@ -127,10 +151,26 @@ class Workbench:
         self.more.append(section.outcome(self) if is_open else section)
 
     @property
-    def shown(self) -> list[Outcome]:
-        """The calculator's own sections that are open."""
+    def _unfolded(self) -> list[Outcome]:
         outcomes = (each for each in [*self.focus, *self.more] if isinstance(each, Outcome))
         return [outcome for outcome in outcomes if outcome.section.name in self.kind.sections]
+
+    @property
+    def shown(self) -> list[Outcome]:
+        """The calculator's own sections that are open, and have something to show."""
+        return [outcome for outcome in self._unfolded if outcome.section.name not in self.awaiting]
+
+    @property
+    def section_inputs(self) -> set[str]:
+        return own_inputs.of_sections(self.request, self.preset, self.docked)
+
+    @cached_property
+    def _holders(self) -> dict[str, Section]:
+        return own_inputs.holders(self.section_inputs, (outcome.section for outcome in self._unfolded))
+
+    def holder_of(self, field: form.Field) -> Section | None:
+        """The open section in which this control stands."""
+        return self._holders.get(field.name) if field.visible or field.name in self.mistyped else None
 
     @property
     def structure_line(self) -> StructureLine:
@@ -184,7 +224,8 @@ class Workbench:
         """Changes when the form needs other fields or options, and not when a slider moves."""
         listed = [(field.name, field.visible, [option for option, _ in field.options]) for field in self.fields]
         chosen = [field.values for field in self.fields if field.control.kind == "column"]
-        at_fault = [field.name for field in self.fields if not field.visible and field.name == self.field_at_fault]
+        out_of_sight = {field.name for field in self.fields if not field.visible} | self.section_inputs
+        at_fault = self.field_at_fault in out_of_sight - self._holders.keys() and self.field_at_fault
         return str(zlib.crc32(repr((self.data_stamp, listed, chosen, self.showing.guesses, at_fault)).encode()))
 
     @property

@@ -13,7 +13,7 @@ from app.calculators.framework import Calculator, Note
 from app.calculators.framework.calculator import Outcome
 from app.calculators.output import downloads
 from app.calculators.output.markup import Writer
-from app.calculators.page.form import Field, Statement, same_value, stated
+from app.calculators.page.form import Field, Statement, is_default, stated
 from app.calculators.page.preview import CHOICES, ENCODINGS, Preview
 from app.calculators.page.step_list import Offer, examples_for
 from app.calculators.page.workbench import Workbench
@@ -27,6 +27,7 @@ from app.services.calculations.saved import LONGEST_TITLE
 from app.tables.limits import MOST_BYTES
 from app.tables.steps import step_notes
 from app.text import Text
+from app.web.calculators import folds
 from app.web.calculators.upload import FIELD as UPLOAD_FIELD
 from app.web.calculators.upload import RefusedFile, Upload
 from app.web.core.context import course
@@ -150,10 +151,6 @@ class View:
         return Preview(self.bench.source.table.before_steps).size
 
     @property
-    def table_is_new(self) -> bool:
-        return self.bench.own_table and request.form.get("was", self.bench.data_stamp) != self.bench.data_stamp
-
-    @property
     def table_needs_attention(self) -> bool:
         """The table could not be read, or one of its cells is what stops the result."""
         faults = [fault.message for fault in self.preview.faults] if self.preview else []
@@ -188,7 +185,7 @@ class View:
     @cached_property
     def reason_field(self) -> str | None:
         """The control beside which the reason for a missing result stands, if this page has one."""
-        shown = self.docked_fields if self.embedded else self.bench.fields
+        shown = self.docked_fields + ([] if self.embedded else self.setting_fields)
         names = [field.name for field in shown]
         if self.bench.kind.takes_data() and (self.data_docked or not self.embedded) and not self.table_needs_attention:
             names.append("data")
@@ -264,9 +261,9 @@ class View:
         def is_set(field: Field) -> bool:
             if field.name not in model.controls():
                 return field.name in changed
-            return not same_value(field.name, field.control, field.values, model.default(field.name), names)
+            return not is_default(field, model, names)
 
-        return stated(field for field in self.bench.fields if field not in self.docked_fields and is_set(field))
+        return stated(field for field in self.setting_fields if is_set(field))
 
     @property
     def stated_reading(self) -> Iterator[Statement]:
@@ -294,6 +291,35 @@ class View:
         if self.bench.own_table and not self.guided:
             names = [name for name in self.model_fields if name not in names] + names
         return [by_name[name] for name in names if name in by_name]
+
+    @cached_property
+    def setting_fields(self) -> list[Field]:
+        """The rest, but for the sections' own. One of those comes here if it is at fault and has no section."""
+        bench = self.bench
+        own = set() if self.embedded else bench.section_inputs
+        return [
+            field
+            for field in bench.fields
+            if field not in self.docked_fields
+            and (field.name not in own or (field.name == bench.field_at_fault and not bench.holder_of(field)))
+        ]
+
+    @property
+    def resting_fields(self) -> list[Field]:
+        """The inputs of closed sections, which the form carries unseen."""
+        placed = [*self.docked_fields, *self.setting_fields]
+        return [field for field in self.bench.fields if field not in placed and not self.bench.holder_of(field)]
+
+    def fold_of(self, outcome: Outcome) -> folds.Fold:
+        return folds.Fold.of(self.bench, outcome)
+
+    @property
+    def questions(self) -> list[tuple[Text | None, list[folds.Fold]]]:
+        return folds.by_question(self.bench)
+
+    @property
+    def page_folds(self) -> list[folds.Fold]:
+        return folds.of_the_page(self.bench)
 
     @property
     def data_docked(self) -> bool:

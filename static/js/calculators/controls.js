@@ -11,6 +11,8 @@ export function watchControls(page) {
   function take(control) {
     const { name } = control;
     control.classList.toggle("entered", control.matches(".expression"));
+    form.querySelector(".in-use")?.classList.remove("in-use");
+    control.closest(".section-inputs")?.classList.add("in-use");
     const changed = withFields(page.state, { [name]: readFields(form)[name] });
     page.set(control.matches(".expression") ? redrawn(changed) : changed, "setting");
   }
@@ -26,7 +28,7 @@ export function watchControls(page) {
 
   form.addEventListener("submit", (event) => {
     const { submitter } = event;
-    if (submitter?.hasAttribute("formaction") || event.defaultPrevented) return;
+    if (submitter?.matches("[formaction]:not([data-in-place])") || event.defaultPrevented) return;
     event.preventDefault();
     const isAnswer = submitter?.name && submitter.name !== "open";
     const box = document.activeElement;
@@ -35,11 +37,14 @@ export function watchControls(page) {
   });
 
   function takeFold(fold) {
+    // What cannot be seen is not calculated, and does not go into a report.
+    if (fold.matches(".question:not([open])")) for (const inner of fold.querySelectorAll("[data-section]")) inner.open = false;
     const opener = fold.dataset.section && fold.querySelector(":scope > [name=open]");
     const opened = page.state.fields.open ?? [];
     if (!opener || opened.includes(opener.value) === fold.open) return;
     const open = fold.open ? [...opened, opener.value] : opened.filter((name) => name !== opener.value);
-    page.set(withFields(page.state, { open }), fold.open ? "section" : "note");
+    const handsOverInputs = form.querySelector(`.borrowed [href="#${fold.id}"]`);
+    page.set(withFields(page.state, { open }), fold.open || handsOverInputs ? "section" : "note");
     opener.disabled = !fold.open;
   }
   form.addEventListener("toggle", ({ target }) => takeFold(target), true);

@@ -1,8 +1,8 @@
 // The form as a view of the state: reads its controls, and swaps in the parts that the server has drawn.
 import { typeset } from "../core/math.js";
+import { swap, UNFINISHED } from "./swap.js";
 
 const NOT_FIELDS = ["table", "file", "csrf_token", "title"];
-const UNFINISHED = ".expression:not(.entered)";
 const RESULT_PARTS = ["results", "more"];
 
 export function readFields(form) {
@@ -27,23 +27,28 @@ export function showReply(form, reply, state, isCurrent) {
   if (results?.matches("[data-failed]") && form.matches(".guided")) {
     results.style.minHeight = `${Math.min(form.querySelector(".results").offsetHeight, innerHeight)}px`;
   }
+  const inUse = form.querySelector(".section-inputs.in-use");
+  const top = inUse?.contains(document.activeElement) ? inUse.getBoundingClientRect().top : null;
+  const isReshaped = isCurrent && reply.querySelector("[data-part=dock]");
   for (const part of reply.querySelectorAll("[data-part]")) {
     if (!isCurrent && !RESULT_PARTS.includes(part.dataset.part)) continue;
     foldSections(part, state);
-    replace(form.querySelector(`[data-part=${part.dataset.part}]`), part);
+    swap(form.querySelector(`[data-part=${part.dataset.part}]`), part, isReshaped ? null : inUse);
   }
   if (isCurrent && results) showReason(form, reply.querySelector(".reason"));
   form.querySelector(".dock").classList.toggle("empty", !form.querySelector(".dock .control"));
   typeset(form);
+  if (top !== null && inUse.isConnected) scrollBy(0, inUse.getBoundingClientRect().top - top);
   form.dispatchEvent(new Event("updated"));
 }
 
 /** Reports and files are made from the sections whose markers the form sends. */
 function foldSections(part, state) {
-  for (const opener of part.querySelectorAll("[data-section] > [name=open]")) {
+  for (const opener of part.querySelectorAll("[data-section]:not([data-mistyped]) > [name=open]")) {
     opener.parentNode.open = state.fields.open?.includes(opener.value) ?? false;
     opener.disabled = !opener.parentNode.open;
   }
+  for (const question of part.querySelectorAll(".question")) question.open = Boolean(question.querySelector("[data-section][open]"));
 }
 
 /** Stands a reason beside its field, unfolded, and brings it on screen when it is news. */
@@ -61,24 +66,4 @@ export function showReason(form, reason) {
     for (let fold = control.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
     if (!document.activeElement.matches(".cells input, [name=table]")) reason.scrollIntoView({ block: "nearest" });
   }
-}
-
-const isUnfinishedStep = (box) => box.name === "steps" && box.value !== box.defaultValue;
-
-// Gives the focus, the caret and any unfinished text to the new twin of the element that had them.
-function replace(old, fresh) {
-  const active = old.contains(document.activeElement) ? document.activeElement : null;
-  if (old.querySelector("[data-stays-open][open]")) fresh.querySelector("[data-stays-open]")?.toggleAttribute("open", true);
-  old.replaceWith(fresh);
-  if (!active) return;
-  const section = active.closest("[data-section]")?.dataset.section;
-  const scope = (section && fresh.querySelector(`[data-section="${section}"]`)) || fresh;
-  const twin = [...scope.querySelectorAll(active.tagName)].find(
-    (other) => other.name === active.name && other.type === active.type && other.dataset.row === active.dataset.row &&
-      (active.type !== "checkbox" || other.value === active.value),
-  );
-  twin?.focus({ preventScroll: true });
-  if (!twin || active.type !== "text") return;
-  if (active.name === "title" || active.matches(UNFINISHED) || isUnfinishedStep(active)) twin.value = active.value;
-  twin.setSelectionRange(active.selectionStart, active.selectionEnd);
 }

@@ -1,5 +1,6 @@
 // Brings a calculator's page to life around its one state (state.js). The server does all the arithmetic.
 import { copyBeside } from "../core/clipboard.js";
+import { watchColumnPickers } from "./column-picker.js";
 import { watchControls } from "./controls.js";
 import { watchDataChoice } from "./data-choice.js";
 import { markMoved, watchDrags } from "./drag.js";
@@ -20,6 +21,7 @@ function connect(form) {
   const keeper = !form.matches(".embedded") && new Keeper(page, veil);
   const updates = new Updates(page, veil);
   watchControls(page);
+  watchColumnPickers(form);
   if (keeper) watchTakeaways(page);
   showReason(form, form.querySelector(".reason"));
   if (!form.querySelector(".last-change")) return;

@@ -9,6 +9,8 @@ export class OwnTable {
   /** The last file chosen, which may have been refused. */
   #file = null;
   #isReplacing = false;
+  /** A whole table that has been brought at once. When it has been read, the panel makes way for its results. */
+  #brought = null;
   /** The text that the box and the grid show. */
   #shown;
 
@@ -29,7 +31,9 @@ export class OwnTable {
     box.addEventListener("beforeinput", () => (this.#isReplacing = selectsAll()));
     box.addEventListener("input", ({ inputType }) => {
       const line = box.value.slice(0, box.selectionStart).split("\n").length;
-      this.#typed(box.value, inputType === "insertFromPaste" ? null : `line ${line}`, { isNew: this.#isReplacing });
+      const isPasted = inputType === "insertFromPaste";
+      this.#typed(box.value, isPasted ? null : `line ${line}`, { isNew: this.#isReplacing });
+      if (isPasted && this.#isReplacing) this.#brought = box.value;
       this.#isReplacing = false;
     });
     box.addEventListener("paste", (event) => {
@@ -76,7 +80,17 @@ export class OwnTable {
     }
     this.#arrange();
     for (const chooser of this.panel.querySelectorAll("[data-part=upload] select")) chooser.hidden = !brought?.file;
-    if (cause === "reply" && this.panel.querySelector("[data-needs-attention]")) this.panel.open = true;
+    if (cause !== "reply") return;
+    if (this.panel.querySelector("[data-needs-attention]")) this.panel.open = true;
+    else if (table === this.#brought && !this.form.querySelector("[data-failed]")) this.#makeWay();
+    this.#brought = null;
+  }
+
+  #makeWay() {
+    const { panel, form } = this;
+    if (panel.contains(document.activeElement)) panel.querySelector("summary").focus({ preventScroll: true });
+    panel.open = false;
+    if (form.getBoundingClientRect().top < 0) form.scrollIntoView();
   }
 
   /** The student has changed the text in the box or the grid. */
@@ -95,6 +109,7 @@ export class OwnTable {
     if (table.length > Number(this.panel.dataset.largest)) return this.#say(this.panel.dataset.tooLarge);
     this.#closeGrid();
     this.#chooseOwn();
+    this.#brought = table;
     this.undo.change(withData(this.page.state, this.page.kind, { table }), "data", "replaced");
   }
 
@@ -135,6 +150,7 @@ export class OwnTable {
       const hasChoice = FILE_OPTIONS.some((name) => name in fields);
       const next = withData(page.state, page.kind, { table, file: hasChoice ? file : undefined });
       this.#closeGrid();
+      this.#brought = hasChoice && !Object.keys(option).length ? null : table; // its sheet may be yet to choose
       this.undo.change(withFields(next, only(fields, ["was:file", ...FILE_OPTIONS])), "data", "replaced");
     });
   }

@@ -17,6 +17,7 @@ export class Undo {
     this.undo.addEventListener("click", () => this.#step(this.#past, this.#future));
     this.redo.addEventListener("click", () => this.#step(this.#future, this.#past));
     page.form.addEventListener("updated", () => this.#place());
+    page.form.querySelector(".own-table")?.addEventListener("toggle", () => this.#place());
   }
 
   /**
@@ -62,7 +63,8 @@ export class Undo {
   // The place under a chart goes with each reply.
   #place() {
     const { form } = this.page;
-    const place = form.querySelector(PLACES[this.#what] ?? ".table-change") || form.querySelector(".points");
+    const byTable = form.querySelector(".own-table:not([open])") ? ".steps-change" : ".table-change";
+    const place = form.querySelector(PLACES[this.#what] ?? byTable) || form.querySelector(".points");
     if (this.line.parentNode !== place) place.append(this.line);
     if (this.#isFocused && document.activeElement === document.body) this.line.querySelector("button:not([hidden])").focus({ preventScroll: true });
     this.#isFocused = false;

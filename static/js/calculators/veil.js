@@ -48,6 +48,7 @@ export class Veil {
 
   #show(message, offerButton) {
     this.form.classList.toggle("stale", Boolean(message));
+    this.form.style.setProperty("--veil", JSON.stringify(message));
     if (this.status.textContent !== message) this.status.textContent = message;
     this.status.nextElementSibling.hidden = !offerButton;
   }

@@ -1,5 +1,6 @@
 """What a student does on a calculator's page, and what the page then shows."""
 
+import numpy as np
 from playwright.sync_api import Locator, Page, expect
 
 from scripts.servers import wait_until
@@ -21,6 +22,13 @@ SNAPSHOT = """() => {
 }"""
 
 
+def wide_table(columns: int) -> str:
+    """`v1`, `v2` and so on hold numbers, and the last column, `region`, holds two categories."""
+    numbers = np.random.default_rng(5).integers(10, 99, (40, columns - 1))
+    rows = [[*map(str, row), "north" if place % 2 else "south"] for place, row in enumerate(numbers)]
+    return "\n".join(map(";".join, [[*(f"v{j}" for j in range(1, columns)), "region"], *rows]))
+
+
 def settled(page: Page) -> None:
     expect(page.locator("form.calculator:not([aria-busy], .stale)")).to_have_count(1)
 
@@ -30,7 +38,25 @@ def open_panel(page: Page, calculator: str) -> None:
     page.click(".own-table > summary")
 
 
+def unfold_panel(page: Page) -> None:
+    """It folds by itself when a table that was brought whole has been read."""
+    settled(page)
+    if not page.locator(".own-table[open]").count():
+        page.click(".own-table > summary")
+
+
+def open_section(page: Page, name: str) -> Locator:
+    fold = page.locator(f"[data-section={name}]")
+    for closed in (f".question:not([open]):has([data-section={name}])", f"[data-section={name}]:not([open])"):
+        settled(page)
+        if page.locator(closed).count():
+            page.click(f"{closed} > summary")
+    return fold
+
+
 def paste(page: Page, text: str) -> None:
+    if not page.is_visible("[name=table]"):
+        unfold_panel(page)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.press("[name=table]", "ControlOrMeta+a")
@@ -41,6 +67,7 @@ def start_with(page: Page, calculator: str, table: str = TABLE) -> None:
     open_panel(page, calculator)
     paste(page, table)
     shows(page, table)
+    unfold_panel(page)
 
 
 def shows(page: Page, table: str) -> None:

@@ -123,6 +123,7 @@ def test_an_open_grid_follows_a_corrected_separator(page):
 
 def test_a_paste_over_all_but_the_last_line_break_is_a_new_table(page):
     start_with(page, "describe", TABLE + "\n")
+    page.focus("[name=table]")
     page.locator("[name=table]").evaluate("box => box.setSelectionRange(0, box.value.length - 1)")
     page.keyboard.insert_text("p\n1\n5")
     expect(page.get_by_role("button", name="a · b · c")).to_be_visible()

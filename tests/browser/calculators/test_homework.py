@@ -10,7 +10,7 @@ from statsmodels.stats.diagnostic import het_white
 from app.tables.writer import write_xlsx
 from app.text import format_number
 from scripts.browser import PHONE
-from tests.browser.calculators.actions import open_panel, paste, settled
+from tests.browser.calculators.actions import open_panel, open_section, paste, settled, unfold_panel
 
 pytestmark = pytest.mark.bundled_course
 
@@ -45,7 +45,8 @@ def test_from_a_paste_to_a_shared_link(open_page, sign_up):
     expect(page.locator(".results")).to_contain_text("23 из 24")
 
     page.click(".onward [formaction$=diagnostics]")
-    page.click("[data-section=white] > summary")
+    page.wait_for_url("**/diagnostics?*")
+    open_section(page, "white")
     expect(page.locator("[data-section=white]")).to_contain_text(white)
     page.click("[data-section=share] > summary")
     page.get_by_text("Сохранить и получить ссылку").click()
@@ -98,6 +99,7 @@ def test_a_decimal_comma_typed_over_an_uploaded_number_is_asked_about(page):
     open_panel(page, "describe")
     page.set_input_files("[name=file]", {"name": "book.xlsx", "mimeType": "application/zip", "buffer": book})
     expect(page.locator("select[name=y]")).to_have_value("y")
+    unfold_panel(page)
     page.click("[data-grid]")
     page.get_by_label("Row 3, column 1").fill("968,125")
 
@@ -121,8 +123,9 @@ def test_another_sheet_of_an_upload_and_a_download(page):
 def test_a_large_table_is_sent_only_on_the_button(page):
     open_panel(page, "describe")
     paste(page, "a;b\n" + "1,5;7,25\n2,5;9,25\n" * 15_000)
-    expect(page.locator(".large-note")).to_be_visible()
     expect(page.locator(".own-table > summary")).to_contain_text("30\u202f000")
+    unfold_panel(page)
+    expect(page.locator(".large-note")).to_be_visible()
 
     sent = []
     page.on("request", lambda request: request.method == "POST" and sent.append(request))
@@ -143,11 +146,6 @@ def test_without_javascript(open_page):
     expect(page.locator(".own-table > summary")).to_contain_text("4 rows")
 
 
-def test_bundled_columns_are_explained_and_an_own_table_leads_to_sharing(phone):
+def test_bundled_columns_are_explained(phone):
     phone.goto("calc/ols?lang=ru")
-    expect(phone.locator(".dock [data-field=x]")).to_contain_text("area — Площадь")
-
-    phone.locator(".own-table > summary").tap()
-    phone.fill("textarea[name=table]", "цена;спрос\n1;9\n2;7\n3;6\n4;2")
-
-    expect(phone.locator(".more > details").first).to_have_attribute("data-section", "share")
+    expect(phone.locator(".dock [data-field=x]").get_by_text("area — Площадь")).to_be_in_viewport()

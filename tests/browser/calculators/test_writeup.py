@@ -13,7 +13,7 @@ from statsmodels.stats.diagnostic import het_white
 from app.tables.writer import write_xlsx
 from app.text import format_number
 from scripts.browser import PHONE
-from tests.browser.calculators.actions import open_panel, paste, settled, shows, start_with
+from tests.browser.calculators.actions import open_panel, open_section, paste, settled, shows, start_with
 from tests.documents import Document
 from tests.fixtures import PASSWORD
 
@@ -29,10 +29,7 @@ REPORT = "calc/my-report"
 
 def section(page, name):
     """The row of buttons under a section, which is unfolded if need be."""
-    settled(page)
-    fold = page.locator(f"[data-section={name}]")
-    for closed in fold.locator("xpath=ancestor-or-self::details[not(@open)]/summary").all():
-        closed.click()
+    open_section(page, name)
     return page.locator(f".takeaway:has([data-excerpt={name}])")
 
 

@@ -5,7 +5,7 @@ import pytest
 from app.calculators.run import registry
 from app.services.accounts import groups
 from scripts.browser import PHONE
-from tests.browser.calculators.actions import settled, start_with
+from tests.browser.calculators.actions import open_section, settled, start_with, wide_table
 from tests.fixtures import PASSWORD
 
 pytestmark = pytest.mark.bundled_course
@@ -34,7 +34,8 @@ PAGES = [
     "offline",
 ]
 AUDIT = """async () => {
-  for (const fold of document.querySelectorAll(".reveal, .fold, .settings, .own-table")) fold.open = true;
+  const folds = ".reveal, .fold, .settings, .own-table, .question, .picker details, .related";
+  for (const fold of document.querySelectorAll(folds)) fold.open = true;
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 30)));
   const { violations } = await axe.run({ exclude: [".math > *"] }, { resultTypes: ["violations"], preload: false });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
@@ -91,6 +92,15 @@ def test_missed_points_and_their_check(audit, sign_up):
 def test_every_calculator(audit):
     """Each is audited in one of the looks: they share their markup and styles."""
     assert audit(f"calc/{name}" for name in registry.names()[audit.turn :: len(LOOKS)]) == {}
+
+
+def test_many_columns_and_a_sections_inputs(audit):
+    page = audit.page
+    start_with(page, "ols", wide_table(9))
+    for name in ("t-test", "interval", "prediction"):
+        open_section(page, name)
+    page.wait_for_selector("[data-section=prediction] .section-inputs")
+    assert page.evaluate(AUDIT) == []
 
 
 def test_a_students_table_with_its_grid_and_questions(audit):

@@ -1,0 +1,49 @@
+// Puts a part that the server has drawn in place of the old one, without disturbing what the student is doing in it.
+import { carrySearches } from "./column-picker.js";
+
+export const UNFINISHED = ".expression:not(.entered)";
+const isUnfinishedStep = (box) => box.name === "steps" && box.value !== box.defaultValue;
+
+/** `held` is an element of `old` that stays in the page, or a slider would slip from under the finger. */
+export function swap(old, fresh, held) {
+  for (const fold of old.querySelectorAll("[data-stays-open][open]")) {
+    const twins = [...fresh.querySelectorAll("[data-stays-open]")];
+    twins.find((twin) => twin.dataset.staysOpen === fold.dataset.staysOpen)?.toggleAttribute("open", true);
+  }
+  const active = old.contains(document.activeElement) ? document.activeElement : null;
+  const scope = active?.closest("[data-section], .question");
+  const heldTwin = old.contains(held) && fresh.querySelector(`[data-inputs="${held.dataset.inputs}"]`);
+  const goOnSearching = carrySearches(old, fresh);
+  if (heldTwin) replaceAround(held, heldTwin, old);
+  else old.replaceWith(fresh);
+  goOnSearching();
+  if (active && !active.isConnected) handFocus(active, scope, heldTwin ? old : fresh);
+}
+
+function replaceAround(kept, twin, root) {
+  for (; kept !== root; [kept, twin] = [kept.parentNode, twin.parentNode]) {
+    const [parent, freshParent] = [kept.parentNode, twin.parentNode];
+    const siblings = [...freshParent.childNodes];
+    for (const node of [...parent.childNodes]) if (node !== kept) node.remove();
+    kept.before(...siblings.slice(0, siblings.indexOf(twin)));
+    kept.after(...siblings.slice(siblings.indexOf(twin) + 1));
+    for (const name of parent.getAttributeNames()) if (!freshParent.hasAttribute(name)) parent.removeAttribute(name);
+    for (const { name, value } of freshParent.attributes) if (name !== "style") parent.setAttribute(name, value);
+    parent.style.cssText = freshParent.style.cssText;
+  }
+}
+
+// Gives the focus, the caret and any unfinished text to the new twin of the element that had them.
+function handFocus(active, oldScope, part) {
+  const keyOf = (fold) => fold?.dataset.section ?? fold?.dataset.staysOpen;
+  const scope = [...part.querySelectorAll("[data-section], .question")].find((fold) => keyOf(fold) === keyOf(oldScope)) ?? part;
+  const placeOf = (control) => [control.closest("[data-field]")?.dataset.field, Boolean(control.closest(".options"))].join();
+  const isTwin = (other) =>
+    other.type === active.type && other.id === active.id && other.dataset.row === active.dataset.row &&
+    placeOf(other) === placeOf(active) && (active.type === "checkbox" ? other.value === active.value : other.name === active.name);
+  const twin = [...scope.querySelectorAll(active.tagName)].find(isTwin);
+  twin?.focus({ preventScroll: true });
+  if (!twin || !["text", "search"].includes(active.type)) return;
+  if (active.name === "title" || active.matches(UNFINISHED) || isUnfinishedStep(active)) twin.value = active.value;
+  twin.setSelectionRange(active.selectionStart, active.selectionEnd);
+}
