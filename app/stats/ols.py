@@ -12,13 +12,21 @@ import numpy as np
 
 from app.problems import Problem
 from app.stats import precise
-from app.stats.arrays import Matrix, Vector
+from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.hypothesis import Alternative, Distribution, HypothesisTest, fisher, student
 from app.stats.lazy import lazy
 from app.stats.least_squares import RESPONSE, Factorization, Name, factorize
 from app.stats.noise import ROUNDING
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive, TooFewRows
-from app.stats.sandwich import VANISHING, Errors, NoRobustError, robust_middle, without_vanishing
+from app.stats.sandwich import (
+    VANISHING,
+    Errors,
+    NoRobustError,
+    TooFewClusters,
+    cluster_middle,
+    robust_middle,
+    without_vanishing,
+)
 from app.text import Text, verbatim
 
 INTERCEPT = Text("intercept")
@@ -69,6 +77,8 @@ class Regression:
     errors: Errors
     lags: int | None
     factorization: Factorization
+    clusters: Indices | None = None
+    """For clustered errors, each row's cluster, numbered from 0 with none skipped."""
     n: int = field(init=False)
     k: int = field(init=False)
     df: int = field(init=False)
@@ -153,6 +163,9 @@ class Regression:
             return self.variance * np.eye(self.k)
         self.require_df()
         residuals = self.residuals if self.weights is None else self.residuals * np.sqrt(self.weights)
+        if self.clusters is not None:
+            self.require_clusters(1)
+            return cluster_middle(self.factorization, residuals, self.clusters)
         return robust_middle(self.factorization, residuals, self.errors, self.lags)
 
     @lazy
@@ -169,10 +182,15 @@ class Regression:
         return np.sqrt(self.covariance.diagonal())
 
     @lazy
+    def test_df(self) -> int:
+        """Of every test and interval: n - k, for robust errors too, but G - 1 with G clusters."""
+        return self.df if self.clusters is None else int(self.clusters.max())
+
+    @lazy
     def null(self) -> Distribution:
-        """Student's distribution with n - k degrees of freedom, for robust errors too."""
         self.require_df()
-        return student(self.df)
+        self.require_clusters(1)
+        return student(self.test_df)
 
     @lazy
     def t_values(self) -> Vector:
@@ -203,11 +221,17 @@ class Regression:
         distance = subspace.T @ (
             self.factorization.basis.T @ (y if self.weights is None else y * np.sqrt(self.weights))
         )
+        return self.wald_test(subspace, distance)
+
+    def wald_test(self, subspace: Matrix, distance: Vector) -> HypothesisTest:
+        """In the orthonormal basis, the estimates are `distance` from the null along the axes of `subspace`."""
+        self.require_residuals()
+        self.require_clusters(len(distance))
         spread, axes = np.linalg.eigh(subspace.T @ self._middle @ subspace)
         if spread[0] <= VANISHING * max(spread[-1], self.variance):
             raise SingularRestrictions
         statistic = ((axes.T @ distance) ** 2 / spread).mean()
-        return HypothesisTest.against(fisher(len(columns), self.df), statistic)
+        return HypothesisTest.against(fisher(len(distance), self.test_df), statistic)
 
     @lazy
     def f_test(self) -> HypothesisTest:
@@ -245,6 +269,17 @@ class Regression:
         spreads = np.array([self.sum_of_squares(self.centred(column)) for column in self.design.T])
         return self.coefficients * np.sqrt(spreads / y_spread)
 
+    @property
+    def rss_gains(self) -> Vector:
+        """How much RSS would grow without each column."""
+        return self.coefficients**2 / self.inverse_gram.diagonal()
+
+    @property
+    def partial_correlations(self) -> Vector:
+        """Of y with each column, once the other columns are removed from both."""
+        self.require_residuals()
+        return np.sign(self.coefficients) * np.sqrt(self.rss_gains / (self.rss_gains + self.rss))
+
     def predict(self, x: Vector | Matrix) -> Prediction:
         """At one row or many, given like the `x` of the fit: without the intercept's column."""
         rows = with_intercept(np.atleast_2d(x)) if self.intercept else np.atleast_2d(x)
@@ -257,9 +292,17 @@ class Regression:
         solution = self.factorization.solve(y)
         return replace(self, y=y, coefficients=solution.coefficients, residuals=solution.residuals)
 
+    def with_errors_of(self, other: "Regression") -> "Regression":
+        """With the kind of standard errors that another regression on the same rows has."""
+        return replace(self, errors=other.errors, lags=other.lags, clusters=other.clusters)
+
     def require_df(self) -> None:
         if self.df < 1:
             raise TooFewRows(needed=self.k + 1, found=self.n)
+
+    def require_clusters(self, restrictions: int) -> None:
+        if self.clusters is not None and self.test_df < restrictions:
+            raise TooFewClusters(field="cluster", needed=restrictions + 1, found=self.test_df + 1)
 
     def require_error(self, column: int) -> None:
         self.require_residuals()
@@ -289,12 +332,13 @@ def fit_ols(
     weights: Vector | None = None,
     errors: Errors = "classical",
     lags: int | None = None,
+    clusters: Indices | None = None,
     degree: int = 1,
 ) -> Regression:
     """Regress y on the columns of x, which `names` label; the intercept is added here and comes first.
 
-    `weights` are inversely proportional to the error variances. `lags` is the window of HAC errors.
-    With `degree` above 1, x is a single column and its powers are the regressors.
+    `weights` are inversely proportional to the error variances. `lags` is the window of HAC errors, and
+    `clusters` go with clustered ones. With `degree` above 1, x is one column and its powers are the regressors.
     """
     columns, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     columns, tails = columns[:, None] if columns.ndim == 1 else columns, None
@@ -324,6 +368,7 @@ def fit_ols(
         if degree > 1 and len(np.unique(columns[:, 0])) > degree:
             raise PowersTooAlike(field="degree", column=labels[0], degree=degree) from None
         raise
+    coefficients, factorization = solution.coefficients, solution.factorization
     return Regression(
-        all_names, design, y, solution.coefficients, residuals, intercept, weights, errors, lags, solution.factorization
+        all_names, design, y, coefficients, residuals, intercept, weights, errors, lags, factorization, clusters
     )

@@ -1,17 +1,18 @@
-"""Covariance estimators that stay valid under heteroskedasticity (HC) and autocorrelation (HAC)."""
+"""Covariance estimators that stay valid under heteroskedasticity (HC), autocorrelation (HAC) and clustering."""
 
 from typing import Literal
 
 import numpy as np
 
 from app.problems import Problem
-from app.stats.arrays import Matrix, Vector
+from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.least_squares import Factorization
 from app.text import Text
 
-Errors = Literal["classical", "hc0", "hc1", "hc2", "hc3", "hac"]
+Errors = Literal["classical", "hc0", "hc1", "hc2", "hc3", "hac", "cluster"]
 
 VANISHING = 1e-12
+FEW_CLUSTERS = 30
 
 
 class FullLeverage(Problem):
@@ -25,6 +26,10 @@ class NoRobustError(Problem):
         "No robust standard error for: @names. Such a coefficient rests on a single cluster or on rows that are "
         "fitted exactly, so the formula gives zero whatever the noise."
     )
+
+
+class TooFewClusters(Problem):
+    wording = Text("Too few clusters: this needs at least @needed, and there are @found.")
 
 
 def default_lags(n: int) -> int:
@@ -50,6 +55,18 @@ def without_vanishing(covariance: Matrix, classical: Vector) -> Matrix:
     """
     vanishing = covariance.diagonal() < VANISHING * classical
     return np.where(vanishing | vanishing[:, None], np.nan, covariance)
+
+
+def cluster_scores(factorization: Factorization, residuals: Vector, clusters: Indices) -> Matrix:
+    """A row for each cluster: its residuals times the orthonormal basis, summed."""
+    sums = np.array([np.bincount(clusters, column * residuals) for column in factorization.rough_basis.T])
+    return sums.T @ factorization.correction
+
+
+def cluster_middle(factorization: Factorization, residuals: Vector, clusters: Indices) -> Matrix:
+    """As `robust_middle`, with the small-sample factor G/(G - 1) · (n - 1)/(n - k)."""
+    scores, (n, k) = cluster_scores(factorization, residuals, clusters), factorization.design.shape
+    return len(scores) / (len(scores) - 1) * (n - 1) / (n - k) * scores.T @ scores
 
 
 def robust_middle(factorization: Factorization, residuals: Vector, errors: Errors, lags: int | None = None) -> Matrix:

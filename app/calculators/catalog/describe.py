@@ -1,4 +1,4 @@
-"""Descriptive statistics of one column."""
+"""Descriptive statistics of one column, and a summary of them all."""
 
 import math
 from dataclasses import replace
@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from app.calculators.common.observations import FEW_ROWS, MEAN, ROW_AXIS, factor, points, shift
+from app.calculators.common.summary_table import category_table, summary_table
 from app.calculators.framework import (
     Blocks,
     Calculator,
@@ -42,7 +43,7 @@ COUNT = Text("Observations")
 
 
 class DescribeInputs(TableInputs):
-    y: str = column(Text("Variable $y$"))
+    y: str | None = column(Text("Variable $y$"), required=False, is_guessed=True)
     sigmas: float = slider(1, Text(r"Band: mean $\pm c\,\sigma$"), 0.5, 3, 0.1)
     a: float = factor(Text("Factor $a$"))
     b: float = shift(Text("Shift $b$"))
@@ -53,7 +54,7 @@ class Describe(Calculator[DescribeInputs]):
 
     Quantiles interpolate linearly, as in R and `QUARTILE.INC`. Skewness and kurtosis are plain moment ratios, with
     the small-sample forms of spreadsheets beside them. Everything is computed from deviations, so a large level
-    costs no digits.
+    costs no digits. With no `y`, only the summary of all the columns is given; each column counts its own filled cells.
     """
 
     name = "describe"
@@ -61,19 +62,26 @@ class Describe(Calculator[DescribeInputs]):
     title = Text("Descriptive statistics")
     summary = Text("Mean, variance, quantiles and shape of one variable, worked step by step.")
     example: ClassVar = {"data": "wages.csv", "y": "wage"}
-    outline = ("variance", "squares", "spread", "quantiles", "shape", "transformation")
+    outline = ("variance", "squares", "spread", "quantiles", "shape", "transformation", "variables")
     opens = ("spread", "variance")
     controls = ("y",)
     leads_to = ("tests",)
     limits = Limits(rows=100_000)
 
+    @property
+    def variable(self) -> str:
+        return self.inputs.y or self.table.names[0]
+
+    def has_variable(self) -> bool:
+        return bool(self.inputs.y) or len(self.table.names) == 1
+
     @once
     def rows(self) -> Sample:
-        return self.sample(numbers=[self.inputs.y])
+        return self.sample(numbers=[self.variable])
 
     @once
     def y(self) -> Vector:
-        return self.rows.vector(self.inputs.y)
+        return self.rows.vector(self.variable)
 
     @once
     def moments(self) -> Moments:
@@ -81,9 +89,9 @@ class Describe(Calculator[DescribeInputs]):
 
     @property
     def caption(self) -> str | Text:
-        return self.rows.title(self.inputs.y)
+        return self.rows.title(self.variable)
 
-    @section(Text("Variance"))
+    @section(Text("Variance"), when=has_variable)
     def variance(self) -> Blocks:
         y, found = self.y, self.moments
         n, total, at = found.n, found.sum_of_squares, self.rows.row_numbers
@@ -94,7 +102,7 @@ class Describe(Calculator[DescribeInputs]):
             self.caption,
             Segments(at, found.mean, at, y, color=1) if n <= FEW_ROWS else None,
             Rule(y=found.mean, color="ink", label=MEAN_IS(mean=found.mean)),
-            points(self.rows, None, self.inputs.y),
+            points(self.rows, None, self.variable),
             height=180,
         )
         yield Values(
@@ -142,7 +150,7 @@ class Describe(Calculator[DescribeInputs]):
         )
         yield Note(warning(result=result))
 
-    @section(Text("Variance term by term"), when=lambda self: len(self.rows) <= FEW_ROWS)
+    @section(Text("Variance term by term"), when=lambda self: self.has_variable() and len(self.rows) <= FEW_ROWS)
     def squares(self) -> Blocks:
         y, found, at, centred = self.y, self.moments, self.rows.row_numbers, clean_deviations(self.y)
         yield Chart(
@@ -151,7 +159,7 @@ class Describe(Calculator[DescribeInputs]):
             self.caption,
             Squares(at, found.mean, y, color=1),
             Rule(y=found.mean, color="ink", label=MEAN_IS(mean=found.mean)),
-            points(self.rows, None, self.inputs.y),
+            points(self.rows, None, self.variable),
             height=170,
         )
         yield Step(None, r"\sum(y_i-\overline y)^2", terms("@square", square=centred**2), found.sum_of_squares)
@@ -162,7 +170,7 @@ class Describe(Calculator[DescribeInputs]):
             Col(Tex(r"(y_i-\overline y)^2"), centred**2, total=found.sum_of_squares),
         )
 
-    @section(Text("Standard deviation"), takes=("sigmas",))
+    @section(Text("Standard deviation"), takes=("sigmas",), when=has_variable)
     def spread(self) -> Blocks:
         y, found, width = self.y, self.moments, self.inputs.sigmas
         bars = histogram(y)
@@ -202,7 +210,7 @@ class Describe(Calculator[DescribeInputs]):
             title=Text("The three-sigma rule: % of values in the band"),
         )
 
-    @section(Text("Quantiles"))
+    @section(Text("Quantiles"), when=has_variable)
     def quantiles(self) -> Blocks:
         y = np.sort(self.y)
         least, lower, median, upper, most = quartiles = np.quantile(y, [0, 0.25, 0.5, 0.75, 1])
@@ -233,9 +241,9 @@ class Describe(Calculator[DescribeInputs]):
             ),
         )
 
-    @section(Text("Skewness and kurtosis"))
+    @section(Text("Skewness and kurtosis"), when=has_variable)
     def shape_section(self) -> Blocks:
-        require_variation(self.y, self.inputs.y)
+        require_variation(self.y, self.variable)
         found, centred = self.moments, deviations(self.y)
         assert found.kurtosis is not None
         yield Step(
@@ -258,7 +266,7 @@ class Describe(Calculator[DescribeInputs]):
             Value("adjusted_excess_kurtosis", Text("Excel's KURT"), found.adjusted_excess),
         )
 
-    @section(Text("Scale and shift: $ay+b$"), takes=("a", "b"))
+    @section(Text("Scale and shift: $ay+b$"), takes=("a", "b"), when=has_variable)
     def transformation(self) -> Blocks:
         a, b, before = self.inputs.a, self.inputs.b, self.moments
         changed = a * self.y + b
@@ -289,3 +297,18 @@ class Describe(Calculator[DescribeInputs]):
         ):
             yield Step(None, *(Tex(part)(**slots) if isinstance(part, str) else part for part in parts))
         yield Conclusion(Text("The shift moves only the mean. The factor enters the variance squared."))
+
+    @section(Text("Summary of all variables"), when=lambda self: len(self.table.names) > 1)
+    def variables(self) -> Blocks:
+        self.limit(Text("Rows"), len(self.table), self.limits.rows, "data")
+        columns = list(self.table.columns.values())
+        usable = [each for each in columns if not each.fault and not np.isnan(each.values).all()]
+        numeric = [each for each in usable if each.kind == "number"]
+        if numeric:
+            yield from summary_table([(each.name, each.title, each.values) for each in numeric])
+        if others := [each for each in usable if each.kind != "number"]:
+            yield category_table(others)
+        for each in columns:
+            if each not in usable:
+                reason = each.fault.message if each.fault else Text("No row has a value for it.")
+                yield Note(Text("“@name” is left out. @reason")(name=each.title, reason=reason))

@@ -213,6 +213,10 @@ class Calculator(Generic[InputsT]):
         """The least-squares model on show, if `resid` and `fitted` can repeat it exactly."""
         return None
 
+    def options_for(self, name: str) -> tuple[Mapping[str, Text | str], list[str]] | None:
+        """For an input whose options depend on the model: their captions, and those that are chosen."""
+        return None
+
     def sample(
         self,
         *,

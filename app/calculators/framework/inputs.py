@@ -9,7 +9,19 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.calculators.framework.notation import plain
 from app.text import Text
 
-Kind = Literal["number", "numbers", "choice", "choices", "flag", "column", "columns", "words", "mapping"]
+Kind = Literal[
+    "number",
+    "numbers",
+    "choice",
+    "choices",
+    "flag",
+    "column",
+    "columns",
+    "words",
+    "statements",
+    "coefficient",
+    "mapping",
+]
 Accepts = Literal["number", "any", "group", "time"]
 Condition = Callable[[Any], bool]
 
@@ -35,6 +47,10 @@ class Control:
     required: bool = False
     takes_bare_value: bool = False
     """A mapping that may be one value with no name, which it holds under `UNNAMED`."""
+    is_about_model: bool = False
+    """Words that name the model's terms, and so mean nothing for other data."""
+    is_guessed: bool = False
+    """A column that a page picks for a new table, though it is not required."""
 
     def is_needed(self, inputs: "Inputs") -> bool:
         return self.required and (self.when is None or self.when(inputs))
@@ -122,6 +138,16 @@ def columns(title: Text, *, required: bool = True, accepts: Accepts = "any", **c
 
 def words(default: str | None, title: Text, **control: Any) -> Any:
     return _field(default, Control("words", title, **control), max_length=LONGEST_WORDS)
+
+
+def statements(title: Text, **control: Any) -> Any:
+    """A list of texts, which may be typed with semicolons between them."""
+    return _field([], Control("statements", title, **control), max_length=LONGEST_LIST)
+
+
+def coefficient(title: Text, **control: Any) -> Any:
+    """By its name or its number. Declare it `int | str | None`, and list the names in `options_for`."""
+    return _field(None, Control("coefficient", title, is_about_model=True, **control))
 
 
 def mapping(title: Text, **control: Any) -> Any:

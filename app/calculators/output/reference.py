@@ -23,6 +23,7 @@ KINDS = {
     "column": "column",
     "columns": "list of columns",
     "words": "text",
+    "statements": "list of texts",
     "mapping": "names with values",
 }
 INTRODUCTION = """\
@@ -156,6 +157,8 @@ def _default(model: type[Inputs], name: str) -> str:
 def _takes(model: type[Inputs], name: str, control: Control) -> str:
     if control.options:
         return ("any of " if control.kind == "choices" else "") + ", ".join(f"`{option}`" for option in control.options)
+    if control.kind == "coefficient":
+        return "a coefficient's name or number"
     schema = model.model_json_schema()["properties"][name]
     bounds = schema.get("anyOf", [schema])[0]
     low, high = bounds.get("minimum", -1e150), bounds.get("maximum", 1e150)

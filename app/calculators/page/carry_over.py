@@ -69,7 +69,7 @@ def without_old_numbers(
     folded = {
         name: control
         for name, control in model.controls().items()
-        if control.kind in ("number", "numbers", "mapping") and name not in spared
+        if control.is_about_model or (control.kind in ("number", "numbers", "mapping") and name not in spared)
     }
     inputs = {name: value for name, value in request.inputs.items() if name not in folded}
     fresh = replace(request, inputs=inputs | {name: of_preset[name] for name in folded if name in of_preset})
@@ -126,10 +126,9 @@ def fitted_to(request: CalculationRequest, source: Source, sent: Submission, dat
 
     for name in chosen:
         control = controls[name]
-        emptied_on_purpose = (
-            control.kind == "columns" and name in sent.changed and not new_columns and name not in given_up
-        )
-        if control.is_needed(readable) and not chosen[name] and not emptied_on_purpose:
+        may_be_empty = control.kind == "columns" or control.is_guessed
+        emptied_on_purpose = may_be_empty and name in sent.changed and not new_columns and name not in given_up
+        if (control.is_needed(readable) or control.is_guessed) and not chosen[name] and not emptied_on_purpose:
             taken = {term for terms in chosen.values() for term in terms}
             guess = form.first_guess(name, control, table, taken)
             inputs[name] = chosen[name] = [guess] if guess else []

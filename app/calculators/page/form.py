@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from app.calculators.framework import Calculator
 from app.calculators.framework.inputs import Accepts, Control, Inputs
 from app.calculators.page.preview import Preview
 from app.calculators.run import input_values
@@ -70,6 +72,8 @@ def fields(
             earlier = expressions.get(name, [])[-MOST_EXPRESSIONS:]
             typed = [term for term in earlier if term not in table and input_values.is_term(term, table.names)]
             options = list((offered | {term: offered.get(term, term) for term in [*typed, *values]}).items())
+        if control.kind == "coefficient":
+            options = [(value, value) for value in values if value]
         if control.kind == "columns":
             response = next((field.value for field in made if field.name == "y"), None)
             options = [option for option in options if option[0] != response or response in values]
@@ -83,6 +87,19 @@ def fields(
         regressors = [term for field in made if field.name == "x" and control.takes_bare_value for term in field.values]
         made.append(Field(name, control, values, options, visible, kinds, _example(regressors, table)))
     return made
+
+
+def with_model_options(field: Field, calculator: Calculator[Any]) -> Field:
+    """A choice that the model lacks stays in the list, beside the reason why it has no result."""
+    try:
+        found = calculator.options_for(field.name)
+    except Problem:
+        return field
+    if found is None:
+        return field
+    options, chosen = found
+    listed = [*options.items(), *((value, value) for value in chosen if value not in options)]
+    return replace(field, values=chosen, options=_in_chosen_order(listed, chosen))
 
 
 def stated(fields: Iterable[Field]) -> Iterator[Statement]:

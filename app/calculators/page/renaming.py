@@ -31,6 +31,10 @@ def with_new_names(request: CalculationRequest, shown: Shown, table: Table) -> t
     for name, control in request.kind.input_model.controls().items():
         if name in inputs and control.kind in ("column", "columns", "words"):
             inputs[name] = rewritten(input_values.write(control, inputs[name]))
+        elif name in inputs and control.is_about_model:
+            with suppress(Problem):
+                listed = input_values.read(name, control, inputs[name], old_names) or []
+                inputs[name] = rewritten(listed if isinstance(listed, list) else [str(listed)])
     options = request.read_options
     given = options.written.get("as_text")
     # A file's value labels go by the column's name, so under a new one its codes would become quantities.

@@ -71,6 +71,8 @@ class Workbench:
             self.problem = problem
         self._offer_page_sections(opened)
         self.fields = form.fields(self.request, self.source.table, language, self.showing.expressions)
+        if not self.problem:
+            self.fields = [form.with_model_options(field, self._calculator) for field in self.fields]
 
     def _read(self, sent: Submission, data_sets: DataSets) -> None:
         """Reads the data, and keeps of the form what still fits it."""

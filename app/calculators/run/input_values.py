@@ -16,6 +16,7 @@ from app.text import Text
 from app.validation import NOT_A_NUMBER, input_refusal
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
+STATEMENT_END = re.compile(r"\n|;(?![^()]*\))")
 
 
 def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -> Any:
@@ -33,6 +34,8 @@ def read(name: str, control: Control, given: Any, column_names: Sequence[str]) -
             return list(dict.fromkeys(matching_name(term, column_names) or term for term in terms))
         case "choices":
             return [_option(control, word) for item in filled for word in str(item).split(",")]
+        case "statements":
+            return [part.strip() for item in filled for part in STATEMENT_END.split(str(item)) if part.strip()]
         case "numbers":
             return [_number(name, control, word) for item in filled for word in _listed_numbers(item)]
         case "mapping":
@@ -79,6 +82,8 @@ def write(control: Control, value: Any, language: Language = "en") -> list[str]:
     if control.kind in ("number", "numbers"):
         items = [_number_written(item, language) for item in items]
         return ["; ".join(items)] if control.kind == "numbers" else items[-1:]
+    if control.kind == "statements":
+        return ["; ".join(str(item) for item in items if item != "")]
     if control.kind == "mapping" and isinstance(value, Mapping):
         if list(value) == [UNNAMED]:
             return [_number_written(value[UNNAMED], language)]

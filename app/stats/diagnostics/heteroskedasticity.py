@@ -46,7 +46,10 @@ def breusch_pagan(fit: Regression, drivers: Matrix | None = None) -> VarianceReg
     """The `drivers` of the variance are the model's own regressors unless others are given."""
     require_variation(np.abs(comparable_residuals(fit)), "|e|")
     scaled_squares = fit.residuals**2 / (fit.rss / fit.n)
-    auxiliary = fit_auxiliary(fit.regressors if drivers is None else drivers, scaled_squares)
+    if drivers is None and fit.intercept:
+        auxiliary = fit.of_another(scaled_squares)
+    else:
+        auxiliary = fit_auxiliary(fit.regressors if drivers is None else drivers, scaled_squares)
     if auxiliary.k == 1:
         raise NothingToAdd
     auxiliary.require_df()

@@ -16,7 +16,7 @@ from app.stats.lazy import lazy
 from app.stats.least_squares import Name
 from app.stats.ols import INTERCEPT, PerfectFit, Regression, fit_ols, with_intercept
 from app.stats.problems import ConstantColumn, TooFewRows
-from app.stats.sandwich import without_vanishing
+from app.stats.sandwich import cluster_scores, without_vanishing
 from app.text import Text
 
 ROUNDING, CANCELLING = 1e-13, 1e-2
@@ -57,9 +57,7 @@ class PanelFit:
         if not clustered:
             return Estimates(fit.names, fit.coefficients, self.variance * fit.inverse_gram, self.null)
         fit = self.row_by_row() if self.row_by_row else fit
-        factors = fit.factorization
-        sums = np.array([np.bincount(self.entity, column * fit.residuals) for column in factors.rough_basis.T])
-        scores = sums.T @ factors.correction @ factors.root.T
+        scores = cluster_scores(fit.factorization, fit.residuals, self.entity) @ fit.factorization.root.T
         covariance = without_vanishing(scores.T @ scores, self.variance * fit.inverse_gram.diagonal())
         return Estimates(fit.names, fit.coefficients, covariance, student(len(scores) - 1))
 

@@ -2,13 +2,17 @@
 
 from typing import ClassVar
 
+from app.calculators.catalog.ols.chow import Chow
 from app.calculators.catalog.ols.comparison import MOST_REFIT_WORK, Comparison
 from app.calculators.catalog.ols.estimates import Estimates
 from app.calculators.catalog.ols.inference import Inference
 from app.calculators.catalog.ols.matrices import Matrices
 from app.calculators.catalog.ols.model import MOST_HAC_WORK, MOST_LISTED_ROWS
+from app.calculators.catalog.ols.partial import Partial
 from app.calculators.catalog.ols.prediction import Predictions
+from app.calculators.catalog.ols.restrictions import Restrictions
 from app.calculators.catalog.ols.variation import Variation
+from app.calculators.catalog.ols.worksheet import Worksheet
 from app.calculators.common.estimate_display import MOST_CELLS
 from app.calculators.framework import Group, Limits, Topic
 from app.calculators.framework.calculator import Section
@@ -16,13 +20,16 @@ from app.calculators.framework.questions import HOW_GOOD, HOW_WORKED, IS_IT_REAL
 from app.text import Text
 
 
-class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
+class Ols(Estimates, Inference, Restrictions, Chow, Partial, Worksheet, Variation, Predictions, Comparison, Matrices):
     """β₁ is the intercept and k counts it; ESS is the explained and RSS the residual sum of squares.
 
     With no intercept, TSS, R², adjusted R² and F are uncentred, and the slopes are still numbered from β₂.
     AIC, BIC and HQ are −2 ln L plus a penalty for k coefficients, as in statsmodels and gretl; R's two forms of AIC
     are given beside them. Robust errors keep Student's distribution with n − k degrees of freedom and turn the F
     tests into Wald tests; HAC has Bartlett's weights, ⌊4(n/100)^(2/9)⌋ lags by default and no small-sample factor.
+    Clustered errors have the factor G/(G − 1) · (n − 1)/(n − k), and G − 1 degrees of freedom in every test and
+    interval. `coefficient`, `drop` and `restrictions` name coefficients as `terms` does; `const` and `b2` work too.
+    Chow's test counts only the coefficients that can differ, and is the predictive test when a group is too small.
     `weights` are inversely proportional to the error variances. A prediction is flagged as extrapolation when a
     regressor is outside its observed range, or the point's leverage exceeds that of every observation.
     """
@@ -36,11 +43,13 @@ class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
         "fit",
         "coefficients",
         Group(Text("What do the coefficients mean?"), "standardised"),
-        Group(IS_IT_REAL, "t-test", "interval", "f-test", "nested"),
+        Group(IS_IT_REAL, "t-test", "interval", "f-test", "nested", "restrictions", "chow", "partial"),
         Group(HOW_GOOD, "r-squared", "decomposition", "residuals", "likelihood", "growth", "criteria"),
         Group(WHAT_NEXT, "prediction", "band", "uses"),
         Group(
             HOW_WORKED,
+            "variables",
+            "sums",
             "estimates",
             "normal-equations",
             "own-line",
@@ -68,5 +77,6 @@ class Ols(Estimates, Inference, Variation, Predictions, Comparison, Matrices):
         """The fit; but what was expressly asked for has failed the calculation if it cannot be given."""
         inputs = self.inputs
         asked = {"nested": inputs.drop, "prediction": inputs.at, "t-test": inputs.coefficient}
+        asked |= {"restrictions": inputs.restrictions, "chow": inputs.chow}
         failed = (name for name, given in asked.items() if given and self.compute(self.sections[name]).problem)
         return self.sections[next(failed, "fit")]

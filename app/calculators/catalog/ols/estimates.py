@@ -130,11 +130,30 @@ class Estimates(Picture):
             yield self.significance_in_words([fit.names[column] for column in self.slopes if significant[column]])
         yield Note(
             Text("Stars: *** p < 0.001, ** p < 0.01, * p < 0.05. Degrees of freedom: @df. Standard errors: @kind.")(
-                df=fit.df, kind=ERRORS[fit.errors]
+                df=fit.test_df, kind=ERRORS[fit.errors]
             )
         )
         if fit.errors == "hac":
             yield Values(Value("lags", Text("Lags"), fit.lags))
+        if fit.clusters is not None:
+            yield from self.cluster_working()
+
+    def cluster_working(self) -> Blocks:
+        fit, count = self.fit, self.fit.test_df + 1
+        yield Values(Value("clusters", Text("Clusters $G$"), count), Value("test_df", Tex("G-1"), fit.test_df))
+        yield Step(
+            Text("Covariance of the estimates"),
+            r"\widehat V(\widehat\beta)",
+            r"c\,(X^TX)^{-1}\sum_{g=1}^GX_g^Te_ge_g^TX_g\,(X^TX)^{-1}",
+            meaning=None if fit.weights is None else Text("Each row is first multiplied by the root of its weight."),
+        )
+        yield Step(
+            None,
+            "c",
+            r"\frac G{G-1}\cdot\frac{n-1}{n-k}",
+            Tex(r"\frac{@g}{@g-1}\cdot\frac{@n-1}{@n-@k}")(g=count, n=fit.n, k=fit.k),
+            count / (count - 1) * (fit.n - 1) / fit.df,
+        )
 
     def significance_in_words(self, names: list[object]) -> Conclusion:
         if names:

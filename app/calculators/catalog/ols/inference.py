@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.calculators.catalog.ols.model import Model
+from app.calculators.catalog.ols.coefficient_names import Named
 from app.calculators.common.hypotheses import hypotheses
 from app.calculators.framework import (
     Block,
@@ -14,30 +14,18 @@ from app.calculators.framework import (
     Note,
     Step,
     Tex,
-    once,
     section,
     test_report,
 )
 from app.charts import Axis, Chart, Labels, Points, Rule, Segments
-from app.problems import Refusal
 from app.stats.hypothesis import HypothesisTest
-from app.text import Text, say
+from app.text import Text
 
 SOME_NOT_ZERO = Text("at least one is not zero")
 WALD = Text("With robust errors $F$ is Wald's statistic, which cannot be had from sums of squares.")
 
 
-class Inference(Model):
-    @once
-    def tested(self) -> int:
-        """The design's column whose coefficient is tested."""
-        first, last = self.subscript(0), self.subscript(self.fit.k - 1)
-        chosen = self.inputs.coefficient or last
-        if not first <= chosen <= last:
-            message = Text("The coefficients of this model are numbered from @first to @last.")
-            raise Refusal(message(first=first, last=last), "coefficient")
-        return chosen - first
-
+class Inference(Named):
     @section(Text("$t$ test of a coefficient"), takes=("coefficient", "value", "alternative"))
     def t_test(self) -> Blocks:
         fit, inputs, column = self.fit, self.inputs, self.tested
@@ -96,7 +84,7 @@ class Inference(Model):
         )
         yield Step(
             None,
-            r"\widehat\beta_@j\pm t_{n-k}^{\alpha/2}\,\se(\widehat\beta_@j)",
+            rf"\widehat\beta_@j\pm {self.critical_symbol}\,\se(\widehat\beta_@j)",
             r"@b\pm@t\cdot@se",
             "(@ends)",
             j=j,
@@ -139,23 +127,6 @@ class Inference(Model):
         if len(columns) > 1:
             return []
         return [Step(None, "t^2", "@t^2", test.statistic, "F", t=self.fit.t_values[columns[0]])]
-
-    @once
-    def dropped(self) -> list[int]:
-        """A regressor is named as it was typed, which takes all its dummies, or as the coefficient table names it."""
-        design, first = self.design, self.slopes[0]
-        powers = [say(name, "en") for name in self.fit.names[first + len(design.names) :]]
-        pairs = zip([*design.term_of_column, *powers], [*design.names, *powers], strict=True)
-        spellings = [{term.replace(" ", ""), name.replace(" ", "")} for term, name in pairs]
-        columns = set()
-        for name in self.inputs.drop:
-            typed = name.replace(" ", "")
-            found = {first + j for j, accepted in enumerate(spellings) if typed in accepted}
-            if not found:
-                message = Text("“@name” is not among the regressors: @known.")
-                raise Refusal(message(name=name, known=[*self.inputs.x, *powers]), "drop")
-            columns |= found
-        return sorted(columns)
 
     @section(Text("Nested models"), needs="drop")
     def nested(self) -> Blocks:

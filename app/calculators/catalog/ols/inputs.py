@@ -3,7 +3,18 @@
 from typing import Literal
 
 from app.calculators.common.linear_model import OptionalInterceptInputs
-from app.calculators.framework import choice, column, columns, mapping, significance, slider, tails
+from app.calculators.framework import (
+    choice,
+    coefficient,
+    column,
+    columns,
+    mapping,
+    significance,
+    slider,
+    statements,
+    tails,
+    words,
+)
 from app.stats.hypothesis import Alternative
 from app.stats.sandwich import Errors
 from app.text import Text
@@ -16,6 +27,7 @@ ERRORS: dict[Errors, Text | str] = {
     "hc2": "HC2",
     "hc3": "HC3",
     "hac": Text("HAC (Newey–West)"),
+    "cluster": Text("clustered"),
 }
 CODINGS = {"base": Text("against a base (0, 1)"), "effects": Text("sigma-restricted (1, 0, −1)")}
 
@@ -40,23 +52,34 @@ class OlsInputs(OptionalInterceptInputs):
         help=Text("Empty: chosen from the number of rows."),
         when=lambda inputs: inputs.errors == "hac",
     )
+    cluster: str | None = column(
+        Text("Clusters"),
+        required=False,
+        accepts="group",
+        help=Text("Errors may be correlated within a cluster, such as a firm or a region."),
+        when=lambda inputs: inputs.errors == "cluster" or bool(inputs.cluster),
+    )
     weights: str | None = column(
         Text("Weights"),
         required=False,
         help=Text("Inversely proportional to the error variance."),
     )
     alpha: float = significance()
-    coefficient: int | None = slider(
-        None,
-        Text(r"Tested $\beta_j$: $j$"),
-        1,
-        6,
-        typed=(1, 52),
-        help=Text("Empty: the last coefficient."),
-    )
+    coefficient: int | str | None = coefficient(Text("Coefficient to test"), help=Text("Empty: the last coefficient."))
     value: float = slider(0, Text("Value $c$ in $H_0$"), -6, 6, 0.1, typed=ANY_NUMBER)
     alternative: Alternative = tails()
     drop: list[str] = columns(Text("Regressors to test jointly"), required=False)
+    restrictions: list[str] = statements(
+        Text("Linear restrictions"),
+        help=Text("A regressor's name stands for its coefficient: a = 2*b; a + b = 1; a = b = 0; const = 0."),
+        is_about_model=True,
+    )
+    chow: str | None = words(
+        None,
+        Text("Chow's test: the first group"),
+        help=Text("A condition, such as year < 2015 or region = north. The other rows are the second group."),
+        is_about_model=True,
+    )
     at: dict[str, float | str] = mapping(
         Text("Predict at"), takes_bare_value=True, help=Text("With one regressor, its value alone will do.")
     )

@@ -12,15 +12,16 @@ from app.calculators.common.linear_model import LinearModel
 from app.calculators.framework import Tex, once
 from app.calculators.framework.inputs import UNNAMED
 from app.problems import Problem, Refusal
-from app.stats.arrays import Matrix, Vector
+from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.noise import without_noise
 from app.stats.ols import Regression, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence, NotPositive
-from app.stats.sandwich import default_lags
+from app.stats.sandwich import FEW_CLUSTERS, TooFewClusters, default_lags
 from app.tables.design import Design
 from app.tables.model_formula import ModelFormula
+from app.tables.problems import UnknownColumn
 from app.tables.sample import Sample
-from app.text import Text
+from app.text import Text, counted
 
 ResultT = TypeVar("ResultT")
 MOST_HAC_WORK = 2_000_000_000
@@ -39,7 +40,37 @@ class Model(LinearModel[OlsInputs]):
     @once
     def rows(self) -> Sample:
         weights = [self.inputs.weights] if self.inputs.weights else []
-        return self.complete_rows(numbers=weights, ordered=self.inputs.errors == "hac")
+        return self.complete_rows(numbers=weights, groups=self.cluster_columns, ordered=self.inputs.errors == "hac")
+
+    @once
+    def cluster_columns(self) -> list[str]:
+        name = self.inputs.cluster
+        if self.inputs.errors != "cluster":
+            if name:
+                self.notes.append(
+                    Text("The clusters in “@name” are not used: the errors are of another kind.")(name=name)
+                )
+            return []
+        if not name:
+            raise Refusal(Text("Choose the column that tells the clusters apart."), "cluster")
+        if name not in self.table:
+            raise Refusal(UnknownColumn.among(name, self.table.names).message, "cluster")
+        return [name]
+
+    def clusters(self) -> Indices | None:
+        if not self.cluster_columns:
+            return None
+        codes = np.unique(self.table[self.cluster_columns[0]].values[self.rows.rows], return_inverse=True)[1]
+        if not codes.any():
+            raise TooFewClusters(field="cluster", needed=2, found=1)
+        if codes.max() + 1 < FEW_CLUSTERS:
+            caution = Text("With only @clusters, clustered errors are a rough guide, and usually too small.")
+            self.notes.append(caution(clusters=counted(codes.max() + 1, "@n cluster", "@n clusters")))
+        return codes
+
+    @property
+    def critical_symbol(self) -> str:
+        return rf"t_{{{'n-k' if self.fit.clusters is None else 'G-1'}}}^{{\alpha/2}}"
 
     def regression_formula(self) -> ModelFormula | None:
         return self.least_squares_formula(self.inputs.weights or None, self.inputs.degree)
@@ -69,6 +100,7 @@ class Model(LinearModel[OlsInputs]):
                 weights=self.rows.vector(inputs.weights) if inputs.weights else None,
                 errors=inputs.errors,
                 lags=lags,
+                clusters=self.clusters(),
                 degree=inputs.degree,
             )
         except (ExactDependence, ConstantColumn, NotPositive) as problem:

@@ -125,8 +125,8 @@ class Predictions(SimpleLine):
             r"\sqrt{S^2+\se(\widehat y_0)^2}",
             Tex(r"\sqrt{@s2+@se^2}")(s2=fit.variance, se=errors[0]),
             errors[1],
-            meaning=Text(r"Each interval is $\widehat y_0$ plus or minus $t_{n-k}^{\alpha/2}=@t$ times its error.")(
-                t=self.critical_t
+            meaning=Text(r"Each interval is $\widehat y_0$ plus or minus $@symbol=@t$ times its error.")(
+                symbol=Tex(self.critical_symbol), t=self.critical_t
             ),
         )
 
@@ -134,7 +134,7 @@ class Predictions(SimpleLine):
     def band(self) -> Blocks:
         fit, grid = self.fit, self.grid()
         along = fit.predict(self.rows_along(grid, self.groups[0]))
-        factor = (fit.k * fisher(fit.k, fit.df).upper_quantile(self.inputs.alpha)) ** 0.5
+        factor = (fit.k * fisher(fit.k, fit.test_df).upper_quantile(self.inputs.alpha)) ** 0.5
         whole = along.value + np.outer([-factor, factor], along.mean_se)
         yield self.picture(
             Text("@level% bands")(level=100 * (1 - self.inputs.alpha)),

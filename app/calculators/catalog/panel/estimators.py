@@ -11,10 +11,10 @@ from app.problems import Problem
 from app.stats.noise import without_noise
 from app.stats.panel.choice import Model
 from app.stats.panel.models import Components, PanelFit
+from app.stats.sandwich import FEW_CLUSTERS
 from app.text import Text
 
 MOST_DRAWN = 30
-FEW_CLUSTERS = 30
 
 
 class Estimators(PanelBase):
