@@ -32,7 +32,7 @@ def outline(rows: int, copies: int) -> str:
     for copy in range(copies):
 
         def excerpt(calculator: str, section: str, x: str = "abc", step: str = f"keep row > {copy}") -> object:
-            fields = {"y": ["y"], "x": ["a"] if calculator == "correlation" else list(x), "steps": [step]}
+            fields = {"y": ["y"], "x": list(x), "steps": [step]}
             return {"calculator": calculator, "section": section, "table": "t", "fields": fields}
 
         entries += [
