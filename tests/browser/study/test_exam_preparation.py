@@ -128,9 +128,9 @@ def test_a_reload_keeps_what_was_typed_and_marked_on_a_ticket(page, sign_up):
 
     page.get_by_role("button", name="show the answers").click()
     page.wait_for_url("**answered**")
-    page.get_by_label("Part", exact=True).check()
+    page.locator(".missed-points input").first.check()
     page.reload()
-    expect(page.get_by_label("Part", exact=True)).to_be_checked()
+    expect(page.locator(".missed-points input").first).to_be_checked()
 
 
 @pytest.mark.bundled_course
