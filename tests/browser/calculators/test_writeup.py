@@ -139,6 +139,8 @@ def test_the_report_follows_corrections_and_no_other_table(page):
     report.click("[data-undo]")
     expect(results).to_contain_text("1.8")
 
+    for folded in page.locator(".own-table:not([open]) > summary").all():
+        folded.click()
     page.click("[data-clear]")
     report.click("[data-unpin]")
     report.click("[data-remove]")
