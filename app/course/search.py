@@ -27,7 +27,7 @@ MOST_WORDS = 12
 SHORTEST_PREFIX = 4
 LEAST_SHARE_OF_WORDS = 0.75
 _NUMBER = re.compile(r"(?:(?:вопрос|карточка|question|card) ?)?(?:(?:№|#|no?\.?) ?)?(\d{1,9})\.?", re.IGNORECASE)
-_is_filler = re.compile(
+is_filler = re.compile(
     "в|во|и|или|к|с|со|о|об|у|на|по|из|от|до|за|для|при|ли|же|это|что|чем|такое|как|как(?:ой|ая|ое|ие|ов[аоы]?)"
     "|весь|зачем|почему|когда|a|an|the|of|in|on|to|for|and|or|is|are|do|does|what|how|why|when|which|s"
 ).fullmatch
@@ -89,7 +89,7 @@ class Index:
         if (number := card_number(query)) in self.course.numbered:
             return Hits([self.course.numbered[number]])
         words = words_of(query) if number is None else [str(number)]
-        telling = list(dict.fromkeys([word for word in words if not _is_filler(word)] or words))
+        telling = list(dict.fromkeys([word for word in words if not is_filler(word)] or words))
         forms = {sought: self._forms(sought) for sought in telling[:MOST_WORDS]}
         scores: dict[int, float] = defaultdict(float)
         matched: Counter[int] = Counter()
@@ -108,7 +108,7 @@ class Index:
     def _forms(self, sought: str) -> frozenset[str]:
         """A word that has no form in the course is taken for the beginning of one."""
         # Only words that begin alike are compared: taking every word apart would slow the first search.
-        alike = (word for word in self._beginning_with(shared_start(sought)) if word == sought or not _is_filler(word))
+        alike = (word for word in self._beginning_with(shared_start(sought)) if word == sought or not is_filler(word))
         forms = frozenset(word for word in alike if are_forms(word, sought))
         return forms or frozenset(self._beginning_with(sought) if len(sought) >= SHORTEST_PREFIX else ())
 

@@ -45,6 +45,7 @@ BLUEPRINTS = [
     "study.checks",
     "study.follow_ups",
     "api.checks",
+    "api.lists",
     "study.tickets",
     "study.quick_pass",
     "reading.search",

@@ -10,8 +10,8 @@ from tests.fixtures import everything
 
 ALWAYS_OPEN = {"static", "assets", "health", "language", "accounts", "password_reset", "joining.join", "offline"}
 OPEN = ALWAYS_OPEN | {"reading", "cards_api", "calculators", "calculators_api", "search", "exercises"}
-OPEN |= {"exports.paper", "exports.anki", "saved.item", "writeup", "checks", "checks_api"}
-CHANGES_NOTHING = {"calculators", "writeup", "calculators_api", "checks_api"}
+OPEN |= {"exports.paper", "exports.anki", "saved.item", "writeup", "checks", "checks_api", "lists_api"}
+CHANGES_NOTHING = {"calculators", "writeup", "calculators_api", "checks_api", "lists_api"}
 
 pytestmark = pytest.mark.settings(instructor_resets=True)
 

@@ -37,11 +37,11 @@ def styled(style: str, inlines: Iterable[Node]) -> Node:
     return node("Div", ["", [], [["custom-style", style]]], [node("Para", list(inlines))])
 
 
-def run(*arguments: str, given: bytes = b"") -> bytes:
+def run(*arguments: str, given: bytes = b"", seconds: int = MOST_SECONDS) -> bytes:
     """The sandbox lets pandoc read no file that is not named here, and reach no address."""
     program = str(files("pypandoc") / "files" / "pandoc")
     done = subprocess.run(
-        [program, "--sandbox", *arguments], input=given, capture_output=True, timeout=MOST_SECONDS, check=True
+        [program, "--sandbox", *arguments], input=given, capture_output=True, timeout=seconds, check=True
     )
     # Its warnings quote the formula, which can hold a student's words.
     if failures := done.stderr.count(b"Could not convert TeX math"):
