@@ -292,6 +292,20 @@ class View:
             names = [name for name in self.model_fields if name not in names] + names
         return [by_name[name] for name in names if name in by_name]
 
+    @property
+    def dock_folds(self) -> bool:
+        """Lists to tick would cover much of a phone, so there they stay behind a line that states the choice."""
+        controls = self.bench.kind.input_model.controls()
+        lists = {
+            name for name, control in controls.items() if control.kind in ("columns", "choices") and not control.when
+        }
+        return not self.guided and not lists.isdisjoint(self.bench.docked)
+
+    @property
+    def docked_inputs(self) -> list[Statement]:
+        title = self.bench.source.title
+        return [*stated(self.docked_fields), *([(Text("Data"), [title])] if title else [])]
+
     @cached_property
     def setting_fields(self) -> list[Field]:
         """The rest, but for the sections' own. One of those comes here if it is at fault and has no section."""

@@ -1,5 +1,5 @@
 // Turns what the student does to the form's controls into changes of the state.
-import { readFields } from "./form.js";
+import { foldDock, readFields } from "./form.js";
 import { redrawn, withFields } from "./state.js";
 
 /** The table's panel and the list of steps deal with these. */
@@ -35,6 +35,8 @@ export function watchControls(page) {
     if (box.matches(".expression") && box.value) take(box);
     page.set(isAnswer ? redrawn(withFields(page.state, { [submitter.name]: [submitter.value] })) : page.state, "data");
   });
+
+  form.querySelector(".dock-handle")?.addEventListener("click", () => foldDock(form, !form.querySelector(".dock.folded")));
 
   function takeFold(fold) {
     // What cannot be seen is not calculated, and does not go into a report.

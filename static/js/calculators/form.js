@@ -51,6 +51,11 @@ function foldSections(part, state) {
   for (const question of part.querySelectorAll(".question")) question.open = Boolean(question.querySelector("[data-section][open]"));
 }
 
+export function foldDock(form, isFolded) {
+  form.querySelector(".dock").classList.toggle("folded", isFolded);
+  form.querySelector(".dock-handle")?.setAttribute("aria-expanded", !isFolded);
+}
+
 /** Stands a reason beside its field, unfolded, and brings it on screen when it is news. */
 export function showReason(form, reason) {
   const isNews = reason?.textContent !== form.dataset.reason;
@@ -63,6 +68,7 @@ export function showReason(form, reason) {
     if (!isAtFault) continue;
     control.after(reason);
     if (!isNews) continue;
+    if (control.closest(".dock")) foldDock(form, false);
     for (let fold = control.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
     if (!document.activeElement.matches(".cells input, [name=table]")) reason.scrollIntoView({ block: "nearest" });
   }

@@ -36,6 +36,7 @@ def test_from_a_paste_to_a_shared_link(open_page, sign_up):
     open_panel(page, "ols")
     paste(page, as_excel_copies_it())
     expect(page.locator(".preview")).to_contain_text("Вариант 7")
+    page.click(".dock-handle")
     page.fill("[name='y:expression']", "log(Зарплата, руб)")
     page.press("[name='y:expression']", "Enter")
     expect(page.locator("select[name=y]")).to_have_value("log(Зарплата, руб)")
@@ -148,4 +149,5 @@ def test_without_javascript(open_page):
 
 def test_bundled_columns_are_explained(phone):
     phone.goto("calc/ols?lang=ru")
+    phone.tap(".dock-handle")
     expect(phone.locator(".dock [data-field=x]").get_by_text("area — Площадь")).to_be_in_viewport()

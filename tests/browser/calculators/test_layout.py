@@ -34,8 +34,10 @@ def test_thirty_columns_on_a_phone(phone):
     paste(phone, table)
     expect(phone.locator("[name=table]")).to_be_hidden()
     expect(phone.locator("[data-undo]")).to_be_in_viewport()
-    assert phone.evaluate(ROOM_FOR_THE_ANSWER) > 200
+    assert phone.evaluate(ROOM_FOR_THE_ANSWER) > 300
+    expect(phone.locator(".dock-handle")).to_contain_text("v2")
 
+    phone.tap(".dock-handle")
     picker = phone.locator(".dock .picker")
     search, rows = picker.get_by_role("searchbox"), picker.locator(".options label:visible")
     picker.locator("summary").tap()
@@ -60,6 +62,7 @@ def test_thirty_columns_on_a_phone(phone):
     phone.reload()
     assert snapshot(phone) == before
 
+    phone.tap(".dock-handle")
     picker.locator("summary").tap()
     picker.get_by_role("button", name="None").tap()
     assert ticked(phone) == []
@@ -123,7 +126,7 @@ def test_with_no_script_a_section_comes_back_into_view(open_page):
     page.click(".own-table .primary")
     page.click(".picker summary")
     page.check(".options [value=v5]")
-    page.uncheck(".chips [value=v2]")
+    page.uncheck(".picker .chips [value=v2]")
     page.click(".dock > .button")
     assert ticked(page) == ["v5"]
 

@@ -63,6 +63,7 @@ def test_from_a_workbook_to_a_document(open_page):
     page.click(".table-steps summary")
     page.fill(".new-step", "keep age > 25")
     page.press(".new-step", "Enter")
+    page.click(".dock-handle")
     for number, names in enumerate(regressors, 1):
         for name in ("educ", "age", "kids"):
             settled(page)

@@ -36,6 +36,7 @@ PAGES = [
 AUDIT = """async () => {
   const folds = ".reveal, .fold, .settings, .own-table, .question, .picker details, .related";
   for (const fold of document.querySelectorAll(folds)) fold.open = true;
+  document.querySelector(".folded .dock-handle")?.click();
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 30)));
   const { violations } = await axe.run({ exclude: [".math > *"] }, { resultTypes: ["violations"], preload: false });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
