@@ -99,7 +99,7 @@ def with_model_options(field: Field, calculator: Calculator[Any]) -> Field:
         return field
     options, chosen = found
     listed = [*options.items(), *((value, value) for value in chosen if value not in options)]
-    return replace(field, values=chosen, options=_in_chosen_order(listed, chosen))
+    return replace(field, values=chosen, options=_in_chosen_order(listed, chosen), kinds={})
 
 
 def stated(fields: Iterable[Field]) -> Iterator[Statement]:

@@ -2,7 +2,7 @@
 
 from io import StringIO
 
-import numpy as np  # noqa: F401 (a formula uses it)
+import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -135,5 +135,5 @@ def test_with_no_script_a_section_comes_back_into_view(open_page):
     prediction.locator("[name=at]").fill("v5 = 50")
     prediction.get_by_role("button", name="Calculate").click()
     fit = smf.ols("v1 ~ v5", pd.read_csv(StringIO(wide_table(9)), sep=";")).fit()
-    expect(prediction).to_contain_text(format_number(fit.predict({"v5": 50})[0], "en"))
+    expect(prediction).to_contain_text(format_number(fit.params @ np.array([1, 50]), "en"))
     expect(prediction.locator("[name=at]")).to_be_in_viewport()
