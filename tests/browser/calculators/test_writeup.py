@@ -13,7 +13,7 @@ from statsmodels.stats.diagnostic import het_white
 from app.tables.writer import write_xlsx
 from app.text import format_number
 from scripts.browser import PHONE
-from tests.browser.calculators.actions import open_panel, open_section, paste, settled, shows, start_with
+from tests.browser.calculators.actions import open_panel, open_section, paste, settled, shows, start_with, unfold_panel
 from tests.documents import Document
 from tests.fixtures import PASSWORD
 
@@ -140,8 +140,7 @@ def test_the_report_follows_corrections_and_no_other_table(page):
     report.click("[data-undo]")
     expect(results).to_contain_text("1.8")
 
-    for folded in page.locator(".own-table:not([open]) > summary").all():
-        folded.click()
+    unfold_panel(page)
     page.click("[data-clear]")
     report.click("[data-unpin]")
     report.click("[data-remove]")
