@@ -14,6 +14,7 @@ from app.services.content.course_folder import read_folder
 
 COURSE = build_course(read_folder(CONTENT)[0])
 CHECKS = [(card, check) for card in COURSE.cards.values() for check in card.checks.values()]
+FORMULAS = [(card, check) for card, check in CHECKS if check.kind == "formula"]
 
 
 def stems(text):
@@ -77,5 +78,41 @@ def test_every_key_is_typeset_and_is_right_when_typed_back_from_its_own_keys():
             posed = pose(COURSE, card, check.name, 0, "ru")
             typed = check.declared["formula"].replace("^2", "²").replace("*", "·").replace("sqrt", "√")
 
-            assert COURSE.renderer.typesetter.error(posed.preview(typed)) is None, card.id
+            assert COURSE.renderer.typesetter.error(next(iter(posed.meanings(typed)))) is None, card.id
             assert posed.mark(typed).right and not posed.mark(f"1 + 2({typed})").right, card.id
+
+
+def formulas_of(card_id):
+    return [pose(COURSE, card, check.name, 0, "ru") for card, check in FORMULAS if card.id == card_id]
+
+
+def test_every_symbol_may_be_typed_as_its_key_shows_it():
+    for card, check in FORMULAS:
+        posed = pose(COURSE, card, check.name, 0, "ru")
+        for symbol in posed.key.symbols:
+            assert list(posed.meanings(symbol.tex)) == [symbol.tex], card.id
+
+
+@pytest.mark.parametrize(
+    ("card", "right", "wrong"),
+    [
+        ("variance", "M(x²) − μ²", "E[x²] − μ"),
+        ("sample-covariance", "СУММ((x-xср)*(y-yср))/n", "Σ(x-x̄)(y-ȳ)/n-1"),
+        ("sample-covariance", r"\overline{xy}-\bar x\bar y", r"x\bar y-\bar x\bar y"),
+        ("variance-properties", "D(x)+Var(Y)+2cov(y;x)", "D(x)+D(y)+cov(x,y)"),
+        ("slope-t-test", "(b2-c)/se(b2)", "b2-c/se(β̂₂)"),
+        ("overall-f-test", "R²/(k-1) : (1-R²)/(n-k)", "R²/(k-1)/(1-R²)/(n-k)"),
+        ("vif", "1/(1-R²j)", "1/(1-Rj)"),
+        ("logit", "ln p/(1-p)", "ln(p)/(1-p)"),
+        ("trend-types", "k/(1+be^-at)", "k/(1+be^(-a)t)"),
+        ("differencing", "yₜ-2yₜ₋₁+yₜ₋₂", "yₜ-yₜ₋₂"),
+        ("differencing", "y_t-2y_t-1+y_t-2", "y_t-2*y(t-1)-y(t-2)"),
+        ("goodness-of-fit", "Σ(O-E)²/E", "Σ(O-E)²/ΣE"),
+        ("information-criteria", "-2lnL+k ln n", "-2lnL+2k"),
+        ("normal-equations", "(nΣxy-ΣxΣy)/(nΣx²-(Σx)²)", "(nΣxy-ΣxΣy)/(nΣx²-Σx²)"),
+    ],
+)
+def test_a_formula_as_a_notebook_has_it_is_right_and_its_slip_is_not(card, right, wrong):
+    (posed,) = formulas_of(card)
+
+    assert posed.mark(right).right and not posed.mark(wrong).right

@@ -51,6 +51,14 @@ def posed(content):
         ("Σ(e_t − e_{t−1})²/Σe²", 20 / 59),
         ("log2(n) + ln 1", 2),
         ("-b^2", -9),
+        ("bⁿ", 81),
+        ("(a − b)2", 81),
+        (r"a\b", 4),
+        ("s²x + s^2_x", 72),
+        ("Σ a/e_k", 12 + 4 + 12 / 7),
+        ("Σ eₜeₜ₋₁", 24),
+        (r"\frac1n\sum_{i=1}^n e_i", 2.75),
+        ("Σ1/√" * 14 + "1", 1),
         ("Σ(" * 25 + "a" + "-1)" * 25, -13),
     ],
 )
@@ -68,6 +76,7 @@ def test_a_formula_is_read_as_people_write_it(typed, value):
         ("a*SSR", "“SSR” is none of the symbols"),
         ("n2", "“n2” is none"),
         ("2 3", "out of place"),
+        ("t = a = b", "several “=”"),
         ("дисперсия", "“дисперсия” is none"),
         ("a+" * 200, "over 300 characters"),
         ("(" * 99 + "a" + ")" * 99, "too many levels"),
@@ -150,9 +159,9 @@ def test_a_wrong_formula_is_shown_failing_on_numbers(posed):
     assert explanation.endswith("Each sum has its own degrees of freedom.")
 
 
-def test_the_preview_shows_how_a_formula_was_understood(posed):
-    assert posed("slope").preview("σ_u/2n") == r"\frac{\sigma_{u}}{2\,n}"
-    assert posed("slope").preview("x-(y-xbar)") == r"x-\left(y-\overline x\right)"
+def test_the_preview_shows_each_meaning_that_is_judged(posed):
+    assert list(posed("slope").meanings("σ_u/2n")) == [r"\frac{\sigma_{u}}{2\,n}", r"\frac{\sigma_{u}}{2}\,n"]
+    assert list(posed("slope").meanings("x-(y-xbar)")) == [r"x-\left(y-\overline x\right)"]
 
 
 def test_the_right_option_is_in_each_place_equally_often(posed):

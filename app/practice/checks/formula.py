@@ -54,14 +54,15 @@ class Formula(Posed):
     def tex(self, formula: Expression) -> str:
         return formula_tex(formula, {symbol.name: symbol.tex for symbol in self.key.symbols}, self.language)
 
-    def preview(self, typed: str) -> str:
-        return self.tex(readings(typed, self.key.symbols)[0])
+    def meanings(self, typed: str) -> dict[str, Expression]:
+        """By their TeX, the likeliest first. All are shown as it is typed, and it is right if one of them is."""
+        return {self.tex(formula): formula for formula in readings(typed, self.key.symbols)}
 
     def mark(self, answer: Answer) -> Marked:
         typed = str(answer) if isinstance(answer, str | int) else " ".join(map(str, answer))
         if typed.strip() == GIVE_UP:
             return Marked(False, self._model_answer)
-        understood = readings(typed, self.key.symbols)
+        understood = list(self.meanings(typed).values())
         for formula in understood:
             if not self._failures(formula):
                 return Marked(True, lambda: self._agreement(formula))  # noqa: B023

@@ -1,18 +1,22 @@
 """The symbols of a typed formula: how each is typeset, and the ways that people spell it."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.course.greek import GREEK
+from app.practice.checks.keyboard import to_keyboard
 
-_LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХУаеорсухкпмтµϵϕ", "ABEKMHOPCTXYaeopcyxknmtμεφ")
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n")
-_SIGNS = {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "÷": "/", ":": "/", "∑": "Σ"}
-_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
-_TO_KEYBOARD = str.maketrans(_SIGNS | _ACCENTS | {letter: name for name, letter in GREEK.items()})
-_TEX_ACCENT = re.compile(r"\\(?:wide)?(hat|tilde|bar|overline) *(?:\{\\?(\w+)\}|\\([a-zA-Z]+)|([a-zA-Z]))")
-_TEX_SPACING = re.compile(r"\\(?:left|right|math(?:rm|it)|operatorname|text|[,;! ])|\$")
+# Each turns a way of writing a symbol into another, and they add up.
+_OTHER_WAYS = (
+    (r"hat(?=.*\))", ""),  # cov(x,y) and se(β₂) for those with hats
+    (r"^cov\((\w+),(\w+)\)", r"cov(\2,\1)"),
+    (r"^var\(", "D("),
+    (r"^E\(", "M("),
+    (r"^ell", "lnL"),
+    (r"^Σ(\w)\1$", r"Σ\1^2"),
+    (r"^(\w+)\((\w-\d)\)$", r"\1\2"),  # y_t-1
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,32 +31,35 @@ class Symbol:
         return self.tex != tex_by_rule(self.name)
 
     @property
-    def spellings(self) -> set[str]:
-        """Without underscores, which may be typed anywhere in them or not at all."""
-        as_seen = re.sub(r"[_\s]", "", to_keyboard(self.tex))
-        spellings = {self.name.replace("_", ""), *re.findall(r"^[A-Za-z][A-Za-z0-9]*$", as_seen)}
-        return spellings | {spelling + index for spelling in spellings for index in "it" if self.is_list}
+    def look(self) -> str:
+        return re.sub(r"[_\s]", "", to_keyboard(self.tex))
+
+    def spellings(self, others: Sequence["Symbol"]) -> set[str]:
+        """Its name, and its look with whatever brackets that has: `se(β̂₂)` is one symbol, and so is `se(b2)`."""
+        looks = {self.look, *(self.look.replace(f"({other.look})", f"({other.name})") for other in others)}
+        if re.search(r"_[it]$", self.tex):
+            looks.add(self.look[:-1])
+        for pattern, replacement in _OTHER_WAYS:
+            looks |= {re.sub(pattern, replacement, look) for look in looks}
+        return {self.name.replace("_", ""), *(look for look in looks if look[:1].isalpha())}
+
+    def with_index_first(self, text: str) -> str:
+        """`σ²ₓ` and `s^2_1` have the power before the index."""
+        for written in (self.name, to_keyboard(self.tex).strip()):
+            if parts := re.fullmatch(r"([A-Za-z]+)_? *([0-9]+|(?<=[_ ])[A-Za-z]+)", written):
+                text = re.sub(rf"{parts[1]}(?:\^2_|\^\(2\)_?) ?{parts[2]}", f"{self.name}^(2)", text)
+        return text
 
 
-def to_keyboard(typed: str) -> str:
-    """`σ²·x̄` and `\\sigma^2\\cdot\\bar x` both as `sigma^(2)*xbar`, give or take brackets."""
-    text = re.sub(r"[⁰¹²³⁴-⁹⁻ⁿ]+", lambda raised: f"^({raised[0].translate(_SUPERSCRIPTS)})", typed)
-    text = _TEX_ACCENT.sub(_accent_last, _TEX_SPACING.sub(" ", text))
-    text = re.sub(r"_\{(\w+)\}", r"_\1", re.sub(r"\\cdot|\\times", "*", text))
-    text = re.sub(r"\\var(?=[a-z])", " ", text).replace("\\", " ").replace("{,}", ",")
-    # A word in Russian stays as it is, to be quoted in the refusal.
-    text = re.sub(r"[^\W\d_]+", _latin_if_alike, text)
-    text = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).translate(_TO_KEYBOARD))
-    return re.sub(r"([A-Za-z]+)_\([it] ?- ?1\)", r" lag(\1)", text.translate(str.maketrans("[]{}", "()()")))
-
-
-def _accent_last(accent: re.Match[str]) -> str:
-    return f" {accent[2] or accent[3] or accent[4]}{accent[1].replace('overline', 'bar')}"
-
-
-def _latin_if_alike(word: re.Match[str]) -> str:
-    latin = word[0].translate(_LOOK_ALIKES)
-    return word[0] if re.search("[а-яё]", latin, re.IGNORECASE) else latin
+def pattern_of(spelling: str) -> str:
+    """Underscores may be typed anywhere in a spelling, and spaces inside its brackets."""
+    pattern, depth = "", 0
+    for piece in re.findall(r"\^\d|.", spelling):
+        gap = "[_ *]*" if depth else "_? ?" if piece == "(" else "_?"
+        pattern += gap * bool(pattern) + (rf"\^(?:{piece[1]}|\({piece[1]}\))" if piece[1:] else re.escape(piece))
+        depth += (piece == "(") - (piece == ")")
+    # In `y_t-2y_t-1` the 2 is a factor.
+    return pattern + r"(?! *[\w(*^]|[.,]\d)" * bool(re.search(r"-\d$", spelling))
 
 
 def tex_by_rule(name: str) -> str:

@@ -4,8 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
-from app.practice.checks.symbols import Symbol, to_keyboard
+from app.practice.checks.keyboard import to_keyboard
+from app.practice.checks.symbols import Symbol, pattern_of
 from app.practice.typed_answer import NotAnAnswer
 from app.problems import OverLimit
 from app.tables.expression import Expression, Parser
@@ -16,39 +18,54 @@ from app.text import Text
 LONGEST_FORMULA = 300
 FUNCTIONS = {name: name for name in (*AGGREGATES, "sqrt", "abs", "exp", "log", "log2", "log10", "lag", "diff", "frac")}
 FUNCTIONS |= {"ln": "log", "lg": "log10", "Σ": "sum", "√": "sqrt", "dfrac": "frac", "Δ": "diff"}
-FUNCTIONS |= {"корень": "sqrt", "сумма": "sum", "среднее": "mean"}
 CONSTANTS = {"pi": math.pi, "e": math.e}
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?|\.[0-9]+")
 _WORD = re.compile(r"\w+")
+_INDEX = re.compile(r"_?(?:\((?P<inner>[ijkmt])(?P<lag> ?- ?1)?\)|(?P<bare>[ijkmt]))")
 
 
 class Unreadable(NotAnAnswer):
     wording = Text("The formula cannot be read: @reason.")
 
 
+class _Habits(NamedTuple):
+    """Where people differ. With none of them, a formula has its likeliest meaning."""
+
+    other_division: bool  # a/bc
+    other_sum: bool  # sum(x-m)^2
+    long_reach: bool  # e^-at, ln 2π
+
+
 def readings(typed: str, symbols: Sequence[Symbol]) -> list[Expression]:
-    """The likeliest first. `a/bc` and `sum(x-m)^2` are each written with two meanings, and either is accepted."""
-    text = to_keyboard(typed[: LONGEST_FORMULA + 1].rpartition("=")[2]).strip().removesuffix(".")
+    """What it means under each of the habits, the likeliest first. Many are the same."""
+    text = to_keyboard(typed[: LONGEST_FORMULA + 1]).strip().rstrip(".=")
     if max(len(typed), len(text)) > LONGEST_FORMULA:
         raise Unreadable(field="answer", reason=Text("it has over @most characters")(most=LONGEST_FORMULA))
+    if text.count("=") > 1:
+        raise Unreadable(field="answer", reason=Text("it has several “=”, so leave one form of it"))
+    text = text.rpartition("=")[2].strip()
+    for symbol in symbols:
+        text = symbol.with_index_first(text)
+    # A symbol's own name comes last, so it wins over any other word that is spelled the same.
+    words = {word: word for word in (*CONSTANTS, *FUNCTIONS)}
+    words |= {spelling: symbol.name for symbol in symbols for spelling in symbol.spellings(symbols)}
+    words |= {symbol.name.replace("_", ""): symbol.name for symbol in symbols}
     try:
-        return [_Reader(text, symbols, *habits).formula() for habits in product((False, True), repeat=2)]
+        every = (_Habits(*habits) for habits in product((False, True), repeat=len(_Habits._fields)))
+        return [_Reader(text, symbols, words, habits).formula() for habits in every]
     except OverLimit as limit:
         raise Unreadable(field="answer", reason=Text("it has too many levels of brackets")) from limit
 
 
 class _Reader(Parser):
-    def __init__(self, text: str, symbols: Sequence[Symbol], other_division: bool, other_sum: bool) -> None:
+    def __init__(self, text: str, symbols: Sequence[Symbol], words: dict[str, str], habits: _Habits) -> None:
         super().__init__(text, [], allow_unknown=False)
         self.symbols = {symbol.name: symbol for symbol in symbols}
-        self.other_division, self.other_sum = other_division, other_sum
+        self.words, self.habits = words, habits
         self.in_bars = False
-        # By where they open. A Σ reads its brackets twice, which would double the work with each level.
+        # By where they open. A Σ reads its brackets and its divisor twice, which would double the work with each level.
         self.brackets: dict[int, tuple[Expression, int]] = {}
-        # A symbol's own name comes last, so it wins over any other word that is spelled the same.
-        self.words = {word: word for word in (*CONSTANTS, *FUNCTIONS)}
-        self.words |= {spelling: symbol.name for symbol in symbols for spelling in symbol.spellings}
-        self.words |= {name.replace("_", ""): name for name in self.symbols}
+        self.factors: dict[int, tuple[Expression, int]] = {}
 
     def formula(self) -> Expression:
         formula = self.sum()
@@ -63,18 +80,43 @@ class _Reader(Parser):
     def product(self) -> Expression:
         start = self.at
         left = self.signed()
-        while (sign := self.accept("*", "/")) or self.factor_follows():
-            left = self.node(start, sign or "*", left, self.divisor() if sign == "/" else self.signed())
+        while (sign := self.accept("*", "/", ":")) or self.factor_follows():
+            if sign == ":" and self.habits.other_division:  # a/b : c/d
+                return self.node(start, "/", left, self.product())
+            divides = sign in ("/", ":")
+            left = self.node(start, "/" if divides else "*", left, self.divisor() if divides else self.signed())
         return left
+
+    def power(self) -> Expression:
+        """`(x-m)2` is a square, as `R2` is."""
+        start = self.at
+        base = self.atom()
+        if self.text[: self.at].endswith(")") and re.match(r"2(?![0-9]|[.,][0-9])", self.text[self.at :]):
+            self.at += 1
+            return _squared(base)
+        if not self.accept("^"):
+            return base
+        return self.node(start, "^", base, self.reach() if base.text == "e" and self.peek() != "(" else self.signed())
+
+    def reach(self, *signs: str) -> Expression:
+        """An exponent or a logarithm's argument with no brackets round it."""
+        start = self.at
+        reach = self.signed()
+        while self.habits.long_reach:
+            if not (sign := self.accept(*signs)) and (not self.factor_follows() or self.is_apart()):
+                break
+            reach = self.node(start, sign or "*", reach, self.signed())
+        return reach
+
+    def is_apart(self) -> bool:
+        """Whether a space, a sum or a logarithm parts the next factor from the last."""
+        return self.text[self.at - 1].isspace() or FUNCTIONS.get(self.word_here()[0]) in ("sum", "log")
 
     def divisor(self) -> Expression:
         """`a/2n` divides by both. A space or a sum parts them: `1/n sum(x)`."""
         start = self.at
         divisor = self.signed()
-        while self.factor_follows():
-            is_apart = self.text[self.at - 1].isspace() or FUNCTIONS.get(self.word_here()[0]) == "sum"
-            if is_apart != self.other_division:
-                break
+        while self.factor_follows() and self.is_apart() == self.habits.other_division:
             divisor = self.node(start, "*", divisor, self.signed())
         return divisor
 
@@ -117,23 +159,35 @@ class _Reader(Parser):
     def symbol(self, name: str) -> Expression:
         """`R2` is R², unless other symbols are numbered in that way."""
         symbol = Expression(name, "name", name=name)
+        if self.symbols[name].is_list and (index := self.index()) and index["lag"]:
+            return Expression(f"lag({name})", "lag", (symbol,), number=1)
         if not (digits := re.match(r"_?[0-9]+", self.text[self.at :])):
             return symbol
         if digits[0] != "2" or any(re.fullmatch(rf"{name}_?\d+", other) for other in self.symbols):
             raise self.unknown_word()
         self.at += 1
-        return Expression(f"{name}2", "^", (symbol, Expression("2", "number", number=2)))
+        return _squared(symbol)
+
+    def index(self) -> re.Match[str] | None:
+        """Takes the `i` of `x_i`, `xi` or `x(i)`, unless with no underscore it spells something else."""
+        if not (index := _INDEX.match(self.text, self.at)):
+            return None
+        is_a_word = (index["inner"] or index["bare"]) in self.symbols or (index["bare"] and self.word_here()[1] > 1)
+        if is_a_word and not index[0].startswith("_"):
+            return None
+        self.at = index.end()
+        return index
 
     def function(self, start: int, word: str) -> Expression:
         function = FUNCTIONS[word]
         if function == "frac":
             return self.node(start, "/", self.bracketed(), self.bracketed())
         if self.peek() != "(":
-            argument = self.run() if function == "sum" else self.signed()
+            argument = self.run() if function == "sum" else self.reach("/") if function == "log" else self.signed()
             return self.node(start, function, argument, number=1)
         opening = self.at
         argument = self.bracketed()
-        if function == "sum" and argument.operation in ("+", "-") and (word == "Σ") != self.other_sum:
+        if function == "sum" and (word == "Σ" or (self.habits.other_sum and argument.operation in ("+", "-"))):
             self.at = opening
             argument = self.run()
         return self.node(start, function, argument, number=1)
@@ -144,15 +198,27 @@ class _Reader(Parser):
         return self.within(")")
 
     def run(self) -> Expression:
-        """What a Σ reaches over: the factors up to the next sum or sign of division."""
+        """What a Σ reaches over: the factors up to the next sum, and the divisors that differ from term to term."""
         start = self.at
         run = self.signed()
         while True:
             before = self.at
-            if not (self.accept("*") or self.factor_follows()) or FUNCTIONS.get(self.word_here()[0]) == "sum":
-                self.at = before
-                return run
-            run = self.node(start, "*", run, self.signed())
+            sign = self.accept("*", "/")
+            if not (sign or self.factor_follows()) or FUNCTIONS.get(self.word_here()[0]) == "sum":
+                break
+            if (opening := self.at) not in self.factors:
+                self.factors[opening] = self.signed(), self.at
+            factor, self.at = self.factors[opening]
+            if sign == "/" and not self.is_list(factor):
+                break
+            run = self.node(start, sign or "*", run, factor)
+        self.at = before
+        return run
+
+    def is_list(self, part: Expression) -> bool:
+        if part.operation == "name":
+            return self.symbols[part.name].is_list
+        return part.operation not in AGGREGATES and any(map(self.is_list, part.operands))
 
     def word_here(self) -> tuple[str, int]:
         """The longest word that starts here, and its length. Its case matters only if that tells two apart."""
@@ -162,9 +228,9 @@ class _Reader(Parser):
             if spelling[0].lower() != initial:
                 continue
             is_sign = len(spelling) == 1 and word not in self.symbols
-            pattern = re.compile("_?".join(spelling), re.NOFLAG if is_sign else re.IGNORECASE)
+            pattern = re.compile(pattern_of(spelling), re.NOFLAG if is_sign else re.IGNORECASE)
             if typed := pattern.match(self.text, self.at):
-                found.setdefault((len(typed[0]), typed[0].replace("_", "") == spelling), set()).add(word)
+                found.setdefault((len(typed[0]), re.sub("[_ ]", "", typed[0]) == spelling), set()).add(word)
         if not found or len(words := found[best := max(found)]) > 1:
             return "", 0
         return words.pop(), best[0]
@@ -180,3 +246,7 @@ class _Reader(Parser):
         if not self.peek():
             return self.fault(Text("something is missing at its end"))
         return self.fault(Text("“@rest” is out of place")(rest=quote(self.text[self.at :])))
+
+
+def _squared(base: Expression) -> Expression:
+    return Expression(f"{base.text}2", "^", (base, Expression("2", "number", number=2)))

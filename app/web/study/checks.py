@@ -69,7 +69,7 @@ def typed(card_id: str, name: str) -> ResponseReturnValue:
         raise NotFound
     try:
         if "mark" not in request.args:
-            return {"html": course().renderer.typesetter.mathml(rf"\displaystyle {posed.preview(answer)}")}
+            return {"html": get_template_attribute("study/check.html", "preview")(posed.meanings(answer))}
         marked = posed.mark(answer)
     except NotAnAnswer as problem:
         return {"problem": problem.message.say(g.language)}
