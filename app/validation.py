@@ -92,6 +92,11 @@ def file_fault(error: ValidationError, model: type[BaseModel], declared: object)
     return _REASONS_IN_FILES.get(fault["type"], verbatim("`@key`: @reason"))(key=key, reason=_reason(fault))
 
 
+def faulty_key(error: ValidationError, declared: object) -> str:
+    """Of the fault that `file_fault` words."""
+    return _key(error.errors()[0], declared)
+
+
 def field_names(model: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in model.model_fields.items()]
 

@@ -28,14 +28,17 @@ def _card_inputs(course: Course, card: Card, document: Document) -> Inputs:
     if preset is None and not wording and not drawn:
         return {}
     inputs: Inputs = {} if preset is None else _data_read(course, preset)
-    if wording and card.exercise:
+    if wording and card.exercise and "calculator" in card.exercise:
         inputs |= _exercise_data(course, card.exercise)
     for check in drawn.values():
         inputs |= _exercise_data(course, check.declared) if check.kind == "reading" else {}
-    declared = (preset, card.exercise, card.original.slips, [check.declared for check in drawn.values()])
+    original = card.original
+    declared = (preset, card.exercise, original.slips, original.labels, [check.declared for check in drawn.values()])
     worded = (
         wording,
         document.slips,
+        document.labels,
+        document.blocks.get("solution"),
         [(document.checks[name].prompt, document.checks[name].options) for name in drawn],
     )
     if document is card.original:

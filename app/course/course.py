@@ -67,6 +67,9 @@ class Translated:
     def slips(self, language: Language) -> dict[str, str]:
         return self.original.slips | self.text(language).slips
 
+    def labels(self, language: Language) -> dict[str, str]:
+        return self.original.labels | self.text(language).labels
+
 
 @dataclass(frozen=True, eq=False)
 class Card(Translated):

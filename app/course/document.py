@@ -12,7 +12,7 @@ from app.course.front_matter import FrontMatter, parse_front_matter
 from app.text import Text
 
 SINGLE_BLOCKS = ("gist", "points", "cue", "sheet", "names", "hint", "exercise", "solution", "correction")
-LIFTED_BLOCKS = (*SINGLE_BLOCKS, "slip", "check")
+LIFTED_BLOCKS = (*SINGLE_BLOCKS, "slip", "answer", "check")
 SHOWN_BLOCKS = ("details", "mistake")
 CACHED_DOCUMENTS = 10_000
 
@@ -30,7 +30,9 @@ class Document:
     body: str
     blocks: dict[str, str]  # those of SINGLE_BLOCKS
     slips: dict[str, str]
+    labels: dict[str, str]  # of an exercise's answers
     checks: dict[str, CheckText]
+    block_lines: dict[str, int]  # where the text of `hint` or of `slip | name` starts
 
     @property
     def folder(self) -> str:
@@ -65,7 +67,7 @@ def parse_document(path: str, content: bytes) -> Document:
 
 def _lift_blocks(
     path: str, source: str, start: int
-) -> tuple[str, dict[str, str], dict[str, str], dict[str, CheckText]]:
+) -> tuple[str, dict[str, str], dict[str, str], dict[str, str], dict[str, CheckText], dict[str, int]]:
     def fault(mark: re.Match[str], reason: Text) -> BrokenFile:
         known = SHOWN_BLOCKS + LIFTED_BLOCKS
         return BrokenFile(path, line_at(source, mark.start()), reason(name=mark[2] or "", fence=mark[1], known=known))
@@ -73,7 +75,9 @@ def _lift_blocks(
     body: list[str] = []
     blocks: dict[str, str] = {}
     slips: dict[str, str] = {}
+    labels: dict[str, str] = {}
     checks: dict[str, CheckText] = {}
+    lines: dict[str, int] = {}
     opened: list[re.Match[str]] = []
     for mark in _BLOCK_MARK.finditer(prose_only(source), start):
         if mark[2]:
@@ -87,18 +91,21 @@ def _lift_blocks(
         elif (opening := opened.pop())[2] in LIFTED_BLOCKS:
             kind, text = opening[2], source[opening.end() : mark.start()].strip()
             name = kind if kind in SINGLE_BLOCKS else (opening[3] or "").strip()
-            lifted = slips if kind == "slip" else blocks
+            lifted = {"slip": slips, "answer": labels}.get(kind, blocks)
             if not name or name in (checks if kind == "check" else lifted):
                 raise fault(opening, Text("block `@name` is repeated or unnamed"))
             if kind == "check":
                 checks[name] = parse_check(path, line_at(source, opening.start()), name, text)
             else:
                 lifted[name] = text
+                lines[name if lifted is blocks else f"{kind} | {name}"] = line_at(
+                    source, source.index(text, opening.end())
+                )
             body.append(source[start : opening.start()].strip("\n"))
             start = mark.end()
     if opened:
         raise fault(opened[-1], _UNCLOSED)
-    return "\n\n".join(filter(None, [*body, source[start:].strip("\n")])), blocks, slips, checks
+    return "\n\n".join(filter(None, [*body, source[start:].strip("\n")])), blocks, slips, labels, checks, lines
 
 
 _UNCLOSED = Text("block `@name` is not closed with `@fence` (a block inside another takes one more slash)")

@@ -65,13 +65,18 @@ class LessonFields(DocumentFields):
 
 
 Model = TypeVar("Model", bound=Fields)
+DEEPEST_KEY = 5  # as in `exercise.answers.slope.slips.name`
 
 
 @dataclass(frozen=True, slots=True)
 class FrontMatter:
     path: str
     values: dict[Any, Any]
-    lines: dict[str, int]  # the line of `key` and of `key.subkey`
+    lines: dict[str, int]  # the line of `key`, of `key.subkey`, and so on down
+
+    def line_of(self, key: str) -> int | None:
+        """Or of the nearest key above it that is written."""
+        return self.lines.get(key) or (self.line_of(key.rpartition(".")[0]) if "." in key else None)
 
     def read(self, model: type[Model]) -> Model:
         try:
@@ -98,13 +103,13 @@ def parse_front_matter(path: str, text: str, first_line: int) -> FrontMatter:
     return FrontMatter(path, values, lines)
 
 
-def _key_lines(path: str, node: yaml.Node | None, first_line: int, prefix: str = "") -> dict[str, int]:
+def _key_lines(path: str, node: yaml.Node | None, first_line: int, prefix: str = "", depth: int = 1) -> dict[str, int]:
     lines: dict[str, int] = {}
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         name, line = f"{prefix}{key.value}", first_line + key.start_mark.line
-        if name in lines:
+        if name in lines and depth <= 2:  # deeper down, a stored file may repeat a key and must still load
             raise BrokenFile(path, line, Text("`@key` is given twice")(key=name))
         lines[name] = line
-        if not prefix:
-            lines |= _key_lines(path, value, first_line, f"{name}.")
+        if depth < DEEPEST_KEY:
+            lines |= _key_lines(path, value, first_line, f"{name}.", depth + 1)
     return lines

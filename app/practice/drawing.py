@@ -1,7 +1,7 @@
 """Drawing numbers until they make a sound problem."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -14,17 +14,18 @@ from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import parse_request
 from app.calculators.run.request import CalculationRequest
 from app.charts import Chart
-from app.practice.expressions import evaluate, find_value
+from app.practice.expressions import UNEQUAL_COLUMNS, evaluate, find_value
 from app.practice.marking import EXACT_DIGITS, AnswerKey, Key
-from app.practice.specification import MOST_ROWS, PLACEHOLDER, Calculated, Draw, Drawn, Spec
+from app.practice.places import WORDING, Misdeclared, at, place_of, progress
+from app.practice.specification import MOST_ROWS, PLACEHOLDER, Asked, Calculated, Draw, Drawn, Spec
 from app.problems import Problem, Refusal
 from app.tables.options import Roles
 from app.tables.table import Table
-from app.text import Text
+from app.text import Text, verbatim
 
 ATTEMPTS = 500
 LARGEST_KEY = 1e12
-UNEQUAL_COLUMNS = Text("draw: the columns differ in length.")
+COMPUTED_PLACES = 12  # so that a sum which should be zero is shown as zero
 
 
 Result = TypeVar("Result")
@@ -33,13 +34,14 @@ Result = TypeVar("Result")
 @dataclass(frozen=True, slots=True)
 class Drawing:
     drawn: dict[str, Any]
-    values: dict[str, Any]  # what a calculator made of them
+    values: dict[str, Any]  # what a calculator, or `compute`, made of them
 
 
 @dataclass(frozen=True, slots=True)
 class Exercise(Drawing):
     spec: Spec
-    key: AnswerKey
+    given: dict[str, Any]  # the values less the answers: what a wording may quote
+    keys: dict[str, AnswerKey]  # by the answer's name
     solution: list[Outcome]
 
 
@@ -51,60 +53,87 @@ def pose(spec: Spec, wording: str, seed: int, data_sets: DataSets, attempts: int
 
 
 def first_sound(attempt: Callable[[], Result], attempts: int) -> Result:
-    last: Problem | None = None
+    furthest: Problem = Refusal(verbatim(""))
     for _ in range(attempts):
         try:
             return attempt()
         except Problem as problem:
-            last = problem
+            furthest = max(problem, furthest, key=progress)
     message = Text("No draw gives a sound problem. @reason")
-    raise Refusal(message(reason=last.message if last else ""))
+    raise Misdeclared(message(reason=furthest.message), place_of(furthest))
 
 
 def draw_numbers(spec: Drawn, rng: np.random.Generator) -> dict[str, Any]:
     drawn: dict[str, Any] = {}
     for name, draw in spec.draw.items():
-        try:
-            drawn[name] = _drawn(draw, drawn, rng)
-        except ValueError:  # numpy's, for arrays that do not broadcast
-            raise Refusal(UNEQUAL_COLUMNS) from None
+        with at(f"draw.{name}"):
+            try:
+                drawn[name] = _drawn(draw, drawn, rng)
+            except ValueError:  # numpy's, for arrays that do not broadcast
+                raise Refusal(UNEQUAL_COLUMNS) from None
     return drawn
 
 
-def calculate(spec: Calculated, rng: np.random.Generator, data_sets: DataSets) -> tuple[Drawing, Report]:
-    drawn = draw_numbers(spec, rng)
-    report = Calculation.of(_request(spec, drawn), data_sets).report()
-    drawing = Drawing(drawn, report.values)
-    require(spec.where, drawing)
-    return drawing, report
+def calculate(spec: Calculated, drawn: dict[str, Any], data_sets: DataSets) -> Report:
+    with at("calculator"):
+        return Calculation.of(_request(spec, drawn), data_sets).report()
 
 
 def require(conditions: list[str], drawing: Drawing) -> None:
     for condition in conditions:
-        if not holds(condition, drawing):
-            raise Refusal(Text("“@condition” does not hold.")(condition=condition))
+        with at("where"):
+            if not holds(condition, drawing):
+                raise Refusal(Text("“@condition” does not hold.")(condition=condition))
 
 
 def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: DataSets) -> Exercise:
-    drawing, report = calculate(spec, rng, data_sets)
-    drawn, values = drawing.drawn, drawing.values
-    shown = {path: find_value(path, drawn, values) for path in quoted}
+    drawn = draw_numbers(spec, rng)
+    report = calculate(spec, drawn, data_sets) if spec.calculator else None
+    values = _computed(spec.compute, drawn, report.values if report else {})
+    require(spec.where, Drawing(drawn, values))
+    with at(WORDING):
+        shown = {path: find_value(path, drawn, values) for path in quoted}
     rounded = [value for path, value in shown.items() if path not in drawn and isinstance(value, float)]
+    # The student starts from what is quoted, and computes the rest from that.
+    left_to_student = {name: expression for name, expression in spec.compute.items() if name not in quoted}
+    worked = _computed(left_to_student, drawn, values, rounded)
 
-    def key_of(expression: str) -> Key:
-        exact = evaluate(expression, drawn, values)
-        as_shown = evaluate(expression, drawn, values, rounded)
-        if exact.ndim or not (math.isfinite(exact) and math.isfinite(as_shown)):
-            raise Refusal(Text("“@text” is not one number.")(text=expression))
-        if abs(exact) >= LARGEST_KEY:
-            raise Refusal(Text("“@text” is too large to type.")(text=expression))
+    def key_of(expression: str, place: str) -> Key:
+        with at(place):
+            exact, as_shown = evaluate(expression, drawn, values), evaluate(expression, drawn, worked, rounded)
+            if exact.ndim or not (math.isfinite(exact) and math.isfinite(as_shown)):
+                raise Refusal(Text("“@text” is not one number.")(text=expression))
+            if abs(exact) >= LARGEST_KEY:
+                raise Refusal(Text("“@text” is too large to type.")(text=expression))
         return Key(float(exact), float(as_shown))
 
-    right = key_of(spec.answer)
-    slips = {name: key_of(expression) for name, expression in spec.slips.items()}
-    key = AnswerKey(right, slips, spec.decimals, spec.unit)
-    key.require_apart()
-    return Exercise(drawn, {"answer": right.exact} | values, spec, key, sections(report, spec.solution))
+    def answer_key(place: str, asked: Asked) -> AnswerKey:
+        right = key_of(asked.answer, f"{place}answer")
+        slips = {name: key_of(expression, f"{place}slips.{name}") for name, expression in asked.slips.items()}
+        key = AnswerKey(right, slips, asked.decimals, asked.unit)
+        with at(f"{place}slips"):
+            key.require_apart()
+        return key
+
+    keys = {name: answer_key(place, asked) for name, (place, asked) in spec.asked.items()}
+    exact = {name: key.right.exact for name, key in keys.items()}
+    answers = {"answers": exact} if spec.answers else {"answer": exact[""]}
+    with at("solution"):
+        solution = sections(report, spec.solution) if report else []
+    return Exercise(drawn, answers | values, spec, values, keys, solution)
+
+
+def _computed(
+    expressions: Mapping[str, str], drawn: dict[str, Any], known: Mapping[str, Any], rounded: Collection[float] = ()
+) -> dict[str, Any]:
+    values = dict(known)
+    for name, expression in expressions.items():
+        with at(f"compute.{name}"):
+            value = evaluate(expression, drawn, values, rounded)
+            if not np.isfinite(value).any():
+                raise Refusal(Text("“@text” is not a number.")(text=expression))
+        values[name] = np.round(value, COMPUTED_PLACES).tolist()
+    return values
 
 
 def holds(condition: str, drawing: Drawing) -> bool:

@@ -13,6 +13,7 @@ from app.tables.expression import parse
 from app.tables.numbers import parse_number
 from app.text import DIGITS, Text, format_number
 
+UNEQUAL_COLUMNS = Text("draw: the columns differ in length.")
 KEYWORDS = ("pi", "and", "or", "not")
 PATH = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.-?\w+)*(?![\w.]*\s*\()")
 
@@ -49,8 +50,12 @@ def evaluate(
         return name
 
     text = PATH.sub(variable, expression.strip())
-    with np.errstate(all="ignore"):
-        return np.asarray(parse(text, variables).evaluate(variables), float)
+    parsed = parse(text, variables)
+    try:
+        with np.errstate(all="ignore"):
+            return np.asarray(parsed.evaluate(variables), float)
+    except ValueError:  # numpy's, for arrays that do not broadcast
+        raise Refusal(UNEQUAL_COLUMNS) from None
 
 
 def _as_shown(value: float) -> float:

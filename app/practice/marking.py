@@ -10,7 +10,7 @@ from app.locale import Language
 from app.practice.typed_answer import NotAnAnswer, read_answer
 from app.practice.units import UNITS, UnitName
 from app.problems import Refusal
-from app.text import Text, format_number
+from app.text import Text, counted, format_number
 
 EXACT_DIGITS = 10
 
@@ -21,7 +21,11 @@ class DoubtfulUnit(NotAnAnswer):
 
 def matches(answer: float, key: float, decimals: int) -> bool:
     """Within half a unit of the last place asked for, so a tie may be rounded either way."""
-    return abs(answer - key) <= 0.5 * 10**-decimals * (1 + 1e-6)
+    return abs(answer - key) <= tolerance(decimals)
+
+
+def tolerance(decimals: int) -> float:
+    return 0.5 * 10**-decimals * (1 + 1e-6)
 
 
 class Key(NamedTuple):
@@ -35,6 +39,22 @@ class Key(NamedTuple):
 class Verdict:
     correct: bool
     slip: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """Of each answer that an exercise asks for, with what was typed."""
+
+    typed: list[str]
+    verdicts: list[Verdict]
+
+    @property
+    def right(self) -> int:
+        return sum(verdict.correct for verdict in self.verdicts)
+
+    @property
+    def correct(self) -> bool:
+        return self.right == len(self.verdicts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +96,20 @@ class AnswerKey:
     def unit_shown(self, language: Language) -> str:
         return UNITS[self.unit].after_number.say(language) if self.unit else ""
 
-    def _written(self, value: float, language: Language) -> str:
-        """Rounded as at school, with a half going away from zero."""
+    @property
+    def precision(self) -> Text:
+        if not self.decimals:
+            return Text("a whole number")
+        return counted(self.decimals, "@n decimal place", "@n decimal places")
+
+    def rounded(self, value: float) -> float:
+        """As at school, with a half going away from zero."""
         exact = Decimal(f"{value:.{EXACT_DIGITS}f}")
-        rounded = round(exact + Decimal("1e-12").copy_sign(exact), self.decimals)
+        return float(round(exact + Decimal("1e-12").copy_sign(exact), self.decimals))
+
+    def _written(self, value: float, language: Language) -> str:
         gap = "" if self.unit in (None, "percent") else "\u00a0"
-        return format_number(float(rounded), language, 15) + gap + self.unit_shown(language)
+        return format_number(self.rounded(value), language, 15) + gap + self.unit_shown(language)
 
     def require_apart(self) -> None:
         """A typed number must point to the answer or to one slip."""

@@ -6,11 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from app.practice.places import Misdeclared
 from app.practice.units import UnitName
-from app.problems import Refusal
-from app.validation import file_fault
+from app.text import Text
+from app.validation import faulty_key, file_fault
 
 MOST_ROWS = 50
+MOST_ANSWERS = 8
+MOST_COMPUTED = 50
 PLACEHOLDER = re.compile(r"\{\{ +([\w.-]+) +\}\}")
 
 
@@ -40,7 +43,7 @@ class Drawn(Declaration):
         try:
             return cls.model_validate(declared)
         except ValidationError as error:
-            raise Refusal(file_fault(error, cls, declared)) from error
+            raise Misdeclared(file_fault(error, cls, declared), faulty_key(error, declared)) from error
 
 
 class Calculated(Drawn):
@@ -48,14 +51,46 @@ class Calculated(Drawn):
     inputs: dict[str, Any] = {}
 
 
-class Spec(Calculated):
-    """An exercise."""
+class Asked(Declaration):
+    """One number that an exercise asks for."""
 
     answer: str
     unit: UnitName | None = None
     decimals: int = Field(2, ge=0, le=6)
     slips: dict[str, str] = {}
-    solution: list[str] = Field(min_length=1)
+
+
+class Spec(Asked, Calculated):
+    """An exercise. It is itself the one number asked for, unless it lists several under `answers`."""
+
+    calculator: str = ""
+    compute: dict[str, str] = Field({}, max_length=MOST_COMPUTED)
+    answer: str = ""
+    answers: dict[str, Asked] = Field({}, max_length=MOST_ANSWERS)
+    solution: list[str] = []
+
+    @classmethod
+    def of(cls, declared: Mapping[str, Any]) -> Self:
+        spec = super().of(declared)
+        if not spec.answer and not spec.answers:
+            raise Misdeclared(Text("An exercise needs `answer`, or several under `answers`."), "")
+        for key in Asked.model_fields:
+            if spec.answers and key in declared:
+                raise Misdeclared(Text("With `answers`, give `@key` inside each of them.")(key=key), key)
+        for key in ("inputs", "solution"):
+            if not spec.calculator and key in declared:
+                reason = Text("`@key` needs a `calculator`. A written solution goes in a `/// solution` block.")
+                raise Misdeclared(reason(key=key), key)
+        for name in spec.compute:
+            if name in (*spec.draw, "answer", "answers", "table") or not re.fullmatch(r"[^\W\d]\w*", name):
+                reason = Text("“@name” needs a name of its own, made of letters, digits and `_`.")
+                raise Misdeclared(reason(name=name), f"compute.{name}")
+        return spec
+
+    @property
+    def asked(self) -> dict[str, tuple[str, Asked]]:
+        """By name, each with what its keys start with. A lone answer has no name."""
+        return {name: (f"answers.{name}.", asked) for name, asked in self.answers.items()} or {"": ("", self)}
 
 
 class FormulaSpec(Drawn):

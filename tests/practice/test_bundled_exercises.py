@@ -55,20 +55,20 @@ def test_every_exercise_has_a_working():
 def test_an_answer_worked_from_the_numbers_shown_is_right_and_a_slip_is_not(card_id):
     card = COURSE.cards[card_id]
     spec, wordings = Spec.of(card.exercise), set()
-    last_place = Decimal(10) ** -spec.decimals
     for seed in SEEDS:
         exercise = pose(spec, card.block("exercise", "ru"), seed, datasets.stored(COURSE.data_files))
-        key = exercise.key
         wordings.add(fill(exercise, card.block("exercise", "ru"), "ru"))
         for language in SEPARATORS:
-            worked = WORKINGS[card_id](*numbers_shown(card, exercise, language))
-            rounded = Decimal(f"{worked:.9f}").quantize(last_place, ROUND_HALF_UP)
+            answers = np.atleast_1d(WORKINGS[card_id](*numbers_shown(card, exercise, language)))
+            for key, worked in zip(exercise.keys.values(), answers, strict=True):
+                rounded = Decimal(f"{worked:.9f}").quantize(Decimal(10) ** -key.decimals, ROUND_HALF_UP)
 
-            assert key.mark(f"{rounded} {key.unit_shown(language)}").correct, seed
-            # A key that is merely close would fail a student on the rare seed where the two round apart.
-            assert key.right.as_shown == pytest.approx(worked, rel=1e-6, abs=1e-7), seed
-        for name, slip in key.slips.items():
-            assert not key.mark(f"{slip.as_shown:.{spec.decimals}f}").correct, (name, seed)
+                assert key.mark(f"{rounded} {key.unit_shown(language)}").correct, seed
+                # A key that is merely close would fail a student on the rare seed where the two round apart.
+                assert key.right.as_shown == pytest.approx(worked, rel=1e-6, abs=1e-7), seed
+        for key in exercise.keys.values():
+            for name, slip in key.slips.items():
+                assert not key.mark(f"{slip.as_shown:.{key.decimals}f}").correct, (name, seed)
     assert len(wordings) >= 8
     assert not re.search(r"\+ ?[-−]", "".join(wordings))
 
@@ -98,7 +98,7 @@ def test_an_address_shows_a_student_the_key_only_once_the_attempt_is_spent(stude
 
 def test_a_solution_goes_on_to_the_per_cent_where_its_calculator_gives_a_share():
     cards = [COURSE.cards[card_id] for card_id in EXERCISES]
-    scaled = [card for card in cards if re.fullmatch(r"100 \* [\w.]+", str(card.exercise["answer"]))]
+    scaled = [card for card in cards if re.fullmatch(r"100 \* [\w.]+", str(card.exercise.get("answer")))]
 
     assert len(scaled) >= 2
     for card in scaled:

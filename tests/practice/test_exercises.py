@@ -4,7 +4,7 @@ import pytest
 
 from app.calculators.run import datasets
 from app.practice.drawing import pose
-from app.practice.soundness import check_exercise
+from app.practice.soundness import Texts, check_exercise
 from app.practice.specification import Spec
 from app.practice.wording import fill
 
@@ -19,6 +19,10 @@ VARIANCE = {
 SLIPS = {"n-minus-one": "You divided by 3."}
 
 
+def faults_of(declared, wording, slips, solution=""):
+    return [flaw.message for flaw in check_exercise(declared, Texts(wording, slips, {}, solution), DATA)]
+
+
 def test_the_key_is_the_statistic_of_the_numbers_that_the_wording_shows():
     shown = set()
     for seed in range(20):
@@ -26,9 +30,9 @@ def test_the_key_is_the_statistic_of_the_numbers_that_the_wording_shows():
         numbers = tuple(map(int, fill(exercise, "{{ y }}", "en").split(", ")))
         shown.add(numbers)
 
-        assert exercise.key.is_right(round(statistics.pvariance(numbers), 2))
-        assert not exercise.key.is_right(round(statistics.variance(numbers), 2))
-        assert exercise.key.slip_in(round(statistics.variance(numbers), 2)) == "n-minus-one"
+        assert exercise.keys[""].is_right(round(statistics.pvariance(numbers), 2))
+        assert not exercise.keys[""].is_right(round(statistics.variance(numbers), 2))
+        assert exercise.keys[""].slip_in(round(statistics.variance(numbers), 2)) == "n-minus-one"
     assert len(shown) > 15
 
 
@@ -37,20 +41,20 @@ def test_an_answer_worked_from_the_rounded_figures_in_the_wording_is_right():
     exercise = pose(spec, "$m={{ mean }}$", 0, DATA)
 
     assert fill(exercise, "$m={{ mean }}$", "ru") == "$m=2{,}333$"
-    assert [exercise.key.is_right(answer) for answer in (6999, 7000, 7001)] == [True, True, False]
-    assert (exercise.key.shown("en"), exercise.key.shown_from_rounded("en")) == ("7000", "6999")
+    assert [exercise.keys[""].is_right(answer) for answer in (6999, 7000, 7001)] == [True, True, False]
+    assert (exercise.keys[""].shown("en"), exercise.keys[""].shown_from_rounded("en")) == ("7000", "6999")
 
 
 def test_the_last_step_of_a_solution_may_quote_the_answer_and_is_checked():
     spec = Spec.of(VARIANCE | {"draw": {"y": [1, 3]}, "answer": "100 * variance", "slips": {}})
     assert fill(pose(spec, "", 0, DATA), "{{ answer }}", "en") == "100"
-    (fault,) = check_exercise(VARIANCE, "{{ y }}", SLIPS, DATA, "{{ lost }}")
+    (fault,) = faults_of(VARIANCE, "{{ y }}", SLIPS, "{{ lost }}")
     assert "lost" in fault.say("en")
 
 
 def test_the_key_is_shown_rounded_as_at_school():
     spec = Spec.of(VARIANCE | {"answer": "-2.675", "slips": {}})
-    assert pose(spec, "", 0, DATA).key.shown("ru") == "−2,68"
+    assert pose(spec, "", 0, DATA).keys[""].shown("ru") == "−2,68"
 
 
 @pytest.mark.parametrize(
@@ -71,8 +75,8 @@ def test_the_key_is_shown_rounded_as_at_school():
     ],
 )
 def test_a_faulty_declaration_is_explained(change, named):
-    assert check_exercise(VARIANCE, "{{ y }}", SLIPS, DATA) == []
-    (fault,) = check_exercise(VARIANCE | change, "{{ y }}", SLIPS, DATA)
+    assert faults_of(VARIANCE, "{{ y }}", SLIPS) == []
+    (fault,) = faults_of(VARIANCE | change, "{{ y }}", SLIPS)
     assert named in fault.say("en")
 
 
@@ -84,6 +88,6 @@ def test_a_placeholder_that_cannot_be_filled_is_explained(wording, slip, named):
     draw = {"y": [1, 2, 4, 7], "x": [1, 2, 3, 4]}
     declared = {"calculator": "ols", "draw": draw, "answer": "1", "slips": {"two": "2"}, "solution": ["fit"]}
 
-    assert check_exercise(declared, r"$\frac{{y}}{2}$, {{ y }}", {"two": "{{ x }}"}, DATA) == []
-    (fault,) = check_exercise(declared, wording, {"two": slip}, DATA)
+    assert faults_of(declared, r"$\frac{{y}}{2}$, {{ y }}", {"two": "{{ x }}"}) == []
+    (fault,) = faults_of(declared, wording, {"two": slip})
     assert named in fault.say("en")

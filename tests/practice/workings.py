@@ -1,7 +1,8 @@
 """Each bundled exercise worked by its textbook formula. Nothing here may use the application.
 
 A working gets the numbers that the student reads, in the order of the English wording, with a table's rows in its
-place. Constants are those that the wording spells out. It returns the answer in the unit that the wording asks for.
+place. Constants are those that the wording spells out. It returns the answer in the unit that the wording asks for,
+or a tuple of them if there are several.
 """
 
 from itertools import groupby
@@ -66,7 +67,50 @@ def runs_statistic(y, median, variance):
     return (runs - (2 * above * below / (above + below) + 1)) / sqrt(variance)
 
 
+def line_and_forecast(x, y, x0):
+    fit = stats.linregress(x, y)
+    return fit.slope, fit.intercept, fit.intercept + fit.slope * x0
+
+
+def residual_summary(x, y, b1, b2):
+    rss = squares(y - b1 - b2 * x)
+    return rss, rss / 3, 1 - rss / (5 * y.var())
+
+
+def coefficient_covariance(x, rss):
+    design = np.column_stack([np.ones(5), x])
+    return rss / 3 * np.linalg.inv(design.T @ design)
+
+
+def standard_errors(x, y, b1, b2, rss):
+    of_intercept, of_slope = np.sqrt(np.diag(coefficient_covariance(x, rss)))
+    return of_slope, of_intercept, 3.182 * of_slope
+
+
+def slope_tests(x, y, b1, b2, rss):
+    explained = squares(b2 * (x - x.mean()))
+    return 5 - 2, b2 / sqrt(coefficient_covariance(x, rss)[1, 1]), f_statistic(explained, 1, rss, 3)
+
+
+def prediction_interval(x, y, b1, b2, rss, x0):
+    new = np.array([1, x0])
+    error = sqrt(rss / 3 + new @ coefficient_covariance(x, rss) @ new)
+    return error, b1 + b2 * x0 - 3.182 * error, b1 + b2 * x0 + 3.182 * error
+
+
+def correlation_test(x, y):
+    fit = stats.linregress(x, y)
+    return fit.rvalue, 100 * fit.rvalue**2, fit.slope / fit.stderr
+
+
 WORKINGS = {
+    # Several answers on one table
+    "regression-goals": line_and_forecast,
+    "residual-properties": residual_summary,
+    "standard-error-uses": standard_errors,
+    "why-student": slope_tests,
+    "classical-assumptions": prediction_interval,
+    "pearson-correlation": correlation_test,
     # Basics
     "variance": lambda y: np.mean(y**2) - y.mean() ** 2,
     "standard-deviation": lambda mean, mean_square: sqrt(mean_square - mean**2),

@@ -12,7 +12,7 @@ from app.charts import Chart
 from app.course.checks import Check, Option
 from app.course.data_files import DataFiles
 from app.practice.checks.options import Choice
-from app.practice.drawing import Drawing, calculate, first_sound, holds, sections
+from app.practice.drawing import Drawing, calculate, draw_numbers, first_sound, holds, require, sections
 from app.practice.specification import ReadingSpec
 from app.practice.wording import fill
 from app.problems import Refusal
@@ -63,7 +63,10 @@ def draw_exhibit(check: Check, right: int, variant: int, data_files: DataFiles, 
     rng, data_sets = np.random.default_rng([right, variant]), datasets.stored(data_files)
 
     def attempt() -> Exhibit:
-        drawing, report = calculate(spec, rng, data_sets)
+        drawn = draw_numbers(spec, rng)
+        report = calculate(spec, drawn, data_sets)
+        drawing = Drawing(drawn, report.values)
+        require(spec.where, drawing)
         for place, condition in enumerate(spec.when):
             if holds(condition, drawing) != (place == right):
                 reason = Text("“@condition” is never the only condition that holds.")

@@ -14,7 +14,7 @@ from app.course.faults import Fault, line_at
 from app.course.file_kinds import Kind, kind_of
 from app.course.lessons import find_numbers
 from app.practice.checks.soundness import check_check
-from app.practice.soundness import check_exercise
+from app.practice.soundness import Flaw, Texts, check_exercise
 from app.problems import Problem
 from app.services.content.lessons import lesson_number
 
@@ -60,16 +60,23 @@ def _check_card(course: Course, card: Card, document: Document) -> Iterator[Faul
         for reason in check_preset(card.preset, data_sets):
             yield Fault(document.path, lines.get("try", 1), reason)
     if card.exercise and (wording := document.blocks.get("exercise")):
-        line = lines.get("exercise") or line_at(document.source, document.source.index(wording))
-        slips, last_step = card.original.slips | document.slips, document.blocks.get("solution", "")
-        for reason in check_exercise(card.exercise, wording, slips, data_sets, last_step):
-            yield Fault(document.path, line, reason)
+        original, solution = card.original, document.blocks.get("solution", "")
+        texts = Texts(wording, original.slips | document.slips, original.labels | document.labels, solution)
+        for flaw in check_exercise(card.exercise, texts, data_sets):
+            yield Fault(document.path, _line_of(flaw, document), flaw.message)
     for check in card.checks.values():
         for language, text in check.editions.items():
             # A formula's declaration is the original's alone; a reading's numbers go into each translation.
             if card.editions[language] is document and (check.kind == "reading" or document is card.original):
                 for reason in check_check(course, card, check, language):
                     yield Fault(document.path, lines.get(f"checks.{check.name}", text.line), reason)
+
+
+def _line_of(flaw: Flaw, document: Document) -> int:
+    """A translation has no front matter and may lack a block, so the rest of its flaws are put at its wording."""
+    if flaw.block in document.block_lines:
+        return document.block_lines[flaw.block] + flaw.line
+    return document.front_matter.line_of(f"exercise.{flaw.key}") or document.block_lines["exercise"]
 
 
 def _check_lesson(course: Course, chapter: Chapter, document: Document) -> Iterator[Fault]:

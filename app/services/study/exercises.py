@@ -1,6 +1,7 @@
 """A card's exercise: posing it, marking an answer, and remembering how it went."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -15,8 +16,9 @@ from app.db.database import Database
 from app.db.preparation import ExerciseAttempt
 from app.locale import Language
 from app.practice.drawing import Exercise, pose
-from app.practice.marking import Verdict
+from app.practice.marking import Marks, Verdict
 from app.practice.specification import Spec
+from app.practice.typed_answer import NotAnAnswer
 from app.practice.wording import fill
 from app.services.errors import NotFound
 from app.services.form_fields import Form, Ticked
@@ -34,22 +36,38 @@ class Task:
     def wording_html(self, language: Language) -> str:
         return self._html(self.card.block("exercise", language), language)
 
+    def label_html(self, answer: str, language: Language) -> str:
+        """Empty for a lone answer, which has no name."""
+        label = self.card.labels(language).get(answer, answer)
+        return self.card.line_html(fill(self.exercise, label, language), language) if label else ""
+
     def slip_html(self, slip: str, language: Language) -> str:
         return self._html(self.card.slips(language).get(slip, ""), language)
 
-    def last_step_html(self, language: Language) -> str:
+    def written_solution_html(self, language: Language) -> str:
         return self._html(self.card.block("solution", language), language)
+
+    def has_solution(self, language: Language) -> bool:
+        return bool(self.exercise.solution or self.card.block("solution", language))
+
+    @property
+    def boxes(self) -> list[str]:
+        """The id of each answer's box, which a refusal names."""
+        count = len(self.exercise.keys)
+        return [f"answer-{number}" for number in range(1, count + 1)] if count > 1 else ["answer"]
 
     def _html(self, source: str, language: Language) -> str:
         return self.card.html(fill(self.exercise, source, language), language)
 
 
 class Attempt(Form):
-    answer: str = ""
+    answer: list[str]
     give_up: Ticked = False
 
-    def verdict(self, task: Task) -> Verdict:
-        return Verdict(False) if self.give_up else mark(task, self.answer)
+    def marks(self, task: Task) -> Marks:
+        """Someone who gives up on some of several answers still learns how the others went."""
+        has_several = len(task.boxes) > 1
+        return mark(task, self.answer if has_several or not self.give_up else [], blank_is_wrong=self.give_up)
 
 
 def card_after(course: Course, card: Card) -> Card:
@@ -63,25 +81,35 @@ def fresh_seed() -> int:
 
 
 def task_of(course: Course, card: Card, seed: int) -> Task:
-    return _posed(card, seed, course.data_files)
+    return _kept_task(card, seed, course.data_files)
 
 
-@lru_cache(CACHED_TASKS)
-def _posed(card: Card, seed: int, data_files: DataFiles) -> Task:
+def draw_task(card: Card, seed: int, data_files: DataFiles) -> Task:
     if not card.exercise:
         raise NotFound
     # The original's wording decides which numbers are quoted, so a seed is the same problem in every language.
-    wording = card.original.blocks.get("exercise", "")
+    wording = "\n".join([card.original.blocks.get("exercise", ""), *card.original.labels.values()])
     return Task(card, seed, pose(Spec.of(card.exercise), wording, seed, datasets.stored(data_files)))
 
 
-def mark(task: Task, typed: str) -> Verdict:
-    """Raises `NotAnAnswer`, and so spends no attempt, if what was typed cannot be judged."""
-    return task.exercise.key.mark(typed)
+_kept_task = lru_cache(CACHED_TASKS)(draw_task)
 
 
-def record(db: Database, user: User, task: Task, verdict: Verdict, now: datetime) -> None:
-    row = {"user_id": user.id, "card_id": task.card.id, "seed": task.seed, "correct": verdict.correct, "at": now}
+def mark(task: Task, answers: Sequence[str], *, blank_is_wrong: bool = False) -> Marks:
+    """Raises `NotAnAnswer`, and so spends no attempt, if something that was typed cannot be judged."""
+    typed = [answers[place].strip() if place < len(answers) else "" for place in range(len(task.boxes))]
+    verdicts = []
+    for box, key, answer in zip(task.boxes, task.exercise.keys.values(), typed, strict=True):
+        try:
+            verdicts.append(Verdict(False) if blank_is_wrong and not answer else key.mark(answer))
+        except NotAnAnswer as problem:
+            problem.field = box
+            raise
+    return Marks(typed, verdicts)
+
+
+def record(db: Database, user: User, task: Task, marks: Marks, now: datetime) -> None:
+    row = {"user_id": user.id, "card_id": task.card.id, "seed": task.seed, "correct": marks.correct, "at": now}
     with db.transaction(user.id) as connection:
         connection.execute(db.insert_new(ExerciseAttempt), row)
 

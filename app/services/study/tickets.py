@@ -14,6 +14,7 @@ from app.course.course import Card, Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.reviews import IS_VOIDED, Review
+from app.practice.marking import Marks
 from app.problems import Refusal
 from app.scheduling.memory import AGAIN, GOOD
 from app.services.content.scope import TickedScope
@@ -21,7 +22,7 @@ from app.services.errors import NotFound
 from app.services.form_fields import IntOrDefault, Ticked
 from app.services.study import exercises, reviews, revision
 from app.services.study.daily_queue import Day
-from app.services.study.exercises import SEEDS, Task, Verdict
+from app.services.study.exercises import SEEDS, Task
 from app.services.study.ticket_marks import Mark, read_mark
 from app.text import Text
 
@@ -53,31 +54,31 @@ class Ticket:
     task: Task | None
     seconds_left: int
 
-    def verdict(self, answer: str) -> Verdict | None:
-        """None if there is no exercise. One left blank is wrong, so that a ticket can always be handed in."""
+    def verdict(self, answers: Sequence[str]) -> Marks | None:
+        """None if there is no exercise. An answer left blank is wrong, so that a ticket can always be handed in."""
         if not self.task:
             return None
-        return exercises.mark(self.task, answer) if answer.strip() else Verdict(False)
+        return exercises.mark(self.task, answers, blank_is_wrong=True)
 
     def outcome(
-        self, marks: Mapping[str, str | None], answer: str, missed: Mapping[str, Sequence[str]] | None = None
+        self, marks: Mapping[str, str | None], answers: Sequence[str], missed: Mapping[str, Sequence[str]] | None = None
     ) -> "Outcome":
         """`marks` are the student's own, by card, and `missed` the keys of the points that they ticked."""
         read = {
             card.id: read_mark(card, marks.get(card.id), (missed or {}).get(card.id, ())) for card in self.questions
         }
-        return Outcome(self, read, self.verdict(answer))
+        return Outcome(self, read, self.verdict(answers))
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     ticket: Ticket
     marks: dict[str, Mark]
-    verdict: Verdict | None
+    verdict: Marks | None
 
     @property
     def points(self) -> float:
-        solved = self.verdict is not None and self.verdict.correct
+        solved = round(self.verdict.right / len(self.verdict.verdicts), 2) if self.verdict else 0
         return sum(mark.share for mark in self.marks.values()) + solved
 
     @property
@@ -125,9 +126,9 @@ def ticket_at(course: Course, ticket_id: UUID, address: Address, now: datetime) 
     return Ticket(ticket_id, questions, task, min(seconds_left, _seconds_for(len(questions) + bool(task))))
 
 
-def hand_in(db: Database, user: User, ticket: Ticket, answer: str, now: datetime) -> None:
+def hand_in(db: Database, user: User, ticket: Ticket, answers: Sequence[str], now: datetime) -> None:
     """The exercise counts now, before its solution is shown."""
-    if ticket.task and (verdict := ticket.verdict(answer)):
+    if ticket.task and (verdict := ticket.verdict(answers)):
         exercises.record(db, user, ticket.task, verdict, now)
 
 

@@ -31,19 +31,19 @@ def page(card_id: str, seed: int) -> ResponseReturnValue:
 
     def show() -> str:
         attempt = read_query(Attempt)
-        answered, first = bool(attempt.model_fields_set), None
+        answered, first = bool(attempt.answer or attempt.give_up), None
         if answered and current_user.is_authenticated:
             # An address can be typed by hand, so it shows the key only once the attempt is spent.
             first = exercises.recorded(db(), user(), task)
             answered = first is not None
-        verdict = attempt.verdict(task) if answered else None
+        verdict = attempt.marks(task) if answered else None
         following = exercises.card_after(course(), task.card)
         return render_template("study/exam/exercise.html", task=task, verdict=verdict, first=first, following=following)
 
     def check() -> ResponseReturnValue:
-        verdict = read_form(Attempt).verdict(task)
+        marks = read_form(Attempt).marks(task)
         if current_user.is_authenticated:
-            exercises.record(db(), user(), task, verdict, now())
+            exercises.record(db(), user(), task, marks, now())
         return show_outcome()
 
     return submit(check, show)

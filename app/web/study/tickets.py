@@ -56,7 +56,7 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
     ticket = _ticket(ticket_id)
 
     def hand_in() -> ResponseReturnValue:
-        tickets.hand_in(db(), user(), ticket, _answer(), now())
+        tickets.hand_in(db(), user(), ticket, _answers(), now())
         return show_outcome()
 
     def finish() -> ResponseReturnValue:
@@ -70,7 +70,7 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
     def marking() -> str:
         if ticket.task and not exercises.recorded(db(), user(), ticket.task):
             return questions()  # the key is shown only once the attempt is spent
-        verdict = ticket.verdict(_answer())
+        verdict = ticket.verdict(_answers())
         return render_template("study/exam/ticket_marking.html", ticket=ticket, verdict=verdict, marks=_marks())
 
     def summary() -> str:
@@ -160,15 +160,15 @@ def _marks() -> MultiDict[str, str]:
     return request.form if "finish" in request.form else request.args
 
 
-def _answer() -> str:
+def _answers() -> list[str]:
     """To the exercise. What a check's form sends under the same name is not it."""
     is_own_form = request.endpoint == "tickets.page" and "answer" in request.form
-    return (request.form if is_own_form else request.args).get("answer", "")
+    return (request.form if is_own_form else request.args).getlist("answer")
 
 
 def _outcome(ticket: tickets.Ticket) -> tickets.Outcome:
     marks = {card.id: _marks().get(f"mark-{card.id}") for card in ticket.questions}
-    return ticket.outcome(marks, _answer(), {card_id: _marks().getlist(f"missed-{card_id}") for card_id in marks})
+    return ticket.outcome(marks, _answers(), {card_id: _marks().getlist(f"missed-{card_id}") for card_id in marks})
 
 
 def _address(endpoint: str, ticket: tickets.Ticket, **more: Any) -> str:
@@ -176,7 +176,7 @@ def _address(endpoint: str, ticket: tickets.Ticket, **more: Any) -> str:
     query = read_query(tickets.Address).model_dump(exclude_defaults=True)
     query["lang"] = request.args.get("lang")
     marks: dict[str, Any] = {name: sent for name, sent in _marks().lists() if name.startswith(("mark-", "missed-"))}
-    return url_for(endpoint, ticket_id=ticket.id, answer=_answer(), finish="", **query, **marks, **more)
+    return url_for(endpoint, ticket_id=ticket.id, answer=_answers(), finish="", **query, **marks, **more)
 
 
 def _onward(ticket: tickets.Ticket, checks: Iterable[TicketCheck]) -> str:

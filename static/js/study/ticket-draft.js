@@ -17,7 +17,8 @@ if (draft.ticked && !boxes.some((box) => box.checked)) for (const box of boxes) 
 
 function save() {
   if (boxes.length) draft.ticked = boxes.filter((box) => box.checked).map(idOf);
-  for (const { name, value } of form.querySelectorAll("#answer, [type=radio]:checked")) draft[name] = value;
+  for (const { name, value } of form.querySelectorAll("[type=radio]:checked")) draft[name] = value;
+  for (const { id, value } of form.querySelectorAll(".answer input")) draft[id] = value;
   shelf.put("ticket", { ticket: location.pathname, fields: draft });
 }
 // The keys beside the answer change it with no `input` event.

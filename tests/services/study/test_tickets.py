@@ -66,11 +66,11 @@ def test_an_edited_address_gives_no_more_than_a_draw_could(ticket_at):
 @pytest.mark.parametrize("marks", [{}, {"kepler": "perfect"}, {"kepler": "points"}, {"seasons": "knew"}])
 def test_every_question_needs_a_mark(ticket_at, marks):
     with pytest.raises(Refusal, match="Mark every question"):
-        ticket_at(card=["kepler"]).outcome(marks, "")
+        ticket_at(card=["kepler"]).outcome(marks, [])
 
 
 def test_only_what_was_not_fully_known_lapses_and_only_once(ticket_at, db, course, user, clock):
-    outcome = ticket_at(card=CARDS).outcome({"moon-phases": "knew", "seasons": "partly", "kepler": "missed"}, "")
+    outcome = ticket_at(card=CARDS).outcome({"moon-phases": "knew", "seasons": "partly", "kepler": "missed"}, [])
     for _ in range(2):
         tickets.finish(db, course, user, outcome, clock())
 
@@ -83,14 +83,14 @@ def test_only_what_was_not_fully_known_lapses_and_only_once(ticket_at, db, cours
 def test_the_exercise_is_a_point_and_a_miss_returns_its_card(ticket_at, db, user, clock):
     ticket = ticket_at(card=["sample-variance"], exercise="sample-variance", until=10**12)
     marks = {"sample-variance": "knew"}
-    solved, blank = ticket.outcome(marks, ticket.task.exercise.key.shown("en")), ticket.outcome(marks, " ")
+    solved, blank = ticket.outcome(marks, [ticket.task.exercise.keys[""].shown("en")]), ticket.outcome(marks, [" "])
 
     assert ticket.seconds_left == 600
     assert (solved.points, solved.missed) == (2, [])
     assert (blank.points, blank.missed) == (1, ["sample-variance"])
 
     with pytest.raises(NotAnAnswer):
-        tickets.hand_in(db, user, ticket, "plenty", clock())
+        tickets.hand_in(db, user, ticket, ["plenty"], clock())
     assert exercises.scores_of(db, user) == {}
-    tickets.hand_in(db, user, ticket, "", clock())
+    tickets.hand_in(db, user, ticket, [""], clock())
     assert exercises.scores_of(db, user) == {"sample-variance": (0, 1)}

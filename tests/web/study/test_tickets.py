@@ -63,7 +63,7 @@ def test_misses_return_to_the_queue_once_and_successes_move_nothing(student, clo
 @pytest.mark.bundled_course
 def test_only_the_first_real_answer_to_an_exercise_counts(student, db, course):
     address = "/exercises/sample-variance/5"
-    key = exercises.task_of(course, course.cards["sample-variance"], 5).exercise.key.shown("ru")
+    key = exercises.task_of(course, course.cards["sample-variance"], 5).exercise.keys[""].shown("ru")
 
     assert student.submit(address, answer="1_0").status_code == 422
     assert exercises.scores_of(db, student.user) == {}
