@@ -25,14 +25,14 @@ class GroupTooSmall(Problem):
 
 @dataclass(frozen=True, slots=True)
 class ChowTest:
-    """`restrictions` are fewer than k if a group cannot estimate every coefficient; `coefficients` is then None.
+    """Fewer than k columns are `compared` if a group cannot estimate every coefficient; `coefficients` is then None.
 
     The test `is_predictive` when the smaller group has a coefficient for each of its rows.
     """
 
     test: HypothesisTest
     rss: tuple[float, float]
-    restrictions: int
+    compared: list[int]
     df: int
     is_predictive: bool
     coefficients: Matrix | None
@@ -61,4 +61,5 @@ def chow_test(fit: Regression, first: Mask) -> ChowTest:
         own = np.cumsum(apart.coefficients.reshape(2, fit.k), axis=0)
         coefficients = own[::-1] if is_first_smaller else own
     test = apart.joint_test(range(fit.k, apart.k))
-    return ChowTest(test, (sums[0], sums[1]), count, apart.df, count == int(smaller.sum()), coefficients)
+    compared = [column for column in range(fit.k) if fit.k + column not in repeats]
+    return ChowTest(test, (sums[0], sums[1]), compared, apart.df, count == int(smaller.sum()), coefficients)

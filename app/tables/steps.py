@@ -40,6 +40,7 @@ class Effect:
 
     text: str
     name: str | None
+    expression: Expression
     rows_before: int
     rows: int
     gaps: int
@@ -90,7 +91,7 @@ def applied(text: str, step: Step, table: Table, fit: Fit) -> tuple[Step, Table]
     else:
         expression, column = new_column(step.name, step.expression, table, fit)
         after, gaps = with_column(table, column), int(np.isnan(column.values).sum())
-    effect = Effect(text, step.name, len(table), len(after), gaps, step.name in table, looks_back)
+    effect = Effect(text, step.name, expression, len(table), len(after), gaps, step.name in table, looks_back)
     return replace(step, expression=expression), replace(after, steps=(*table.steps, effect))
 
 

@@ -1,19 +1,31 @@
 """Regressors by name: inside a formula, and down the side of a chart."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from app.calculators.framework import Tex
 from app.charts import Axis, Chart, Mark
+from app.locale import Language
 from app.stats.arrays import Vector
 from app.stats.least_squares import Name
-from app.text import Text, say
+from app.text import Text, derived, say
+
+POWER = re.compile(r"(?<=.)\^([0-9]{1,2})$")
 
 
 def as_factor(name: object) -> Tex:
     """A regressor's name inside a formula, in brackets if it holds a sign of its own, as `region=north` does."""
-    return Tex("[@name]" if set(say(name, "en")) & set("=+-") else "@name")(name=name)
+    written = say(name, "en")
+    shown: object = name
+    if power := POWER.search(written):
+        shown = Tex("{@base}^@power")(base=derived(_without_power, name), power=int(power[1]))
+    return Tex("[@name]" if set(written) & set("=+-") else "@name")(name=shown)
+
+
+def _without_power(name: object, language: Language) -> str:
+    return POWER.sub("", say(name, language))
 
 
 def sign_before(weight: float, *, first: bool) -> str:

@@ -18,7 +18,7 @@ def reset(fit: Regression) -> tuple[HypothesisTest, Regression]:
     fitted = fitted / np.abs(fitted).max()
     # Two fitted values have one square about their mean, which only rounding would tell from a constant.
     powers = [power for power in (fitted**2, fitted**3) if np.ptp(power) > REDUNDANT]
-    extended = fit_auxiliary(np.column_stack([fit.regressors, *powers]), fit.residuals, fit.intercept)
+    extended = fit_auxiliary(np.column_stack([fit.regressors, *powers]), fit.residuals, fit.intercept, fit.weights)
     if (added := extended.k - fit.k) < 1:
         raise NothingToAdd
     extended.require_residuals()

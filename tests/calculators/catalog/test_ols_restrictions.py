@@ -69,7 +69,7 @@ def test_the_restricted_fit_is_the_regression_with_the_restriction_substituted()
     ("typed", "weights", "values"),
     [
         ("a = a^2 = 0", [[0, 1, -1, 0, 0, 0], [0, 0, 1, 0, 0, 0]], [0, 0]),
-        ("zone=north = west; 0,5 = LN( b )", [[0, 0, 0, 0, 1, -1], [0, 0, 0, 1, 0, 0]], [0, 0.5]),
+        ("Zone=North = west; 0,5 = LN( b )", [[0, 0, 0, 0, 1, -1], [0, 0, 0, 1, 0, 0]], [0, 0.5]),
         ("intercept=1,b2=-2*(a^2 - 1)", [[1, 0, 0, 0, 0, 0], [0, 1, 2, 0, 0, 0]], [1, 2]),
     ],
 )

@@ -142,3 +142,33 @@ CASES = {
 def test_hypothesis_tests(run, test):
     values, script = run("tests", **{"test": test, "y": "x", "mu": 5, "time": "none"} | CASES.get(test, {}))
     assert_allclose([values["statistic"], values["p_value"]], [script["statistic"], script["p_value"]], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        {"y": "Цена, руб", "errors": "cluster", "cluster": "firm"},
+        {"y": "log10(`Цена, руб`)", "weights": "dose", "errors": "hc1"},
+        {"y": "ly", "steps": ["ly = log(`Цена, руб`)", "dose = log(dose)", "keep x > 3"]},
+    ],
+)
+def test_the_script_repeats_what_a_project_asks_for(run, inputs):
+    asked = {"restrictions": "x = 2*dose; const = 1", "chow": "sex = м", "at": "x = 5; dose = 2; sex = ж"}
+
+    values, script = run("ols", x=["x", "x^2", "dose", "sex", "x*sex"], coefficient="x", value=1, **asked, **inputs)
+
+    assert_same(values, script["result"].params, script["result"].bse)
+    for test in ("restrictions", "chow", "t_test"):
+        assert_allclose(values[test]["p_value"], script[test].pvalue, rtol=1e-6)
+    assert_allclose(values["elasticities"]["values"], list(script["elasticities"].values()))
+    assert_allclose([values["partial"]["correlations"], values["partial"]["f"]], script["partial"].T)
+    assert_allclose(values["approximation_error"], script["approximation_error"])
+    assert_allclose(values["prediction"]["new_interval"], script["prediction"]["new"][1:])
+    if inputs["y"] != "Цена, руб":
+        assert_allclose(values["prediction"]["original"]["mean_interval"], script["original"]["mean"][1:])
+
+
+def test_the_script_summarises_a_whole_table(run):
+    values, script = run("describe")
+
+    assert_allclose(values["variables"]["corrected_sds"], script["summary"]["std"])

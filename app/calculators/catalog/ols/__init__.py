@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from app.calculators.catalog.ols.chow import Chow
 from app.calculators.catalog.ols.comparison import MOST_REFIT_WORK, Comparison
+from app.calculators.catalog.ols.elasticities import Elasticities
 from app.calculators.catalog.ols.estimates import Estimates
 from app.calculators.catalog.ols.inference import Inference
 from app.calculators.catalog.ols.matrices import Matrices
@@ -11,6 +12,7 @@ from app.calculators.catalog.ols.model import MOST_HAC_WORK, MOST_LISTED_ROWS
 from app.calculators.catalog.ols.partial import Partial
 from app.calculators.catalog.ols.prediction import Predictions
 from app.calculators.catalog.ols.restrictions import Restrictions
+from app.calculators.catalog.ols.summary import Summary
 from app.calculators.catalog.ols.variation import Variation
 from app.calculators.catalog.ols.worksheet import Worksheet
 from app.calculators.common.estimate_display import MOST_CELLS
@@ -20,7 +22,20 @@ from app.calculators.framework.questions import HOW_GOOD, HOW_WORKED, IS_IT_REAL
 from app.text import Text
 
 
-class Ols(Estimates, Inference, Restrictions, Chow, Partial, Worksheet, Variation, Predictions, Comparison, Matrices):
+class Ols(
+    Summary,
+    Elasticities,
+    Estimates,
+    Inference,
+    Restrictions,
+    Chow,
+    Partial,
+    Worksheet,
+    Variation,
+    Predictions,
+    Comparison,
+    Matrices,
+):
     """β₁ is the intercept and k counts it; ESS is the explained and RSS the residual sum of squares.
 
     With no intercept, TSS, R², adjusted R² and F are uncentred, and the slopes are still numbered from β₂.
@@ -30,6 +45,10 @@ class Ols(Estimates, Inference, Restrictions, Chow, Partial, Worksheet, Variatio
     Clustered errors have the factor G/(G − 1) · (n − 1)/(n − k), and G − 1 degrees of freedom in every test and
     interval. `coefficient`, `drop` and `restrictions` name coefficients as `terms` does; `const` and `b2` work too.
     Chow's test counts only the coefficients that can differ, and is the predictive test when a group is too small.
+    The summary's diagnostics are Koenker's Breusch–Pagan, Jarque–Bera, RESET with the chosen errors and, for a series,
+    Breusch–Godfrey at lag 1. Elasticities are taken at the means of the variables, not of the terms, and divide by the
+    fitted value there. For a logged response, `approximation_error` (in per cent) and `prediction.original` are in the
+    original units; the mean there is corrected by exp(S²/2), with Cox's interval.
     `weights` are inversely proportional to the error variances. A prediction is flagged as extrapolation when a
     regressor is outside its observed range, or the point's leverage exceeds that of every observation.
     """
@@ -40,11 +59,11 @@ class Ols(Estimates, Inference, Restrictions, Chow, Partial, Worksheet, Variatio
     summary = Text("Least squares from the fitted line to tests and predictions, with every step worked.")
     example: ClassVar = {"data": "rents.csv", "y": "rent", "x": ["area"]}
     outline = (
+        "summary",
         "fit",
-        "coefficients",
-        Group(Text("What do the coefficients mean?"), "standardised"),
-        Group(IS_IT_REAL, "t-test", "interval", "f-test", "nested", "restrictions", "chow", "partial"),
-        Group(HOW_GOOD, "r-squared", "decomposition", "residuals", "likelihood", "growth", "criteria"),
+        Group(Text("What do the coefficients mean?"), "meanings", "elasticities", "standardised"),
+        Group(IS_IT_REAL, "coefficients", "t-test", "interval", "f-test", "nested", "restrictions", "chow", "partial"),
+        Group(HOW_GOOD, "r-squared", "approximation", "decomposition", "residuals", "likelihood", "growth", "criteria"),
         Group(WHAT_NEXT, "prediction", "band", "uses"),
         Group(
             HOW_WORKED,
@@ -62,7 +81,7 @@ class Ols(Estimates, Inference, Restrictions, Chow, Partial, Worksheet, Variatio
         ),
         Group(Text("How does it look in matrices?"), "design", "matrix", "projection"),
     )
-    opens = ("fit", "coefficients")
+    opens = ("summary", "fit")
     controls = ("y", "x")
     leads_to = ("diagnostics", "influence", "collinearity", "selection", "regularization")
     limits = Limits(

@@ -32,15 +32,18 @@ class Chow(Model):
             raise Refusal(message(condition=quote(text)))
         return holds == 1
 
-    @section(Text("Chow's test"), needs="chow")
-    def chow(self) -> Blocks:
+    @once
+    def chow_result(self) -> ChowTest:
         fit = self.fit
         try:
-            first = self.first_group
-            found = chow_test(fit, first)
+            return chow_test(fit, self.first_group)
         except Problem as problem:
             problem.field = problem.field or "chow"
             raise
+
+    @section(Text("Chow's test"), needs="chow")
+    def chow(self) -> Blocks:
+        fit, found, first = self.fit, self.chow_result, self.first_group
         sizes = np.array([first.sum(), fit.n - first.sum()])
         yield Data(chow={"sizes": sizes, "rss": found.rss, "predictive": found.is_predictive})
         groups = [Text("1: @condition")(condition=self.inputs.chow), Text("2: the rest"), TOGETHER]
@@ -73,20 +76,20 @@ class Chow(Model):
     def chow_working(self, found: ChowTest) -> list[Block]:
         fit, blocks = self.fit, list[Block]()
         count, df = "k", "n-2k"
-        if found.restrictions < fit.k:
+        if len(found.compared) < fit.k:
             count, df = "q", "n-k-q"
         if found.is_predictive:
             words = Text(
                 "The smaller group has too few observations for a regression with residuals of its own. This is "
                 "Chow's predictive test: whether the other group's regression fits these too. Their number is @q."
             )
-            blocks.append(Note(words(q=found.restrictions)))
-        elif found.restrictions < fit.k:
+            blocks.append(Note(words(q=len(found.compared))))
+        elif len(found.compared) < fit.k:
             words = Text(
                 "Within a group some regressor is constant or follows from the others, so not every coefficient can "
                 "be compared: $q=@q$ of $k=@k$."
             )
-            blocks.append(Note(words(q=found.restrictions, k=fit.k)))
+            blocks.append(Note(words(q=len(found.compared), k=fit.k)))
         if fit.errors != "classical":
             meaning = Text(r"$\widehat\delta$ holds the differences between the groups' coefficients.")
             formula = rf"\frac1{count}\,\widehat\delta^T\,\widehat V(\widehat\delta)^{{-1}}\,\widehat\delta"
@@ -96,7 +99,7 @@ class Chow(Model):
             "F",
             rf"\frac{{(RSS-RSS_1-RSS_2)/{count}}}{{(RSS_1+RSS_2)/({df})}}",
             Tex(r"\frac{(@all-@one-@two)/@q}{(@one+@two)/@df}")(
-                all=fit.rss, one=found.rss[0], two=found.rss[1], q=found.restrictions, df=found.df
+                all=fit.rss, one=found.rss[0], two=found.rss[1], q=len(found.compared), df=found.df
             ),
             found.test.statistic,
             meaning=Text("The test assumes the same error variance in both groups."),

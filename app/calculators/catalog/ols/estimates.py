@@ -100,11 +100,7 @@ class Estimates(Picture):
     @section(Text("Coefficient table"))
     def coefficients(self) -> Blocks:
         fit, alpha = self.fit, self.inputs.alpha
-        missing = np.full(fit.k, np.nan)
-        errors, t_values, p_values = (
-            missing if (found := if_defined(compute)) is None else found
-            for compute in (lambda: fit.standard_errors, lambda: fit.t_values, lambda: fit.p_values)
-        )
+        errors, t_values, p_values = self.errors_t_and_p()
         yield Data(p_values=p_values, df=fit.df, standard_errors=errors, t_values=t_values)
         yield coefficient_grid(fit.names, fit.coefficients, errors, t_values, p_values)
         significant, critical = fit.p_values < alpha, fit.null.upper_quantile(alpha / 2)

@@ -146,6 +146,12 @@ class Model(LinearModel[OlsInputs]):
         fit = self.fit
         return fit_ols(fit.design[:, list(columns)], fit.y, intercept=fit.intercept, weights=fit.weights)
 
+    def errors_t_and_p(self) -> list[Vector]:
+        """NaN where the fit has none."""
+        fit = self.fit
+        found = map(if_defined, (lambda: fit.standard_errors, lambda: fit.t_values, lambda: fit.p_values))
+        return [np.full(fit.k, np.nan) if each is None else each for each in found]
+
     @property
     def slopes(self) -> range:
         return range(self.fit.intercept, self.fit.k)

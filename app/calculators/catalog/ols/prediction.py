@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.ols.fit_chart import Picture
+from app.calculators.catalog.ols.original_units import OriginalUnits
 from app.calculators.catalog.ols.simple_regression import SXX, SimpleLine
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, once, section
 from app.charts import Band, Line, Mark, Points, Segments
@@ -18,7 +19,7 @@ FOR_NEW = Text("for a new value")
 FORECAST = Text("prediction")
 
 
-class Predictions(SimpleLine):
+class Predictions(SimpleLine, OriginalUnits):
     @once
     def new_row(self) -> Vector:
         """The regressors at `at`, before coding and powers."""
@@ -82,6 +83,7 @@ class Predictions(SimpleLine):
             Col(Text("To"), upper),
         )
         yield from self.extrapolation()
+        yield from self.unlogged_prediction(value, errors, self.critical_t)
         yield from self.prediction_steps(value, errors)
         if fit.errors != "classical" or fit.weights is not None:
             yield Note(

@@ -25,6 +25,12 @@ class LinearRestrictions:
     values: Vector
 
 
+class RestrictionParser(Parser):
+    def variable(self, typed: str) -> Expression:
+        """An unknown word may be part of a term that is spelled another way, as in `ln( x )`."""
+        return Expression(typed, "name", name=typed)
+
+
 def read_restrictions(model: Named) -> LinearRestrictions:
     try:
         equations = [each for text in model.inputs.restrictions for each in equations_in(text, model)]
@@ -45,7 +51,7 @@ def read_restrictions(model: Named) -> LinearRestrictions:
 
 def equations_in(text: str, model: Named) -> Iterator[Expression]:
     """A chain `a = b = 0` gives an equation for each sign. A comma may part two restrictions."""
-    parser = Parser(text, list(model.spellings), allow_unknown=True)
+    parser = RestrictionParser(text, list({*model.spellings, *model.table.names}), allow_unknown=False)
     pending = [parser.either()]
     while parser.accept(","):
         pending.append(parser.either())

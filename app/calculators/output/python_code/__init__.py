@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from app.calculators.framework import Calculator
-from app.calculators.output.python_code import hypothesis_tests, panel, regression
+from app.calculators.output.python_code import hypothesis_tests, panel, project, regression
 from app.calculators.output.python_code.script import Script
 from app.calculators.output.python_code.table_file import DATA_FILE, data_file
 
@@ -12,6 +12,7 @@ __all__ = ["DATA_FILE", "WRITERS", "code_for", "data_file"]
 
 WRITERS: dict[str, Callable[[Script, Any], None]] = {
     "ols": regression.ols,
+    "describe": project.summary_of_table,
     "iv": regression.iv,
     "binary": regression.binary,
     "panel": panel.panel,

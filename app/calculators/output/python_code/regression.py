@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.calculators.output.python_code import project
 from app.calculators.output.python_code.script import Script, listed
 from app.stats.sandwich import default_lags
 
@@ -20,11 +21,14 @@ def ols(script: Script, calculator: Any) -> None:
     x |= {f"({name})^{power}": f"({code}) ** {power}" for power in range(2, inputs.degree + 1)}
     numbers = {text: script.value(text) for text in (inputs.y, inputs.weights) if text}
     script.sort_by_time(calculator.rows)
-    script.model(numbers | x, list(design.factors))
+    script.model(numbers | x, [*design.factors, *calculator.cluster_columns])
     sides(script, inputs.y, list(x), inputs.intercept)
     estimator = f"sm.WLS(y, X, weights=model[{inputs.weights!r}])" if inputs.weights else "sm.OLS(y, X)"
     lags = default_lags(fit.n) if inputs.lags is None else inputs.lags
     errors = {"classical": "", "hac": f"cov_type='HAC', cov_kwds={{'maxlags': {lags}}}, use_t=True"}
+    for name in calculator.cluster_columns:
+        script.add(f"clusters = pd.factorize({script.column(name)}.loc[model.index])[0]")
+        errors["cluster"] = "cov_type='cluster', cov_kwds={'groups': clusters}, use_t=True"
     robust = f"cov_type={inputs.errors.upper()!r}, use_t=True"
     # The default, a pseudo-inverse, loses the small directions of a polynomial.
     options = ["method='qr'" * (inputs.degree > 1 and inputs.errors == "classical"), errors.get(inputs.errors, robust)]
@@ -32,6 +36,7 @@ def ols(script: Script, calculator: Any) -> None:
     script.add(f"print(result.summary(alpha={inputs.alpha!r}))")
     if inputs.drop:
         script.add(f"joint_test = result.f_test(np.eye(X.shape[1])[{list(calculator.dropped)}])\nprint(joint_test)")
+    project.additions(script, calculator, "".join(options))
 
 
 def iv(script: Script, calculator: Any) -> None:
