@@ -22,6 +22,7 @@ PAGES = [
     "exam",
     "exam/plan",
     "exam/ticket",
+    "exam/pass?chapter=basics",
     "exercises/variance/1",
     "search?q=lasso",
     "print?chapter=dummies&answers=short",
