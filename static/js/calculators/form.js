@@ -24,7 +24,7 @@ export function parse(html) {
 export function showReply(form, reply, state, isCurrent) {
   const results = reply.querySelector(".results");
   // Under the results stands the dock, which must not jump away while a number is half typed.
-  if (results?.matches("[data-failed]") && form.matches(".guided")) {
+  if (results?.matches("[data-failed]")) {
     results.style.minHeight = `${Math.min(form.querySelector(".results").offsetHeight, innerHeight)}px`;
   }
   const inUse = form.querySelector(".section-inputs.in-use");
