@@ -194,3 +194,13 @@ def test_a_series_is_checked_for_autocorrelation_in_the_order_of_time():
     found = values_of(["a"], frame=frame.sample(frac=1, random_state=1), time="year")["diagnostics"]
 
     assert_allclose(found["autocorrelation"]["statistic"], auxiliary.nobs * auxiliary.rsquared)
+
+
+def test_a_weighted_model_is_checked_by_its_weighted_residuals():
+    fit = smf.wls("y ~ a + b", FRAME, weights=FRAME.noise).fit()
+    extended = smf.wls("y ~ a + b + I(f**2) + I(f**3)", FRAME.assign(f=fit.fittedvalues), weights=FRAME.noise).fit()
+
+    found = values_of(["a", "b"], weights="noise")["diagnostics"]
+
+    assert_allclose(found["heteroskedasticity"]["p_value"], diagnostic.het_breuschpagan(fit.wresid, fit.model.exog)[1])
+    assert_allclose(found["functional_form"]["statistic"], extended.compare_f_test(fit)[0], rtol=1e-6)

@@ -125,3 +125,19 @@ def test_a_link_that_the_first_release_saved_opens_as_it_was(student, client, db
     page = client.get(f"/saved/{token}?lang=en").text
     assert (typed(page, "degree"), chosen(page, "x")) == ("2", ["price"])
     assert "3 → 4" in page
+
+
+def test_coefficients_are_listed_by_name_and_do_not_pass_to_a_new_table(send):
+    model = {"table": TABLE, "y": "sales", "x": ["price", "log(code)"], "open": ["t-test", "restrictions"]}
+    model |= {"coefficient": "2", "restrictions": "price = 1"}
+
+    listed = re.search(r'<select name="coefficient".*?</select>', send("ols", **model), re.DOTALL)[0]
+
+    assert re.findall(r'value="(.*?)"( selected)?', listed) == [
+        ("", ""),
+        ("intercept", ""),
+        ("price", " selected"),
+        ("log(code)", ""),
+    ]
+    page = send("ols", **model | {"table": "a;b\n1;2\n2;5\n3;5\n4;9"})
+    assert "were reset: Coefficient to test, Linear restrictions." in page
