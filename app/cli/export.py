@@ -40,3 +40,31 @@ def anki(file: Path, language: Language | None, url: str | None) -> None:
         out = cleanup.enter_context(atomic_file(file))
         out.write(anki_deck(db, course, language or course.languages[0], site, current_time()))
     click.echo(f"{file}: {len(course.cards)} cards")
+
+
+@command.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--variants", type=int, help="Of each exercise, formula and reading: up to 100, and 10 by default.")
+@click.option("--lang", "language", type=click.Choice(LANGUAGES), help="By default, the course's main language.")
+def moodle(file: Path, variants: int | None, language: Language | None) -> None:
+    """Write every exercise and check as Moodle XML, with new numbers each time."""
+    from app.atomic_file import atomic_file
+    from app.services.content.checking import load_folder
+    from app.services.exports.moodle.bank import write_bank
+    from app.services.exports.moodle.items import MOST_VARIANTS, USUAL_VARIANTS, items_of
+
+    variants = USUAL_VARIANTS if variants is None else variants
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise click.BadParameter(f"give a number from 1 to {MOST_VARIANTS}.", param_hint="--variants")
+    course, _, faults = load_folder(load_settings().content_dir)
+    if faults:
+        raise click.ClickException("\n".join(["The file would miss cards:", *(fault.say("en") for fault in faults)]))
+    if not (items := list(items_of(course))):
+        raise click.ClickException("The course has no exercises or checks.")
+    with atomic_file(file) as out:
+        written = write_bank(out, course, items, variants, language or course.languages[0])
+    for name, count in written.short.items():
+        click.echo(f"{name}: only {count} of {variants} variants differ", err=True)
+    for name, reason in written.left_out.items():
+        click.echo(f"{name}: left out. {reason.say('en')}", err=True)
+    click.echo(f"{file}: {written.questions} questions")

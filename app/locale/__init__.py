@@ -59,6 +59,13 @@ def list_separator(language: Language) -> str:
 
 
 @cache
+def own_name(language: Language) -> str:
+    from babel import Locale
+
+    return (Locale.parse(language).get_language_name() or language).capitalize()
+
+
+@cache
 def month_name(month: int, language: Language) -> str:
     """In the form that follows a day's number."""
     from babel.dates import get_month_names

@@ -35,6 +35,7 @@ BLUEPRINTS = [
     "accounts.joining",
     "reading.mistakes",
     "teaching.pages",
+    "teaching.homework",
     "calculators.pages",
     "api.calculators",
     "calculators.saved",

@@ -10,6 +10,7 @@ import numpy as np
 
 from app.calculators.framework.notation import to_tex
 from app.course.checks import Check
+from app.locale import Language
 from app.practice.checks.formula_tex import formula_tex
 from app.practice.checks.posed import Answer, Marked, Posed
 from app.practice.checks.symbols import Symbol, tex_by_rule
@@ -35,9 +36,26 @@ Values = Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Key:
+    spec: FormulaSpec
     symbols: list[Symbol]
     formula: Expression
     draws: list[Values]
+
+    def value(self, draw: Values) -> np.ndarray:
+        return _value(self.formula, draw)
+
+    def tex(self, formula: Expression, language: Language) -> str:
+        return formula_tex(formula, {symbol.name: symbol.tex for symbol in self.symbols}, language)
+
+    def draw(self, rng: np.random.Generator) -> Values:
+        def attempt() -> Values:
+            drawn = draw_numbers(self.spec, rng)
+            require(self.spec.where, Drawing(drawn, {}))
+            if not np.isfinite(self.value(drawn)).any():
+                raise Refusal(Text("“@text” is not a number.")(text=self.spec.formula))
+            return drawn
+
+        return first_sound(attempt, ATTEMPTS)
 
 
 class Formula(Posed):
@@ -52,7 +70,7 @@ class Formula(Posed):
         return list((SIGN_KEYS | (LIST_KEYS if has_lists else NUMBER_KEYS)).items())
 
     def tex(self, formula: Expression) -> str:
-        return formula_tex(formula, {symbol.name: symbol.tex for symbol in self.key.symbols}, self.language)
+        return self.key.tex(formula, self.language)
 
     def meanings(self, typed: str) -> dict[str, Expression]:
         """By their TeX, the likeliest first. All are shown as it is typed, and it is right if one of them is."""
@@ -69,7 +87,7 @@ class Formula(Posed):
         return Marked(False, lambda: f"{self._counterexample(understood[0])}\n\n{self._model_answer()}")
 
     def _failures(self, formula: Expression) -> list[Values]:
-        return [draw for draw in self.key.draws if not _agree(_value(formula, draw), _value(self.key.formula, draw))]
+        return [draw for draw in self.key.draws if not _agree(_value(formula, draw), self.key.value(draw))]
 
     def _model_answer(self) -> str:
         lead = Text("The right formula:").say(self.language)
@@ -81,14 +99,14 @@ class Formula(Posed):
 
     def _counterexample(self, formula: Expression) -> str:
         def gap(draw: Values) -> float:
-            mine, right = _value(formula, draw), _value(self.key.formula, draw)
+            mine, right = _value(formula, draw), self.key.value(draw)
             is_comparable = mine.shape == right.shape and np.isfinite(mine).all()
             return float(np.nanmax(abs(mine - right) / (abs(mine) + abs(right) + 1))) if is_comparable else 0
 
         draw = max(self._failures(formula), key=gap)
         used = {*formula.names, *self.key.formula.names}
         given = [f"${each.tex}={self._number(draw[each.name])}$" for each in self.key.symbols if each.name in used]
-        mine, right = _value(formula, draw), _value(self.key.formula, draw)
+        mine, right = _value(formula, draw), self.key.value(draw)
         digits = DIGITS if self._number(mine) != self._number(right) else 9
         if not np.isfinite(mine).all():
             wording = Text("With @given, your @formula has no value, and the right one gives @right.")
@@ -123,16 +141,9 @@ def key_of(check: Check) -> Key:
     symbols = [_symbol(name, value, spec) for name, value in first.items() if not name.startswith("_")]
     if strangers := spec.symbols.keys() - first.keys():
         raise Refusal(Text("symbols: “@name” is not drawn.")(name=min(strangers)))
-    formula = readings(spec.formula, symbols)[0]
-
-    def attempt() -> Values:
-        drawn = draw_numbers(spec, rng)
-        require(spec.where, Drawing(drawn, {}))
-        if not np.isfinite(_value(formula, drawn)).any():
-            raise Refusal(Text("“@text” is not a number.")(text=spec.formula))
-        return drawn
-
-    return Key(symbols, formula, [first_sound(attempt, ATTEMPTS) for _ in range(DRAWS)])
+    key = Key(spec, symbols, readings(spec.formula, symbols)[0], [])
+    key.draws.extend(key.draw(rng) for _ in range(DRAWS))
+    return key
 
 
 def _symbol(name: str, value: Any, spec: FormulaSpec) -> Symbol:

@@ -105,6 +105,14 @@ def test_a_member_is_not_an_instructor_of_their_group(routes, student):
     } == {403}
 
 
+def test_homework_is_for_any_instructor_and_no_student(routes, student, signed_in):
+    homework = sorted((method, url) for endpoint, method, url in routes if among(endpoint, {"homework"}))
+    other = signed_in("other", instructor=True)
+
+    assert [call(student, *route).status_code for route in homework] == [403, 403]
+    assert [call(other, *route).status_code for route in homework] == [200, 422]  # nothing was ticked
+
+
 def test_the_owner_reaches_every_page_of_the_group(routes, instructor):
     pages = [url for endpoint, method, url in routes if among(endpoint, {"teaching"}) and method == "GET"]
 

@@ -98,7 +98,7 @@ def forms(app, db, clock, content, resync, signed_in, student, instructor):
 
 
 def is_calculation(rule):
-    return rule.endpoint.startswith(("calculators.", "writeup."))
+    return rule.endpoint.startswith(("calculators.", "writeup.", "homework.download"))
 
 
 def twin(client, app=None):
@@ -141,6 +141,14 @@ def test_every_form_sent_again_changes_nothing_and_ends_as_it_did(forms, make_ap
         for again in (reply_lost, sender):
             assert ending(again, again.post(address, data=form)) == first, rule
         assert everything(db) == stored, rule
+
+
+def test_homework_sent_again_is_downloaded_again_and_stores_nothing(forms, instructor, db):
+    form, before = filled(instructor, item="mean", variants="1"), everything(db)
+
+    for _ in range(2):
+        assert instructor.post("/teach/moodle", data=form).text.count('type="numerical"') == 1
+    assert everything(db) == before
 
 
 @pytest.fixture

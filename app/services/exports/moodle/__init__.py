@@ -1,0 +1,1 @@
+"""Exercises and checks as a file for a Moodle question bank."""
