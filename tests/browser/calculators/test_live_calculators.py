@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.calculators.actions import open_section
+
 pytestmark = pytest.mark.bundled_course
 
 
@@ -68,8 +70,7 @@ def test_moving_a_point_gives_the_correlation_of_the_points_as_drawn(page, means
 
 def test_a_folded_section_is_computed_when_opened_and_stays_open(page):
     page.goto("calc/ols")
-    section = page.locator(".more details").first
-    section.locator("summary").click()
+    section = open_section(page, "standardised")
     expect(section.locator(".step, .grid, .values").first).to_be_visible()
     before = section.inner_text()
 
