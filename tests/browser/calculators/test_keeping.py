@@ -70,7 +70,7 @@ def test_a_calculator_visited_earlier_takes_the_newer_model_and_keeps_its_own_se
     page.goto("calc/ols")
     shows(page, TABLE)
     assert ticked(page) == ["b", "c"]
-    expect(page.locator(".dock .in-force")).to_contain_text("HC1")
+    expect(page.locator(".dock > .in-force")).to_contain_text("HC1")
 
 
 def test_two_tabs_keep_their_own_tables(page):
