@@ -16,9 +16,10 @@ CheckKind = Literal["choice", "order", "formula", "reading"]
 
 MOST_OPTIONS = 10
 # The Cyrillic х is what a Russian keyboard gives.
-_OPTION = re.compile(r"^[-*+] +\[(?P<tick>[ ?xXхХ]?)\] ", re.MULTILINE)
-_STEP = re.compile(r"^\d{1,2}[.)](?P<tick>) ", re.MULTILINE)
-_EXPLANATION = re.compile(r"^=> ", re.MULTILINE)
+_OPTION = re.compile(r"^ {0,3}[-*+•–—][^\S\n]*\[ ?(?P<tick>[?xXхХ]?) ?\](?!\()", re.MULTILINE)
+_STEP = re.compile(r"^\d{1,2}[.)](?P<tick>)[^\S\n]", re.MULTILINE)
+_EXPLANATION = re.compile(r"^=>", re.MULTILINE)
+# With spaces round it or, if the option has no other, without: an explanation left in its option gives the answer away.
 _BAR = re.compile(r"(?<=\s)\|(?=\s|$)")
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
 
@@ -112,7 +113,7 @@ def parse_check(path: str, line: int, name: str, source: str) -> CheckText:
         return CheckText(line, "order", prompt, options)
     if not 2 <= len(options) <= MOST_OPTIONS:
         raise fault(Text("the check `@name` needs from 2 to @most options"))
-    ticks = [mark["tick"].strip() for mark in marks]
+    ticks = [mark["tick"] for mark in marks]
     if set(ticks) == {"?"}:
         return CheckText(line, "reading", prompt, options)
     ticked = [index for index, tick in enumerate(ticks) if tick]
@@ -122,7 +123,8 @@ def parse_check(path: str, line: int, name: str, source: str) -> CheckText:
 
 
 def _option(source: str) -> Option:
-    bar = _BAR.search(prose_only(source))
+    prose = prose_only(source)
+    bar = _BAR.search(prose) or (re.search(r"\|", prose) if prose.count("|") == 1 else None)
     text, explanation = (source[: bar.start()], source[bar.end() :]) if bar else (source, "")
     return Option(" ".join(text.split()), explanation.strip())
 

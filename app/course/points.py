@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from app.course.formulas import prose_only, replace_formulas
 
-_BULLET = re.compile(r"^(?:[-*+]|\d{1,2}[.)]) ", re.MULTILINE)
+_BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])[^\S\n]", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,27 @@ def test_a_card_with_every_kind_of_check_is_sound(content):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (". | ", ".|"),
+        (". | ", ".| "),
+        ("\n- ", "\n-\t"),
+        ("\n- ", "\n•\u00a0"),
+        ("\n- [", "\n  - ["),
+        ("- [x] ", "-[ x ]"),
+        ("\n2. ", "\n2)\t"),
+        ("=> ", "=>"),
+    ],
+)
+def test_blocks_mean_the_same_however_they_are_spaced(content, old, new):
+    def read(text):
+        card = card_of(add_card(content, text))
+        return card.points("en"), [check.original for check in card.checks.values()]
+
+    assert old in CARD and read(CARD.replace(old, new)) == read(CARD)
+
+
+@pytest.mark.parametrize(
     ("old", "new", "near", "cause"),
     [
         ("- [x] Plain", "- [ ] Plain", "check | noise", "exactly one option"),
