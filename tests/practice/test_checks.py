@@ -161,6 +161,7 @@ def test_a_wrong_formula_is_shown_failing_on_numbers(posed):
 
 def test_the_preview_shows_each_meaning_that_is_judged(posed):
     assert list(posed("slope").meanings("σ_u/2n")) == [r"\frac{\sigma_{u}}{2\,n}", r"\frac{\sigma_{u}}{2}\,n"]
+    assert list(posed("adjusted").meanings("(k/(n-1))/(n/k)")) == [r"\frac{k/\left(n-1\right)}{n/k}"]
     assert list(posed("slope").meanings("x-(y-xbar)")) == [r"x-\left(y-\overline x\right)"]
 
 

@@ -16,6 +16,14 @@ def formula_tex(formula: Expression, symbols: Mapping[str, str], language: Langu
     def bracketed(part: Expression, is_needed: bool) -> str:
         return rf"\left({written(part)}\right)" if is_needed else written(part)
 
+    def on_one_line(part: Expression) -> str:
+        """Fractions that are stacked are too small to read, and their main bar looks like the others."""
+        if part.operation != "/":
+            return written(part)
+        over, under = part.operands
+        is_whole = under.operation in (*_WHOLE, "^", "sqrt")
+        return f"{bracketed(over, _reaches_on(over))}/{bracketed(under, not is_whole)}"
+
     def written(part: Expression) -> str:
         if part.operation == "name":
             return symbols[part.name]
@@ -32,7 +40,7 @@ def formula_tex(formula: Expression, symbols: Mapping[str, str], language: Langu
                 left, right = bracketed(first, _reaches_on(first)), bracketed(last, last.operation in _LOOSE)
                 return left + (r"\cdot " if right.lstrip("{")[0].isdigit() or last.operation == "/" else r"\,") + right
             case "/":
-                return rf"\frac{{{written(first)}}}{{{written(last)}}}"
+                return rf"\frac{{{on_one_line(first)}}}{{{on_one_line(last)}}}"
             case "^":
                 return f"{{{bracketed(first, first.operation not in (*_WHOLE, 'mean'))}}}^{{{written(last)}}}"
             case "sum":
