@@ -1,7 +1,7 @@
 """Writing to the log of answered checks. A failed check is also an Again of its card, under the same id."""
 
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from app.course.course import Course
 from app.course.front_matter import MAX_ID_LENGTH
 from app.db.accounts import User
 from app.db.database import Database
-from app.db.reviews import CHECK_IS_VOIDED, CheckAnswer, Schedule, Void
+from app.db.reviews import CheckAnswer, Schedule, Void
 from app.practice.checks import pose
 from app.problems import Refusal
 from app.scheduling.days import credible_time, study_day
@@ -77,16 +77,17 @@ def append(
         return logged
     require_card(connection, given.card)
     at, review_id = credible_time(given.at, now), given.review and str(given.review)
+    day = study_day(at, user.time_zone)
     row = {
         "user_id": user.id,
         "id": str(given.id),
         "card_id": given.card,
         "name": given.name,
-        "reason": "point" if _is_spot_checked(connection, user, given) else given.reason,
+        "reason": "point" if _is_spot_checked(connection, user, given, day) else given.reason,
         "review_id": review_id,
         "seconds": given.seconds,
         "at": at,
-        "day": study_day(at, user.time_zone),
+        "day": day,
     }
     connection.execute(insert(CheckAnswer), row | asdict(verdict))
     if review_id and connection.scalar(select(exists().where(Void.user_id == user.id, Void.review_id == review_id))):
@@ -99,10 +100,10 @@ def append(
     return verdict.correct
 
 
-def _is_spot_checked(connection: Connection, user: User, given: Given) -> bool:
-    """Already, on another device. A second answer follows the first one's explanation, so it samples nothing."""
-    earlier = select(CheckAnswer.id).filter_by(user_id=user.id, review_id=str(given.review), reason="spot")
-    return given.reason == "spot" and connection.scalar(earlier.where(~CHECK_IS_VOIDED).limit(1)) is not None
+def _is_spot_checked(connection: Connection, user: User, given: Given, day: date) -> bool:
+    """Already, before an undo or on another device. A second answer follows an explanation, so it samples nothing."""
+    earlier = select(CheckAnswer.id).filter_by(user_id=user.id, day=day, card_id=given.card, reason="spot")
+    return given.reason == "spot" and connection.scalar(earlier.limit(1)) is not None
 
 
 def _brings_back(connection: Connection, user: User, given: Given) -> bool:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from sqlalchemy import ColumnElement, Select, and_, func, select
 from sqlalchemy.orm import Session
 
-from app.db.reviews import CHECK_IS_VOIDED, IS_VOIDED, STUDY, CheckAnswer, Review, Schedule
+from app.db.reviews import IS_VOIDED, STUDY, CheckAnswer, Review, Schedule
 from app.scheduling.kindness import SpotChecks, Tally
 from app.scheduling.memory import AGAIN
 
@@ -31,8 +31,9 @@ def _tallies(students: Select | Sequence[int], today: date) -> Select:
     at_first_sight = (CheckAnswer.day <= Schedule.first_day).label("at_first_sight")
     is_recent = (CheckAnswer.day > today - timedelta(RECENT_DAYS)).label("is_recent")
     each = select(CheckAnswer.user_id, at_first_sight, CheckAnswer.chance, CheckAnswer.correct, is_recent)
-    each = each.join(Schedule, _of_its_card(CheckAnswer))
-    rows = each.where(CheckAnswer.user_id.in_(students), CheckAnswer.reason == "spot", ~CHECK_IS_VOIDED).subquery()
+    # Undone answers stay, since it is the misses that get undone. Starting over leaves them before the first day.
+    each = each.join(Schedule, _of_its_card(CheckAnswer)).where(CheckAnswer.day >= Schedule.first_day)
+    rows = each.where(CheckAnswer.user_id.in_(students), CheckAnswer.reason == "spot").subquery()
     return select(*rows.c, func.count()).group_by(*rows.c)
 
 

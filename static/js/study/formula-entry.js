@@ -45,6 +45,7 @@ export async function markFormula(form, givesUp) {
   const error = Object.assign(form.querySelector(".error"), { hidden: Boolean(reply?.html) });
   if (!reply?.html) {
     box.readOnly = false;
+    error.classList.toggle("unanswered", !reply?.problem);
     error.textContent = reply?.problem ?? box.dataset.offline;
     return;
   }

@@ -7,6 +7,8 @@ import pytest
 
 from app.practice.checks import pose
 from app.services.study.daily_queue import day_of
+from app.services.study.reviews import start_over
+from app.services.study.spot_checks import spot_checks_of
 from tests.checked_card import add_card
 
 
@@ -50,6 +52,25 @@ def test_missed_checks_lower_the_forecast_and_are_told_until_they_are_old(signed
     assert figure(kind) < figure(honest)
     clock.advance(days=14)
     assert 'id="kindness"' not in kind.get("/exam").text
+
+
+@pytest.mark.parametrize("undone", ["answer", "grade"])
+def test_a_missed_spot_check_stays_in_the_sample_when_undone_and_answered_again(student, check, db, clock, undone):
+    def sample():
+        with db.read() as session:
+            found = spot_checks_of(session, [student.user.id], clock().date()).get(student.user.id)
+        return found and (found.asked, found.missed)
+
+    grade = student.grade("fit").json["id"]
+    answer = check(student, right=False, review=grade)
+    student.api("DELETE", f"reviews/{answer if undone == 'answer' else grade}")
+    check(student, right=True, review=student.grade("fit").json["id"] if undone == "grade" else grade)
+    assert sample() == (1, 1)
+
+    clock.advance(days=1)
+    start_over(db, student.user, clock())
+    student.grade("fit")
+    assert sample() is None
 
 
 def test_minutes_become_answers_at_the_students_pace_with_checks_charged(student, check, clock):
