@@ -88,12 +88,17 @@ class Rule:
             share = planned_queue(sitting, self.plan.days_left, self.plan.effort, more - len(urgent))
         else:
             share = daily_queue(sitting, self.new_per_day + more)
-        answers_left = None if share.answers_left is None else share.answers_left + len(urgent)
-        asked = {*urgent, *share.cards}
-        rest = share.cards + [card for card in urgent_among if self.failed_its_check(card) and card not in asked]
+        failed = [card for card in urgent_among if self.failed_its_check(card) and card not in urgent]
+        rest = share.cards + [card for card in failed if card not in share.cards]
+        if share.answers_left is not None:
+            # A failed check is asked even past the plan's last answer, and takes another card's place if repeats do.
+            room = max(share.answers_left - len(failed) * share.repeats_failures, 0)
+            displaced = [card for card in rest if card not in failed][room:]
+            rest = [card for card in rest if card not in displaced]
+            reserve = displaced + [card for card in share.reserve if card not in failed]
+            share = replace(share, answers_left=share.answers_left + len(urgent), reserve=reserve)
         urgent = apart(urgent, self.twins, self.answered)
-        rest = apart(rest, self.twins, [*self.answered, *urgent])
-        return replace(share, cards=urgent + rest, answers_left=answers_left)
+        return replace(share, cards=urgent + apart(rest, self.twins, [*self.answered, *urgent]))
 
     def _in_turn(self, cards: Sequence[str]) -> list[str]:
         """The order in which unseen cards are started."""

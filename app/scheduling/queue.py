@@ -1,7 +1,7 @@
 """Choosing a day's cards, in the ordinary way or by a plan. Choosing never changes memory."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from app.scheduling import plan
@@ -10,14 +10,20 @@ from app.scheduling.outlook import Deck
 
 ASK_AGAIN_AFTER = 8
 """How many other answers come between failing a card and meeting it again."""
+RESERVE = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Queue:
     cards: list[str]
     answers_left: int | None = None
-    """Under a plan the day ends after this many answers, and repeats count."""
+    """Under a plan the day ends after this many answers, and repeats count. Below zero if it has been overrun."""
     repeats_failures: bool = True
+    reserve: list[str] = field(default_factory=list)
+    """Under a plan, the next cards in line: a suspension or an undo makes room for them."""
+    unseen: int = 0
+    answers_to_exam: int = 0
+    """These two settle whether failures are repeated, which any answer may change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,20 +45,22 @@ class Sitting:
     def started_today(self) -> int:
         return started_on(self.today, self.memories)
 
-    def arrange(self, chosen: Sequence[str], repeats_failures: bool = True, most: int | None = None) -> list[str]:
-        """Today's failures come round again among the chosen cards."""
-        seen, cards = self.seen, list(chosen)
-        if not repeats_failures:
-            return cards[:most]
+    @property
+    def failed(self) -> list[str]:
+        """Today, and not passed since."""
+        failed = [card for card, memory in self.seen.items() if memory.failed and memory.last_day >= self.today]
+        return [card for card in failed if card not in self.back_as_checks]
+
+    def arrange(self, chosen: Sequence[str], most: int | None = None) -> list[str]:
+        """Today's failures come round again among the chosen cards, and within the first `most` if they can."""
+        cards, failed = list(chosen), self.failed
         turn = {card: position for position, card in enumerate(self.answered)}
-        failed = [card for card, memory in seen.items() if memory.failed and memory.last_day >= self.today]
-        failed = [card for card in failed if card not in self.back_as_checks]
         place = -1
         for card in sorted(set(failed) - set(cards), key=lambda card: (turn.get(card, -1), card)):
             wait = ASK_AGAIN_AFTER - (len(self.answered) - 1 - turn.get(card, -ASK_AGAIN_AFTER))
             place = max(place + 1, wait if most is None else min(wait, most - len(failed)))
             cards.insert(place, card)
-        return cards[:most]
+        return cards
 
 
 def started_on(today: date, memories: Mapping[str, Memory]) -> int:
@@ -72,6 +80,16 @@ def planned_queue(sitting: Sitting, days_left: int, effort: int, more: int = 0) 
     cards, answered = sitting.cards, len(sitting.answered)
     deck = Deck.of([sitting.memories.get(card) for card in cards], sitting.today)
     choice = plan.choose(deck, days_left, effort, answered, sitting.started_today)
-    left = max(effort + more - answered, 0)
-    chosen = [cards[position] for position in choice.order[:left]]
-    return Queue(sitting.arrange(chosen, choice.repeats_failures, left), left, choice.repeats_failures)
+    answers_left = effort + more - answered
+    left = max(answers_left, 0)
+    chosen = [cards[position] for position in choice.order[: left + RESERVE]]
+    in_line = sitting.arrange(chosen, left) if choice.repeats_failures else chosen
+    withheld = [card for card in sitting.failed if card not in in_line]
+    return Queue(
+        in_line[:left],
+        answers_left,
+        choice.repeats_failures,
+        in_line[left:] + withheld,
+        int(deck.unseen.sum()),
+        effort * days_left - answered,
+    )

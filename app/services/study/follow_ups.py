@@ -38,6 +38,8 @@ class FollowUp:
     review_id: str
     wait: int | None
     """The answers that are still to come before it. None if it is left from an earlier day."""
+    after_again: bool = False
+    """Its card was failed today."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +74,10 @@ def follow_ups(day: Day, trail: Trail) -> Iterator[FollowUp]:
         leads = leads_of(day, card)
         spot = leads.spot if firsts.get(card.id) is review and review.rating != AGAIN else None
         wait = max(CHECK_AFTER - len(turns) + turns[review.id], 0) if review.id in turns else None
+        after_again = wait is not None and review.rating == AGAIN
         for name in dict.fromkeys(filter(None, [spot, *map(leads.points.get, review.missed_points or ())])):
             if not _is_answered(card, name, review.id, trail):
-                yield FollowUp(card, name, "spot" if name == spot else "point", review.id, wait)
+                yield FollowUp(card, name, "spot" if name == spot else "point", review.id, wait, after_again)
 
 
 def _is_answered(card: Card, name: str, review_id: str, trail: Trail) -> bool:

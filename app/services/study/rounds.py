@@ -1,6 +1,7 @@
 """The cards that one visit to the Study page asks: the day's queue, or those picked for practice."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -43,6 +44,10 @@ class Step:
     """As one of the day's answers, which a check that was passed does not."""
     card_was_asked: bool = True
     """Whether the card was in the queue before it."""
+    is_first_sight: bool = False
+    """Whether undoing it leaves one more card unseen."""
+    reopens: Sequence[FollowUp] = ()
+    """The checks that its card's grade before it had left owed."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,13 @@ class Round:
         queue = self.day.queue(self.more + self.spare) if self.spare else self.queue
         in_order = sorted(queue.cards, key=lambda card_id: card_id != self.first)
         return [self.day.question(self.day.course.cards[card_id]) for card_id in in_order[:MOST_CARDS]]
+
+    @cached_property
+    def reserve(self) -> list[Question]:
+        """Those that the page asks if room comes free."""
+        asked = {question.card.id for question in self.questions}
+        cards = self.queue.reserve if len(self.queue.cards) <= MOST_CARDS else []
+        return [self.day.question(self.day.course.cards[card_id]) for card_id in cards if card_id not in asked]
 
     @cached_property
     def follow_ups(self) -> list[FollowUp]:
@@ -91,14 +103,22 @@ class Round:
         """Today's latest, oldest first. A ticket is marked again on its own page."""
         day = self.day
         own = [review for review in day.answers if not review.missed_in_ticket and not review.failed_check]
-        steps = [Step(review.at, review.card_id, review.id) for review in own]
+        steps = list(map(self._grade_step, own[-UNDOABLE:]))
         checks = [answer for answer in self.trail.answers if answer.day == day.today and not answer.voided]
         steps += map(self._check_step, checks[-UNDOABLE:])
         for mark in day.marks.values():
             if mark.suspended_at and day.start <= mark.suspended_at < day.end:
-                steps.append(Step(mark.suspended_at, mark.card_id))
+                steps.append(Step(mark.suspended_at, mark.card_id, is_first_sight=mark.card_id not in day.memories))
         steps = [step for step in steps if step.card_id in day.course.cards and not self.practised]
         return sorted(steps, key=lambda step: step.at)[-UNDOABLE:]
+
+    def _grade_step(self, review: Row) -> Step:
+        day, card_id = self.day, review.card_id
+        before = [each for each in day.answers if each.card_id == card_id and each.at < review.at]
+        is_first = not before and card_id in day.memories and day.memories[card_id].first_day >= day.today
+        owed = follow_ups(replace(day, reviews=before), self.trail) if before else ()
+        reopens = [check for check in owed if check.card.id == card_id]
+        return Step(review.at, card_id, review.id, is_first_sight=is_first, reopens=reopens)
 
     def _check_step(self, answer: Row) -> Step:
         of_card = [review for review in self.day.answers if review.card_id == answer.card_id]
@@ -153,6 +173,6 @@ def questions_in(rounds: list[Round]) -> list[Question]:
     questions: dict[str, Question] = {}
     for each in rounds:
         others = [each.day.course.cards[step.card_id] for step in each.steps] + [check.card for check in each.checks]
-        for question in (*each.questions, *map(each.day.question, others)):
+        for question in (*each.questions, *each.reserve, *map(each.day.question, others)):
             questions.setdefault(question.card.id, question)
     return list(questions.values())

@@ -3,7 +3,8 @@
 from typing import Any
 
 from app.scheduling.memory import AGAIN
-from app.scheduling.queue import ASK_AGAIN_AFTER
+from app.scheduling.plan import ANSWERS_PER_NEW_CARD
+from app.scheduling.queue import ASK_AGAIN_AFTER, Queue
 from app.scheduling.twins import CARDS_BETWEEN
 from app.services.study.daily_queue import Day, Question
 from app.services.study.follow_ups import CHECK_AFTER, FollowUp, leads_of
@@ -17,14 +18,17 @@ def round_for_script(asked: Round) -> dict[str, Any]:
         "start": milliseconds(day.start),
         "end": milliseconds(day.end),
         "chapters": list(day.chapters),
-        "cards": list(map(_card, asked.questions)),
+        "cards": list(map(_card, asked.questions + asked.reserve)),
         "followUps": list(map(_follow_up, asked.follow_ups)),
         "steps": list(map(_step, asked.steps)),
         "done": 0 if asked.practised else sum(review.rating != AGAIN for review in day.answers),
-        "answersLeft": queue.answers_left,
+        "plan": None if queue.answers_left is None else _plan(queue),
         "newLeft": asked.new_left,
-        "askAgainAfter": ASK_AGAIN_AFTER if queue.repeats_failures else None,
     }
+
+
+def _plan(queue: Queue) -> dict[str, Any]:
+    return {"answersLeft": queue.answers_left, "answersToExam": queue.answers_to_exam, "unseen": queue.unseen}
 
 
 def days_for_script(rounds: list[Round], questions: list[Question]) -> dict[int, dict[str, Any]]:
@@ -41,6 +45,8 @@ def _day(asked: Round, questions: list[Question]) -> dict[str, Any]:
         "answered": day.rule.answered,
         "leads": {card.id: _leads(day, card.id) for card in cards if card.checks},
         "checkAfter": CHECK_AFTER,
+        "askAgainAfter": ASK_AGAIN_AFTER,
+        "answersPerNewCard": ANSWERS_PER_NEW_CARD,
         "twins": {card.id: sorted(day.course.twins[card.id]) for card in cards if card.id in day.course.twins},
         "cardsBetween": CARDS_BETWEEN,
     }
@@ -54,8 +60,13 @@ def _leads(day: Day, card_id: str) -> dict[str, Any]:
 
 
 def _card(question: Question) -> dict[str, Any]:
-    card = {"id": question.card.id, "urgent": question.urgent, "isNew": not question.memory}
-    return card | ({"failedCheck": True} if question.rule.failed_its_check(question.card.id) else {})
+    memory, rule = question.memory, question.rule
+    marks = {
+        "isNew": not memory,
+        "isRepeat": memory and memory.failed and memory.last_day >= rule.today,
+        "failedCheck": rule.failed_its_check(question.card.id),
+    }
+    return {"id": question.card.id, "urgent": question.urgent} | {name: True for name in marks if marks[name]}
 
 
 def _follow_up(check: FollowUp) -> dict[str, Any]:
@@ -65,11 +76,12 @@ def _follow_up(check: FollowUp) -> dict[str, Any]:
         "reason": check.reason,
         "review": check.review_id,
         "wait": check.wait,
+        "afterAgain": check.after_again,
     }
 
 
 def _step(step: Step) -> dict[str, Any]:
     told = {"card": step.card_id, "review": step.review_id, "counts": step.counts, "cardWasAsked": step.card_was_asked}
     if not (check := step.check):
-        return told
+        return told | {"isFirstSight": step.is_first_sight, "reopens": list(map(_follow_up, step.reopens))}
     return told | {"isCheck": True, "name": check.name, "reason": check.reason, "grade": check.review_id}

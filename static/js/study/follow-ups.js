@@ -4,7 +4,7 @@ import { AGAIN } from "./actions.js";
 function ledToBy(grade, leads, isFirstToday) {
   const spot = isFirstToday && grade.rating !== AGAIN ? leads.spot : null;
   const names = new Set([spot, ...(grade.missed_points ?? []).map((key) => leads.points[key])].filter(Boolean));
-  return [...names].map((name) => ({ card: grade.card, name, reason: name === spot ? "spot" : "point", review: grade.review }));
+  return [...names].map((name) => ({ card: grade.card, name, reason: name === spot ? "spot" : "point", review: grade.review, afterAgain: grade.rating === AGAIN }));
 }
 
 /**
@@ -15,7 +15,7 @@ export function followUpsOf(round, { fresh, answered, takenBack }) {
   const undone = new Set(takenBack.map(({ review }) => review));
   const turns = [...answered];
   const reopened = takenBack.filter(({ isCheck }) => isCheck).map(({ card, name, reason, grade }) => ({ card, name, reason, review: grade, wait: -Infinity }));
-  let owed = [...reopened, ...round.followUps]
+  let owed = [...reopened, ...takenBack.flatMap(({ reopens }) => reopens ?? []), ...round.followUps]
     .filter(({ review }) => !undone.has(review))
     .map((check) => ({ ...check, turn: check.wait === null ? null : round.answered.length + check.wait }));
   for (const step of fresh) {

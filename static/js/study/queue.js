@@ -2,12 +2,13 @@
 import { answerCheck, giveGrade, gradeIn, recentActions, setSuspended, undoGrade } from "./actions.js";
 import { showChaptersOfAddress } from "./chapter-menu.js";
 import { focusCheck } from "./check.js";
-import { atHand, frameOf, postpone, showOutcome } from "./check-frame.js";
+import { atHand, frameOf, isOutOfReach, postpone, showOutcome } from "./check-frame.js";
 import { now, renderedAt } from "./clock.js";
 import { onlyOwnChanges } from "./fingerprints.js";
 import { checkInTurn } from "./follow-ups.js";
 import "./guest.js";
 import { pending } from "./journal.js";
+import "./keys.js";
 import { typeset } from "../core/math.js";
 import { sendNotes, showNotes } from "./notes.js";
 import { keepForOffline } from "./offline.js";
@@ -15,7 +16,7 @@ import { events, flush } from "./outbox.js";
 import { config, isKeptPage } from "../core/page.js";
 import { savedPlace, savePlace } from "./place.js";
 import { onReturn, renewPromises, showIntervals } from "./promises.js";
-import { bringPointsIntoView, pressInRecall, recallOf, restoreRecall, showRecall, suggestedGrade } from "./recall.js";
+import { bringPointsIntoView, recallOf, restoreRecall, showRecall } from "./recall.js";
 import { chooseRound, progressOf } from "./round.js";
 import { secondsSpent, startStopwatch } from "./stopwatch.js";
 
@@ -77,7 +78,7 @@ function showCheck() {
 }
 
 function showProgress() {
-  progress = progressOf(round, recentActions().filter(countsHere), promisedDays);
+  progress = progressOf(round, recentActions().filter(countsHere), promisedDays, isOutOfReach);
   const { queue, steps, done } = progress;
   const checks = atHand(progress.checks, () => (isIdle() ? turnTo() : showProgress()));
   const left = queue.length + checks.length;
@@ -202,32 +203,6 @@ undoForm.addEventListener("submit", (event) => {
   if (review) undoGrade(review);
   else setSuspended(card, false);
   turnTo(isCheck ? {} : { first: card });
-});
-
-// The focus leaves a jotted answer at once, or the next key would be typed into it.
-function reveal() {
-  answer().open = true;
-  stage.focus({ preventScroll: true });
-}
-
-// By physical key, so that it works in any keyboard layout.
-document.addEventListener("keydown", (event) => {
-  const isEnter = event.key === "Enter" && !event.shiftKey && !event.isComposing;
-  const isJotted = isEnter && event.target.closest(".jot textarea");
-  const isTyping = event.target.closest("input:not([type=checkbox]), textarea, select, .scope");
-  if (event.ctrlKey || event.metaKey || event.altKey || (isTyping && !isJotted)) return;
-  const isOnControl = event.target.closest("a, button, summary");
-  const onward = stage.querySelector(".onward:not([hidden])");
-  const rating = event.code.match(/^(?:Digit|Numpad)([1-4])$/)?.[1];
-  const reveals = isJotted || (event.code === "Space" && !event.target.closest("button, summary"));
-  if (reveals && answer()?.open === false) reveal();
-  else if (event.repeat) return;
-  else if (onward && (isEnter || event.code === "Space") && !isOnControl) onward.click();
-  else if (isEnter && answer()?.open && !isOnControl) suggestedGrade(asked())?.click();
-  else if (rating && answer()?.open) stage.querySelector(`.grades [value="${rating}"]`).click();
-  else if (event.code === "KeyZ") undoForm.querySelector("button").click();
-  else if (!asked() || !pressInRecall(asked(), event.code)) return;
-  event.preventDefault();
 });
 
 // A tab left open overnight holds yesterday's cards. With no signal, the kept page has today's.

@@ -11,7 +11,7 @@ export function chooseRound(rounds, chapters, time) {
   const roundOf = (wanted) => rounds.find((round) => round.start === day.start && sameChapters(round.chapters, wanted));
   const unseen = new Set(rounds.flatMap(({ cards }) => cards.filter(({ isNew }) => isNew).map(({ id }) => id)));
   if (roundOf(chapters)) return { ...roundOf(chapters), unseen };
-  const cards = chapters.flatMap((chapter) => roundOf([chapter]).cards).sort((a, b) => b.urgent - a.urgent || a.isNew - b.isNew);
+  const cards = chapters.flatMap((chapter) => roundOf([chapter]).cards).sort((a, b) => b.urgent - a.urgent || !b.isNew - !a.isNew);
   return { ...roundOf([]), chapters, cards, followUps: chapters.flatMap((chapter) => roundOf([chapter]).followUps), unseen };
 }
 
@@ -71,11 +71,21 @@ function afterEarlierDays(cards, grades, promisedDays) {
   return [...others, ...failedChecks.map(({ card }) => ({ id: card, failedCheck: true }))];
 }
 
+// As `choose` in app/scheduling/plan.py: not while that would leave a card unseen at the exam.
+function repeatsFailures({ plan, cards, answersPerNewCard }, { fresh, takenBack, answers }) {
+  if (!plan) return true;
+  const met = cards.filter(({ id, isNew }) => isNew && fresh.some(({ card }) => card === id));
+  const unmet = takenBack.filter(({ card, isFirstSight }) => isFirstSight && !fresh.some((step) => step.card === card));
+  const unseen = plan.unseen - met.length + unmet.length;
+  return unseen <= 0 || unseen * answersPerNewCard <= plan.answersToExam - answers;
+}
+
 /**
  * The cards and checks left to ask after the actions, and the steps that Undo can take back.
  * `promisedDays(card, rating)` is the interval that the server gave a grade, or null if it gave none.
+ * `isOutOfReach(check)` says that it cannot be asked on this device now.
  */
-export function progressOf(round, actions, promisedDays) {
+export function progressOf(round, actions, promisedDays, isOutOfReach) {
   const { steps, takenBack } = standing(round, actions);
   const fresh = steps.filter(({ isKnown }) => !isKnown);
   const earlier = fresh.filter(({ at }) => at < round.start);
@@ -86,7 +96,9 @@ export function progressOf(round, actions, promisedDays) {
   // The day's new cards are shared between the chapters.
   const isFirstSight = (card) => round.unseen?.has(card) && !earlier.some((step) => step.card === card);
   let newLeft = (round.newLeft ?? Infinity) - new Set(todays.map(({ card }) => card).filter(isFirstSight)).size;
-  let answersLeft = (round.answersLeft ?? Infinity) + takenBack.filter(({ counts }) => counts).length;
+  const undone = takenBack.filter(({ counts, review }) => counts && review).length;
+  let answersLeft = (round.plan?.answersLeft ?? Infinity) + undone;
+  const repeats = repeatsFailures(round, { fresh, takenBack, answers: todays.length - undone });
   const earlierAnswers = earlier.filter(({ card, rating, isCheck }) => rating && (!isCheck || card in round.leads));
   let queue = afterEarlierDays(round.cards, earlierAnswers, promisedDays);
   queue = queue.filter(({ id }) => ![...revived, ...gone].includes(id) && !suspended.has(id));
@@ -94,18 +106,26 @@ export function progressOf(round, actions, promisedDays) {
   const urgent = () => queue.filter((card) => card.urgent).length;
 
   for (const { card, rating, isCheck, missed_points: missed = [] } of todays) {
-    const isBackAsChecks = round.answersLeft !== null && missed.some((key) => round.leads[card]?.points[key]); // as under a plan
+    const isBackAsChecks = round.plan && missed.some((key) => round.leads[card]?.points[key]);
     const wasAsked = queue.some(({ id }) => id === card);
     answersLeft -= 1;
     queue = queue.filter(({ id }) => id !== card);
-    if (isCheck ? card in round.leads : wasAsked && rating === AGAIN && round.askAgainAfter !== null && !isBackAsChecks) {
-      const place = Math.min(round.askAgainAfter ?? Infinity, answersLeft - 1);
-      queue.splice(Math.max(place, urgent()), 0, { id: card, failedCheck: isCheck });
+    if (isCheck ? card in round.leads : wasAsked && rating === AGAIN && !isBackAsChecks) {
+      const place = Math.min(repeats ? round.askAgainAfter : Infinity, answersLeft - 1);
+      queue.splice(Math.max(place, urgent()), 0, { id: card, isRepeat: true, failedCheck: isCheck });
     }
   }
+  // A check that stands in for its card's repeat, and cannot be asked, gives the place back.
+  const checks = followUpsOf(round, { fresh, answered, takenBack });
+  for (const { card, afterAgain, wait } of checks.filter(isOutOfReach)) {
+    if (!afterAgain || wait === null || queue.some(({ id }) => id === card)) continue;
+    const place = Math.min(wait - round.checkAfter + round.askAgainAfter, answersLeft - 1);
+    queue.splice(Math.max(place, urgent()), 0, { id: card, isRepeat: true });
+  }
+  queue = queue.filter((card) => repeats || !card.isRepeat || card.failedCheck || card.urgent);
   queue = queue.filter(({ id, isNew }) => !suspended.has(id) && (!isNew || newLeft-- > 0));
   // A failed check is asked even past the plan's last answer, and takes another card's place if repeats do.
-  const reserved = round.askAgainAfter === null ? 0 : queue.filter(({ failedCheck }) => failedCheck).length;
+  const reserved = repeats ? queue.filter(({ failedCheck }) => failedCheck).length : 0;
   let room = Math.max(answersLeft - reserved, urgent());
   queue = queue.filter(({ failedCheck }) => failedCheck || room-- > 0);
 
@@ -115,7 +135,7 @@ export function progressOf(round, actions, promisedDays) {
   const isAsked = ({ card, wait }) => !suspended.has(card) && (wait !== null || !queue.some(({ id }) => id === card));
   return {
     queue,
-    checks: followUpsOf(round, { fresh, answered, takenBack }).filter(isAsked),
+    checks: checks.filter(isAsked),
     steps: steps.filter((step) => !earlier.includes(step)),
     done: round.done + todays.filter(({ rating }) => rating !== AGAIN).length,
     touched: new Set([...fresh, ...takenBack].map(({ card }) => card)),

@@ -26,6 +26,13 @@ SENT = (
 )
 
 
+def add_cards(content, resync, spot):
+    for n in range(8):
+        (content / f"2-orbits/c{n}.md").write_text(CARD.format(n=n, twin=n ^ 1))
+    assert not resync().faults
+    spot(c0="again", c3="again", c4="again")
+
+
 def act(page, rng):
     check, roll = page.locator("#stage .quiz"), rng.random()
     if roll < 0.1:
@@ -42,16 +49,13 @@ def act(page, rng):
     return keys
 
 
-@pytest.mark.parametrize(("seed", "has_plan"), [(1, True), (2, False)])
-def test_what_is_left_is_the_same_after_each_random_step(page, sign_up, laptop, content, resync, spot, seed, has_plan):
-    for n in range(8):
-        (content / f"2-orbits/c{n}.md").write_text(CARD.format(n=n, twin=n ^ 1))
-    assert not resync().faults
-    spot(c0="again", c3="again", c4="again")
+@pytest.mark.parametrize("has_plan", [True, False])
+def test_what_is_left_is_the_same_after_each_random_step(page, sign_up, laptop, content, resync, spot, has_plan):
+    add_cards(content, resync, spot)
     sign_up(page).goto("study?chapter=orbits")
-    other, rng, checks_met, history = laptop(), random.Random(seed), 0, []
+    other, rng, checks_met, history = laptop(), random.Random(0), 0, []
     if has_plan:
-        other.submit("/exam/plan", exam_date="2030-03-07", minutes=15, chapter="orbits")
+        other.submit("/exam/plan", exam_date="2030-03-07", minutes=6, chapter="orbits")
         page.reload()
 
     for _ in range(30):

@@ -121,7 +121,11 @@ def test_by_keyboard(page, sign_up, spot, logged):
     asks(page, "noise")
     press(f"Digit{right + 1}", "Space")
     asks(page, "adjusted")
-    page.keyboard.type("1 - RSS/TSS")
+    page.keyboard.type("1 - RSS/")
+    press("Enter")
+    expect(page.locator(".quiz .error")).to_contain_text("missing at its end")
+    expect(page.get_by_text("Leave it for later")).to_be_hidden()
+    page.keyboard.type("TSS")
     press("Enter")
     expect(page.locator(".verdict")).to_contain_text("Not right.")
     press("KeyZ")
@@ -133,7 +137,7 @@ def test_by_keyboard(page, sign_up, spot, logged):
     press("Space", "Enter")
 
     expect(page.get_by_text("Done for today")).to_be_visible()
-    assert logged() == ([(2, 1), (3, 0)], [("noise", "spot", True), ("adjusted", "point", False)])
+    assert logged() == ([(2, 1), (3, 0)], [("noise", "point", True), ("adjusted", "point", False)])
 
 
 def test_with_no_signal_a_choice_is_marked_and_undone_and_a_formula_waits(open_page, sign_up, signal, logged):
@@ -152,13 +156,26 @@ def test_with_no_signal_a_choice_is_marked_and_undone_and_a_formula_waits(open_p
     expect(phone.get_by_text("That is all for now")).to_be_visible()
 
     signal(phone, on=True)
-    asks(phone, "adjusted")
+    expect(phone.locator(".follow-up.ours .quiz")).to_have_attribute("data-name", "adjusted")
     phone.get_by_label("Your formula").fill("R")
     signal(phone, on=False)
     phone.get_by_role("button", name="Check").tap()
     tap(phone, "Leave it for later")
     expect(phone.get_by_text("That is all for now")).to_be_visible()
     assert logged() == ([(2, 2)], [("noise", "point", True)])
+
+
+def test_under_a_plan_a_card_is_repeated_if_its_check_needs_a_signal(page, sign_up, laptop, signal):
+    sign_up(page)
+    laptop().submit("/exam/plan", exam_date="2030-03-07", minutes=15, chapter="orbits")
+    page.goto(ORBITS)
+    shown(page, "fit")
+    signal(page, on=False)
+    for key in ("Space", "KeyQ", "Digit1", "Space", "Digit4"):
+        page.keyboard.press(key)
+
+    shown(page, "fit")
+    expect(page.locator("#left")).to_have_text("1")
 
 
 def test_a_check_outlasts_the_night_with_no_signal_and_can_bring_its_card_back(page, sign_up, signal, pass_time):
