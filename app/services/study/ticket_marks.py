@@ -23,6 +23,17 @@ class Mark:
         lost = tuple(key for key in dict.fromkeys(points) if key in missed)
         return cls(sum(key not in lost for key in points) / len(points), points, lost)
 
+    @property
+    def made(self) -> int:
+        return sum(key not in self.missed for key in self.points)
+
+    @property
+    def label(self) -> str:
+        """The share as a fraction. A failed check of no one point halves it, whatever points were made."""
+        if self.points and self.share == self.made / len(self.points):
+            return f"{self.made}/{len(self.points)}"
+        return "½" if self.share == SHARES["partly"] else f"{self.share:g}"
+
     def after_failed_check(self, point: str | None) -> "Mark":
         """The point that the check tested was not made after all. With no such point, the answer was partial."""
         if point in self.points:
@@ -36,6 +47,8 @@ def point_keys(card: Card) -> tuple[str, ...]:
 
 def read_mark(card: Card, word: str | None, missed: Collection[str]) -> Mark:
     if word == BY_POINTS and (points := point_keys(card)):
+        if not set(missed) <= set(points):  # or a point that was missed would count as made, in its new words
+            raise Refusal(Text("A key point that you missed has been reworded since. Check your marks."), "marks")
         return Mark.by_points(points, missed)
     if word not in SHARES:
         raise Refusal(Text("Mark every question."), "marks")

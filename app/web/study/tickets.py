@@ -76,7 +76,7 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
     def summary() -> str:
         try:
             claimed = _outcome(ticket)
-        except Refusal:  # a card has lost its points since
+        except Refusal:  # a card's points have changed since
             return marking()
         if not tickets.is_saved(db(), user(), claimed):
             return marking()
@@ -108,7 +108,7 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
 @login_required
 def check(ticket_id: UUID) -> ResponseReturnValue:
     ticket = _ticket(ticket_id)
-    checks = ticket_checks.checks_of(db(), user(), _outcome(ticket))
+    checks = _checks(ticket)
     if not (asked := checks.get(request.args.get("of", ""))):
         return redirect(_onward(ticket, []), 303)
     place = list(checks).index(asked.card.id) + 1
@@ -136,7 +136,7 @@ def check(ticket_id: UUID) -> ResponseReturnValue:
 @login_required
 def answer_check(ticket_id: UUID) -> ResponseReturnValue:
     ticket = _ticket(ticket_id)
-    if not (asked := ticket_checks.checks_of(db(), user(), _outcome(ticket)).get(request.args.get("of", ""))):
+    if not (asked := _checks(ticket).get(request.args.get("of", ""))):
         return redirect(_onward(ticket, []), 303)
     given = ["?"] if "give_up" in request.form else read_form(Reply).answer
     sent: dict[str, Any] = {
@@ -169,6 +169,14 @@ def _answers() -> list[str]:
 def _outcome(ticket: tickets.Ticket) -> tickets.Outcome:
     marks = {card.id: _marks().get(f"mark-{card.id}") for card in ticket.questions}
     return ticket.outcome(marks, _answers(), {card_id: _marks().getlist(f"missed-{card_id}") for card_id in marks})
+
+
+def _checks(ticket: tickets.Ticket) -> dict[str, TicketCheck]:
+    """None while the marks do not fit the cards, which the ticket's own page then shows for marking again."""
+    try:
+        return ticket_checks.checks_of(db(), user(), _outcome(ticket))
+    except Refusal:
+        return {}
 
 
 def _address(endpoint: str, ticket: tickets.Ticket, **more: Any) -> str:

@@ -94,6 +94,35 @@ def test_a_ticket_is_marked_by_points_and_its_check_counts_once(phone, sign_up, 
     assert answers() == [("noise", "ticket", False)]
 
 
+def test_a_tickets_check_is_never_marked_unrecorded_nor_left_behind_unsent(open_page, sign_up, answers):
+    page = sign_up(open_page(service_workers="block"))
+
+    def open_check():
+        page.goto(f"exam/ticket/{uuid4()}?card=fit&answered=")
+        page.get_by_label("Sums of squares").check()
+        page.get_by_role("button", name="On to the checks").click()
+        page.wait_for_url("**/check?**")
+
+    page.route("**/ticket-check.js*", lambda route: route.abort())
+    open_check()
+    page.get_by_role("button", name="does not fall").click()
+    expect(page.get_by_text("Correct.")).to_be_visible()
+    assert answers() == [("noise", "ticket", True)]
+    page.unroute("**/ticket-check.js*")
+
+    page.route("**/check-answers", lambda route: route.abort())
+    open_check()
+    page.get_by_role("button", name="Nothing changes").click()
+    page.get_by_role("link", name="Continue").click()
+    expect(page.locator("#outbox [data-state=waiting]")).to_be_in_viewport()
+    page.reload()
+    page.get_by_role("button", name="does not fall").click()
+    page.unroute("**/check-answers")
+    expect(page.get_by_text("counts, and it was wrong")).to_be_visible()
+    page.get_by_role("link", name="Continue").click()
+    expect(page.get_by_text("Key points made: 0 of 2.")).to_be_visible()
+
+
 def test_a_lesson_loads_a_check_when_asked_and_records_only_a_students_answer(page, sign_up, answers):
     def give_up_a_check():
         page.goto("chapters/orbits")

@@ -1,14 +1,14 @@
 import re
 from html import unescape
 from urllib.parse import parse_qs, urlsplit
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 
 from app.course.course import build_course
 from app.practice.checks import pose
 from app.services.study import exercises
-from tests.checked_card import add_card
+from tests.checked_card import CARD, add_card
 
 
 def onward(page):
@@ -143,6 +143,28 @@ def test_a_failed_check_takes_its_point_back_comes_first_and_has_no_second_try(s
     assert sorted((review["rating"], review["mode"]) for review in student.reviews()) == [(1, "study"), (3, "practice")]
     assert re.search(r'data-card="([\w-]+)"', student.get("/study").text)[1] == "fit"
     assert "not the marks that are saved" in student.get(summary).text
+
+
+def test_a_missed_point_that_is_reworded_is_marked_again_and_not_counted_as_made(student, fit, content, resync):
+    check = mark_fit(student, fit, 0)
+    add_card(content, CARD.replace("Sums of squares are", "Both sums are"))
+    resync()
+
+    late = {"mark-fit": "points", "missed-fit": fit.cards["fit"].points("en")[0].key}
+    refused = student.submit(f"/exam/ticket/{uuid4()}?card=fit&answered=", finish="", **late)
+    assert (refused.status_code, "reworded since" in refused.text) == (422, True)
+    assert "not the marks that are saved" in student.get(check, follow_redirects=True).text
+    assert [review["rating"] for review in student.reviews()] == [1]
+
+
+def test_a_failed_check_of_no_one_point_shows_as_the_half_that_it_counts_for(student, content, resync):
+    add_card(content, CARD.replace("    point: 1\n", "").replace("  noise: {point: 2}\n", ""))
+    resync()
+    ticket = f"/exam/ticket/{UUID(int=1)}?card=fit&answered="
+    check = student.submit(ticket, finish="", **{"mark-fit": "points"}).location
+    summary = student.get(onward(student.get(student.submit(check, give_up="").location))).text
+
+    assert all(part in summary for part in ("<h1>0.5 of 1", '"card-number">½<', "Check failed."))
 
 
 def test_a_released_address_with_whole_marks_opens_its_summary(student, fit):
