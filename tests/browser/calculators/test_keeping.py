@@ -10,6 +10,7 @@ from tests.browser.calculators.actions import (
     TABLE,
     cell,
     open_panel,
+    open_section,
     paste,
     settled,
     shows,
@@ -36,7 +37,7 @@ AS_THE_FIRST_RELEASE_KEPT_IT = """(table) => new Promise((done) => {
 def test_the_next_step_survives_reload_back_and_forward(page):
     start_with(page, "ols")
     page.check("[name=x][value=c]")
-    page.click("[data-section=share] > summary")
+    open_section(page, "share")
     expect(page.locator(".files")).to_be_visible()
     first = snapshot(page)
 
@@ -109,7 +110,7 @@ def test_back_offers_an_edit_made_on_a_later_page(page):
 @pytest.mark.parametrize("link", [".masthead", "[data-section=share]"])
 def test_a_table_on_a_cards_calculator_survives_signing_in(page, student, link):
     start_with(page, "ols?card=matrix-ols")
-    page.click("[data-section=share] > summary")
+    open_section(page, "share")
     expect(page.locator(".files")).to_be_visible()
     before = snapshot(page)["results"]
 
