@@ -6,9 +6,10 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.base import Base, CardId, UserId
+from app.db.examined import Examined
 
 
-class Group(Base):
+class Group(Examined, Base):
     __tablename__ = "study_groups"
     # A page left open on a deleted group must not act on a new one.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -18,8 +19,6 @@ class Group(Base):
     name: Mapped[str]
     invitation: Mapped[str] = mapped_column(unique=True)
     exam_date: Mapped[date | None]
-    chapters: Mapped[list[str]] = mapped_column(default=list)  # none listed means the whole course
-    numbered_only: Mapped[bool] = mapped_column(default=False)
     archived: Mapped[bool] = mapped_column(default=False)
 
 

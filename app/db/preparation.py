@@ -6,16 +6,15 @@ from sqlalchemy import JSON
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.base import Base, CardId, UserId
+from app.db.examined import Examined
 
 
-class ExamPlan(Base):
+class ExamPlan(Examined, Base):
     __tablename__ = "exam_plans"
 
     user_id: Mapped[UserId] = mapped_column(primary_key=True)
     effort: Mapped[int]  # half-minutes a day, which is answers at the usual pace
     exam_date: Mapped[date | None]  # none, or a past one, means the group's exam if there is one
-    chapters: Mapped[list[str]]  # none listed means the whole course
-    numbered_only: Mapped[bool]
     declined: Mapped[date | None]  # the group's exam that the student wants no plan for
 
 

@@ -41,6 +41,7 @@ BLUEPRINTS = [
     "calculators.saved",
     "calculators.writeup",
     "study.exam",
+    "study.exam_list",
     "study.card_marks",
     "study.exercises",
     "study.checks",

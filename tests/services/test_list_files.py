@@ -53,6 +53,7 @@ def test_a_table_in_word():
     "rows",
     [
         [(3, EXPECTED[0][1]), (4, EXPECTED[1][1])],
+        [("3.0", EXPECTED[0][1]), (None, EXPECTED[1][1])],
         [("3. " + EXPECTED[0][1],), ("4) " + EXPECTED[1][1],)],
         [("Астрономия",), (), ("№ вопроса", "Тема", "Текст вопроса", "Ответ")]
         + [(number, "Небо", text, "Долгий ответ " * 9) for number, text in EXPECTED],
@@ -61,6 +62,11 @@ def test_a_table_in_word():
 )
 def test_spreadsheets(rows):
     assert read(workbook(*rows), "list.xlsx") == EXPECTED
+
+
+def test_commas_part_columns_only_where_they_are_not_a_sentences():
+    assert read(b"Exported today\nNo,Question\n1,Tides\n2,Comets", "list.csv") == [("1", "Tides"), ("2", "Comets")]
+    assert read(b"1. Tides, high\n2. Stars, far", "list.csv") == [("1", "Tides, high"), ("2", "Stars, far")]
 
 
 def test_a_spreadsheet_of_tickets():

@@ -15,7 +15,7 @@ from app.db.database import Database
 from app.db.groups import Group, Membership
 from app.problems import Refusal
 from app.services.accounts import users
-from app.services.content.scope import TickedScope
+from app.services.content.scope import SavedScope
 from app.services.errors import NotFound, NotInstructor
 from app.services.form_fields import Form, OptionalDate, text_up_to
 from app.text import Text
@@ -37,7 +37,7 @@ class NewGroup(Form):
     name: Name
 
 
-class GroupSettings(TickedScope):
+class GroupSettings(SavedScope):
     name: Name
     exam_date: OptionalDate
 
@@ -90,8 +90,7 @@ def configure(db: Database, course: Course, instructor: User, group_id: int, for
             require_exam_ahead(form.exam_date, today)
         group.name = form.name
         group.exam_date = form.exam_date
-        group.chapters = list(form.scope(course).chapters)
-        group.numbered_only = form.numbered_only
+        form.store(course, group)
 
 
 def set_archived(db: Database, instructor: User, group_id: int, archived: bool) -> None:

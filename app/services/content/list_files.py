@@ -1,6 +1,7 @@
 """An uploaded list as the text that could have been pasted."""
 
 import io
+import re
 import zipfile
 
 from app.problems import OverLimit, Problem, Refusal
@@ -17,6 +18,7 @@ from app.text import Text
 MOST_MEGABYTES = 5
 MOST_UNPACKED_MEGABYTES = 20
 FIELD = "file"
+_PARTING_COMMA = re.compile(r"^[0-9.]+,|,[^\s0-9]")  # as against one in a sentence, or in a decimal
 OTHER_KIND = Text("This kind of file cannot be read. Save it as DOCX, XLSX or text, or paste its questions.")
 
 
@@ -40,8 +42,7 @@ def _lines(content: bytes, name: str) -> list[str]:
     sheets, lines = read_sheets(content, ReadOptions()), []
     for sheet in sheets:
         lines += [f"# {sheet.name}"] * (len(sheets) > 1)
-        # In a file of one column, a comma is only a comma.
-        is_one_column = sheet.separator == "," and len({len(row.cells) for row in sheet.rows}) > 1
+        is_one_column = sheet.separator == "," and not any(_PARTING_COMMA.search(row.line or "") for row in sheet.rows)
         lines += rows_as_lines([[row.line] if is_one_column and row.line else row.cells for row in sheet.rows])
     return lines
 

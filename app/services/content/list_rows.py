@@ -15,18 +15,32 @@ def rows_as_lines(rows: list[list[str]]) -> Iterator[str]:
     rows = [[cell.strip() for cell in row] for row in rows]
     start, columns = _question_columns(rows)
     yield from (f"# {_one_line(' '.join(dict.fromkeys(row)))}" for row in rows[: max(start - 1, 0)] if any(row))
-    for row in rows[start:]:
+    numbers = [_number(row[: columns[0]]) for row in rows[start:]]
+    latest, is_numbered = "0", any(numbers)
+    for row, own in zip(rows[start:], numbers, strict=True):
         filled = list(dict.fromkeys(filter(None, row)))
         asked = [row[column] for column in columns if column < len(row) and row[column]]
-        number = next((found[1] for cell in row[: columns[0]] if (found := _NUMBER.fullmatch(cell))), "")
         if not asked or (columns[0] and len(filled) == 1 and row[0]):  # a heading, perhaps merged across the table
             yield from (f"# {_one_line(cell)}" for cell in filled[:1] if not _NUMBER.fullmatch(cell))
-        elif number and len(columns) > 1:
+            continue
+        number = latest = own or (_after(latest) if is_numbered else "")
+        if number and len(columns) > 1:
             yield from (f"{number}.{place}. {_one_line(cell)}" for place, cell in enumerate(asked, 1))
         elif number:
-            yield f"{number.replace(',', '.')}. {_one_line(asked[0])}"
+            yield f"{number}. {_one_line(asked[0])}"
         else:
             yield from asked if len(rows) == 1 else map(_one_line, asked)
+
+
+def _number(cells: list[str]) -> str:
+    found = next(filter(None, map(_NUMBER.fullmatch, cells)), None)
+    return found[1].replace(",", ".").removesuffix(".0") if found else ""
+
+
+def _after(number: str) -> str:
+    """For a row whose number is missing: it is a question all the same."""
+    before, dot, last = number.rpartition(".")
+    return f"{before}{dot}{int(last) + 1}"
 
 
 def _question_columns(rows: list[list[str]]) -> tuple[int, list[int]]:

@@ -16,7 +16,7 @@ from app.scheduling.days import calendar_day, day_start, study_day
 from app.scheduling.due import Plan, Rule, Undated
 from app.scheduling.memory import RATINGS, Memory
 from app.scheduling.queue import Queue, started_on
-from app.services.content.scope import Scope
+from app.services.content.scope import Listed, Scope
 from app.services.study import exams
 from app.services.study.card_marks import marks_of
 from app.services.study.exams import Exam
@@ -144,6 +144,11 @@ class Day:
         """None also for chapters that the exam leaves out, which are studied in the ordinary way."""
         plan = self.rule.plan
         return self.upcoming_exam if plan and any(card.id in plan.cards for card in self._in_scope) else None
+
+    @property
+    def listed(self) -> tuple[Listed, ...]:
+        """The coming exam's own list, if it has one."""
+        return self.upcoming_exam.scope.listed if self.upcoming_exam else ()
 
     @property
     def started_today(self) -> int:

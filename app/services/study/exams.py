@@ -1,16 +1,20 @@
 """The exam that a student is preparing for: their own, or their group's."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Annotated
+
+from sqlalchemy.orm import Session
 
 from app.course.course import Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import ExamPlan
 from app.services.accounts import groups
-from app.services.content.scope import Scope, TickedScope
+from app.services.content.scope import Listed, SavedScope, Scope, listed_from
 from app.services.form_fields import Form, TypedDate, between
 from app.services.study.pace import seconds_a_card
 
@@ -22,7 +26,7 @@ DAYS_AHEAD_WITHOUT_EXAM = 7
 Minutes = Annotated[int, between(LEAST_MINUTES, MOST_MINUTES)]
 
 
-class OwnPlan(TickedScope):
+class OwnPlan(SavedScope):
     exam_date: TypedDate
     minutes: Minutes
 
@@ -52,7 +56,7 @@ class Exam:
     scope: Scope
     budget: Budget
     group: str | None = None
-    """The group whose instructor set the date and chapters, if one did."""
+    """The group whose instructor set the date and the scope, if one did."""
 
     @property
     def effort(self) -> int:
@@ -75,14 +79,14 @@ def upcoming(db: Database, user: User, today: date) -> Exam | None:
     with db.read() as session:
         plan = session.get(ExamPlan, user.id)
     if plan and plan.exam_date and plan.exam_date >= today:
-        return Exam(plan.exam_date, Scope(plan.chapters, plan.numbered_only), budget_of(db, user, today))
+        return Exam(plan.exam_date, Scope.of(plan), budget_of(db, user, today))
     exam = set_by_group(db, user, today)
     return None if exam and plan and plan.declined == exam.day else exam
 
 
 def set_by_group(db: Database, user: User, today: date) -> Exam | None:
     exams = [
-        Exam(group.exam_date, Scope(group.chapters, group.numbered_only), budget_of(db, user, today), group.name)
+        Exam(group.exam_date, Scope.of(group), budget_of(db, user, today), group.name)
         for group, _ in groups.attended_by(db, user)
         if group.exam_date and 0 <= (group.exam_date - today).days <= FARTHEST_DAYS
     ]
@@ -95,25 +99,53 @@ def budget_of(db: Database, user: User, today: date) -> Budget:
         return Budget(math.ceil(plan.effort / 2) if plan else USUAL_MINUTES, seconds_a_card(session, user.id, today))
 
 
-def plan_own(db: Database, course: Course, user: User, today: date, plan: OwnPlan) -> None:
-    groups.require_exam_ahead(plan.exam_date, today)
-    _store(db, user, plan.minutes, plan.scope(course), exam_date=plan.exam_date)
+def plan_of(session: Session, user: User) -> ExamPlan:
+    """A new one is stored only if it is added to the session."""
+    blank = ExamPlan(user_id=user.id, effort=2 * USUAL_MINUTES, chapters=[], numbered_only=False, by_list=False)
+    return session.get(ExamPlan, user.id) or blank
 
 
-def follow_group(db: Database, user: User, plan: GroupPlan) -> None:
-    _store(db, user, plan.minutes, Scope())
+def own_list(db: Database, user: User) -> tuple[tuple[Listed, ...], bool]:
+    """The list that the student has saved, and whether a plan of their own is to follow it."""
+    with db.read() as session:
+        plan = plan_of(session, user)
+    return listed_from(plan.questions), plan.by_list
+
+
+def list_for(db: Database, user: User, today: date) -> tuple[Listed, ...]:
+    """The coming exam's, or else the student's own."""
+    exam = upcoming(db, user, today)
+    return (exam.scope.listed if exam else ()) or own_list(db, user)[0]
+
+
+def plan_own(db: Database, course: Course, user: User, today: date, form: OwnPlan) -> None:
+    """A student with no list of their own may take a copy of their group's."""
+    groups.require_exam_ahead(form.exam_date, today)
+    of_group = set_by_group(db, user, today)
+    with _changing(db, user, form.minutes, exam_date=form.exam_date) as plan:
+        if form.part == "list" and of_group and not plan.questions:
+            plan.questions = list(map(asdict, of_group.scope.listed))
+        form.store(course, plan)
+
+
+def follow_group(db: Database, user: User, form: GroupPlan) -> None:
+    with _changing(db, user, form.minutes) as plan:
+        plan.by_list = False
 
 
 def drop_plan(db: Database, user: User, today: date) -> None:
     of_group = set_by_group(db, user, today)
-    _store(db, user, budget_of(db, user, today).minutes, Scope(), declined=of_group.day if of_group else None)
+    with _changing(db, user, budget_of(db, user, today).minutes, declined=of_group.day if of_group else None) as plan:
+        plan.by_list = False
 
 
-def _store(
-    db: Database, user: User, minutes: int, scope: Scope, exam_date: date | None = None, declined: date | None = None
-) -> None:
-    row = {"user_id": user.id, "effort": 2 * minutes, "exam_date": exam_date, "declined": declined}
-    with db.transaction(user.id) as connection:
-        connection.execute(
-            db.upsert(ExamPlan), row | {"chapters": list(scope.chapters), "numbered_only": scope.numbered_only}
-        )
+@contextmanager
+def _changing(
+    db: Database, user: User, minutes: int, exam_date: date | None = None, declined: date | None = None
+) -> Iterator[ExamPlan]:
+    with db.write(user.id) as session:
+        plan = plan_of(session, user)
+        plan.effort, plan.exam_date, plan.declined = 2 * minutes, exam_date, declined
+        plan.chapters, plan.numbered_only = [], False
+        yield plan
+        session.add(plan)

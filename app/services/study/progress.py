@@ -16,6 +16,7 @@ from app.scheduling import plan
 from app.scheduling.calibration import NO_CHECKS, Calibration
 from app.scheduling.kindness import SpotChecks
 from app.scheduling.outlook import Deck, Floats
+from app.services.content.scope import ExamQuestion, shares_of
 from app.services.study import exams
 from app.services.study.daily_queue import Day
 from app.services.study.spot_checks import spot_checks_of
@@ -65,6 +66,22 @@ class Progress:
     @cached_property
     def planned_recall(self) -> Floats | None:
         return self.calibration(self.projection.recall) if self.projection else None
+
+    def readiness(self, recall: Floats) -> float:
+        """Under a plan, of the exam's questions, which a list may give several cards or none."""
+        if not self.day.exam:
+            return float(recall.mean())
+        shares = shares_of(self.day.exam.scope.questions(self.day.course, without=self.day.rule.suspended))
+        return float(recall @ [shares[card.id] for card in self.day.cards])
+
+    def recall_of(self, question: ExamQuestion) -> float | None:
+        """None if it has no card to study."""
+        positions = [self._positions[card.id] for card in question.cards if card.id in self._positions]
+        return float(self.recall[positions].mean()) if positions else None
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {card.id: position for position, card in enumerate(self.day.cards)}
 
     @property
     def effort_needed(self) -> int:

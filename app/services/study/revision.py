@@ -13,7 +13,7 @@ NEAR_DAYS = 3
 def scope_of(day: Day, ticked: TickedScope) -> Scope:
     """With nothing ticked, what the student studies: their plan's cards, if they have one."""
     if ticked.part or ticked.chapter:
-        return ticked.scope(day.course)
+        return ticked.scope(day.course, day.listed)
     return day.exam.scope if day.exam else Scope((), day.user.numbered_only)
 
 

@@ -34,7 +34,7 @@ class TicketCheck:
 
 def checks_of(db: Database, user: User, outcome: Outcome) -> dict[str, TicketCheck]:
     """By card, in the order of the questions."""
-    cards = {uuid5(outcome.ticket.id, f"check of {card.id}"): card for card in outcome.ticket.questions if card.checks}
+    cards = {uuid5(outcome.ticket.id, f"check of {card.id}"): card for card in outcome.ticket.cards if card.checks}
     query = select(CheckAnswer.id, CheckAnswer.name, CheckAnswer.correct).filter_by(user_id=user.id)
     with db.snapshot() as connection:
         logged = {row.id: row for row in connection.execute(query.where(CheckAnswer.id.in_(list(map(str, cards)))))}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from statistics import fmean
 from uuid import UUID, uuid5
 
 from pydantic import Field
@@ -17,7 +18,7 @@ from app.db.reviews import IS_VOIDED, Review
 from app.practice.marking import Marks
 from app.problems import Refusal
 from app.scheduling.memory import AGAIN, GOOD
-from app.services.content.scope import TickedScope
+from app.services.content.scope import MOST_CARDS, ExamQuestion, Listed, TickedScope
 from app.services.errors import NotFound
 from app.services.form_fields import IntOrDefault, Ticked
 from app.services.study import exercises, reviews, revision
@@ -42,6 +43,8 @@ class Address(TickedScope):
     """The query of a ticket's address. Its chapters are kept for the next ticket."""
 
     card: list[str] = Field(default_factory=list)
+    answering: list[str] = Field(default_factory=list)
+    """Under a list, the key of each card's question."""
     exercise: str | None = None
     until: IntOrDefault = 0
     """When the time to prepare runs out, in seconds since 1970."""
@@ -50,9 +53,13 @@ class Address(TickedScope):
 @dataclass(frozen=True, slots=True)
 class Ticket:
     id: UUID
-    questions: list[Card]
+    questions: list[ExamQuestion]
     task: Task | None
     seconds_left: int
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for question in self.questions for card in question.cards]
 
     def verdict(self, answers: Sequence[str]) -> Marks | None:
         """None if there is no exercise. An answer left blank is wrong, so that a ticket can always be handed in."""
@@ -64,9 +71,7 @@ class Ticket:
         self, marks: Mapping[str, str | None], answers: Sequence[str], missed: Mapping[str, Sequence[str]] | None = None
     ) -> "Outcome":
         """`marks` are the student's own, by card, and `missed` the keys of the points that they ticked."""
-        read = {
-            card.id: read_mark(card, marks.get(card.id), (missed or {}).get(card.id, ())) for card in self.questions
-        }
+        read = {card.id: read_mark(card, marks.get(card.id), (missed or {}).get(card.id, ())) for card in self.cards}
         return Outcome(self, read, self.verdict(answers))
 
 
@@ -79,7 +84,7 @@ class Outcome:
     @property
     def points(self) -> float:
         solved = round(self.verdict.right / len(self.verdict.verdicts), 2) if self.verdict else 0
-        return sum(mark.share for mark in self.marks.values()) + solved
+        return sum(fmean(self.marks[card.id].share for card in each.cards) for each in self.ticket.questions) + solved
 
     @property
     def ratings(self) -> dict[str, int]:
@@ -101,23 +106,46 @@ class Outcome:
 
 def draw(day: Day, wish: Wish, ticket_id: UUID, now: datetime) -> Address:
     """Questions from different chapters while there are enough of them, and a card with an exercise."""
-    chosen = revision.cards_in(day, revision.scope_of(day, wish))
-    cards = [card for card in chosen if card.id in day.memories or not wish.seen_only]
-    if not cards:
+    chosen = revision.scope_of(day, wish).questions(day.course, without=day.rule.suspended)
+    fitting = [
+        each
+        for each in chosen
+        if each.cards and (not wish.seen_only or all(card.id in day.memories for card in each.cards))
+    ]
+    if not fitting:
         raise Refusal(Text("There are no such cards to ask yet."), "seen_only")
     count = min(max(wish.questions, 1), MOST_QUESTIONS)
-    ordered = _chapters_in_turn(cards, random.Random(ticket_id.int))
-    asked, rest = ordered[:count], ordered[count:]
-    exercise = next((card.id for card in rest + asked if card.exercise), None)
+    ordered = _chapters_in_turn(fitting, random.Random(ticket_id.int))
+    asked: list[ExamQuestion] = []
+    taken: dict[Card, str] = {}
+    for each in ordered:
+        if len(asked) < count and taken.keys().isdisjoint(each.cards):  # a card is marked once in a ticket
+            asked.append(each)
+            taken |= dict.fromkeys(each.cards, each.listed.key if each.listed else "")
+    rest = [card for each in ordered for card in each.cards if card not in taken]
+    exercise = next((card.id for card in [*rest, *taken] if card.exercise), None)
     until = int(now.timestamp()) + _seconds_for(len(asked) + bool(exercise))
     ticked = wish.model_dump(include=set(TickedScope.model_fields))
-    return Address(card=[card.id for card in asked], exercise=exercise, until=until, **ticked)
+    keys = list(filter(None, taken.values()))
+    return Address(card=[card.id for card in taken], answering=keys, exercise=exercise, until=until, **ticked)
 
 
-def ticket_at(course: Course, ticket_id: UUID, address: Address, now: datetime) -> Ticket:
-    """Anyone can edit an address, so its cards and its time are held to what a draw could give."""
-    named = list(dict.fromkeys(address.card))[:MOST_QUESTIONS]
-    questions = [course.cards[card_id] for card_id in named if card_id in course.cards]
+def ticket_at(
+    course: Course, ticket_id: UUID, address: Address, now: datetime, listed: Sequence[Listed] = ()
+) -> Ticket:
+    """Anyone can edit an address, so its cards and its time are held to what a draw could give.
+
+    A question that has left the list since is asked in the words of its cards.
+    """
+    keys, by_key = dict(zip(address.card, address.answering, strict=False)), {each.key: each for each in listed}
+    grouped: dict[str, list[Card]] = defaultdict(list)
+    for card_id in dict.fromkeys(address.card):
+        if card_id in course.cards:
+            grouped[keys.get(card_id, card_id)].append(course.cards[card_id])
+    questions = []
+    for key, cards in list(grouped.items())[:MOST_QUESTIONS]:
+        own = cards[:MOST_CARDS]
+        questions += [ExamQuestion(own, by_key[key])] if key in by_key else [ExamQuestion([card]) for card in own]
     if not questions:
         raise NotFound
     card = course.cards.get(address.exercise or "")
@@ -166,7 +194,7 @@ def _saved_marks(connection: Connection, user: User, ticket: Ticket) -> dict[str
     Ids follow from the ticket's, so a repeated request counts once; an undone review passes its turn to the next id.
     """
     saved = {}
-    for card in ticket.questions + ([ticket.task.card] if ticket.task else []):
+    for card in ticket.cards + ([ticket.task.card] if ticket.task else []):
         review_id = uuid5(ticket.id, card.id)
         query = select(Review.rating, Review.missed_points, IS_VOIDED.label("voided")).where(Review.user_id == user.id)
         while (review := connection.execute(query.where(Review.id == str(review_id))).first()) and review.voided:
@@ -179,14 +207,15 @@ def _next_id(review_id: UUID) -> UUID:
     return uuid5(review_id, "marked again")
 
 
-def _chapters_in_turn(cards: Sequence[Card], rng: random.Random) -> list[Card]:
-    """Shuffled, with every chapter's first card before any chapter's second."""
+def _chapters_in_turn(questions: Sequence[ExamQuestion], rng: random.Random) -> list[ExamQuestion]:
+    """Shuffled, with every chapter's first question before any chapter's second."""
     turn: dict[str, int] = defaultdict(int)
     rounds = []
-    for card in rng.sample(cards, len(cards)):
-        rounds.append((turn[card.chapter], card))
-        turn[card.chapter] += 1
-    return [card for _, card in sorted(rounds, key=lambda entry: entry[0])]
+    for question in rng.sample(questions, len(questions)):
+        chapter = question.cards[0].chapter
+        rounds.append((turn[chapter], question))
+        turn[chapter] += 1
+    return [question for _, question in sorted(rounds, key=lambda entry: entry[0])]
 
 
 def _seconds_for(parts: int) -> int:

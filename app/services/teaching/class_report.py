@@ -24,7 +24,7 @@ from app.scheduling.kindness import SpotChecks
 from app.scheduling.memory import AGAIN, Memory
 from app.scheduling.outlook import Deck, Floats
 from app.services.accounts.groups import own_group
-from app.services.content.scope import Scope
+from app.services.content.scope import ExamQuestion, Listed, Scope, listed_from, shares_of
 from app.services.study.exams import days_ahead
 from app.services.study.schedules import MEMORY_COLUMNS, credible
 from app.services.study.spot_checks import spot_checks_of
@@ -42,7 +42,7 @@ class Student:
     last_day: date | None
     answers_this_week: int
     started: int
-    readiness: float  # expected recall of the exam's cards with no more study
+    readiness: float  # expected recall of the exam's questions with no more study
     by_chapter: list[float]
 
 
@@ -63,12 +63,18 @@ class ClassReport:
     group: Group
     today: date
     measured_on: date  # the exam's day or, with none ahead, a week on
-    cards: list[Card]
+    scope: Scope
+    questions: list[ExamQuestion]
     chapters: list[Chapter]
     students: list[Student]
     studying: dict[date, int]  # students on each of the last days
     hard_cards: list[Misses]
     hard_exercises: list[Misses]
+
+    @property
+    def saved_list(self) -> tuple[Listed, ...]:
+        """Whether or not the exam follows it."""
+        return listed_from(self.group.questions)
 
     @property
     def active(self) -> int:
@@ -90,15 +96,18 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         group = own_group(session, instructor, group_id)
         roll = select(User.id, Membership.listed_name, User.username).join(Membership).filter_by(group_id=group_id)
         listed = sorted(session.execute(roll), key=lambda row: row.listed_name.casefold().replace("ё", "е"))
-        cards = Scope(group.chapters, group.numbered_only).cards(course)
+        scope = Scope.of(group)
+        cards, questions = scope.cards(course), scope.questions(course)
+        shares = shares_of(questions)
         exam = group.exam_date if group.exam_date and group.exam_date >= today else None
         horizon = today + timedelta(days_ahead(exam, today))
-        sizes = Counter(card.chapter for card in cards)
+        in_order = sorted(cards, key=lambda card: course.chapters[card.chapter].number)
+        sizes = Counter(card.chapter for card in in_order)
         places = {name: place for place, name in enumerate(sizes)}
         chapter_of = {card.id: places[card.chapter] for card in cards}
         checks = spot_checks_of(session, members, today)
         recalled = {
-            user_id: _recalled(known, checks.get(user_id, NO_CHECKS), chapter_of, len(sizes), horizon)
+            user_id: _recalled(known, checks.get(user_id, NO_CHECKS), chapter_of, shares, horizon)
             for user_id, known in _memories(session, members, today)
         }
         answers = _answers_by_day(session, members, today, now - timedelta(ACTIVITY_DAYS + 1))
@@ -107,7 +116,8 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         hard_exercises = _misses(session, course, ExerciseAttempt, ~ExerciseAttempt.correct, attempts)
 
     def student(user_id: int, name: str, username: str) -> Student:
-        (started, by_chapter), days = recalled.get(user_id, (0, np.zeros(len(sizes)))), answers[user_id]
+        started, by_chapter, readiness = recalled.get(user_id, (0, np.zeros(len(sizes)), 0.0))
+        days = answers[user_id]
         return Student(
             user_id,
             name,
@@ -115,7 +125,7 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
             last_day=max(days, default=None),
             answers_this_week=sum(count for day, count in days.items() if day > today - WEEK),
             started=started,
-            readiness=float(by_chapter.sum()) / max(len(cards), 1),
+            readiness=readiness,
             by_chapter=(by_chapter / list(sizes.values())).tolist(),
         )
 
@@ -123,7 +133,9 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
     recent = (today - timedelta(ago) for ago in reversed(range(ACTIVITY_DAYS)))
     studying = {day: sum(day in days for days in answers.values()) for day in recent}
     chapters = [course.chapters[name] for name in sizes]
-    return ClassReport(group, today, exam or horizon, cards, chapters, students, studying, hard_cards, hard_exercises)
+    return ClassReport(
+        group, today, exam or horizon, scope, questions, chapters, students, studying, hard_cards, hard_exercises
+    )
 
 
 def _memories(session: Session, members: Select, today: date) -> Iterator[tuple[int, dict[str, Memory]]]:
@@ -135,13 +147,14 @@ def _memories(session: Session, members: Select, today: date) -> Iterator[tuple[
 
 
 def _recalled(
-    known: dict[str, Memory], checks: SpotChecks, chapter_of: dict[str, int], chapters: int, day: date
-) -> tuple[int, Floats]:
-    """How many of the exam's cards are started, and how many of each chapter's are expected to be recalled."""
+    known: dict[str, Memory], checks: SpotChecks, chapter_of: dict[str, int], shares: dict[str, float], day: date
+) -> tuple[int, Floats, float]:
+    """How many of the exam's cards are started, how many of each chapter's should be recalled, and readiness."""
     started = [card for card in known if card in chapter_of]
     recall = Calibration.of(known.values(), checks)(Deck.of([known[card] for card in started], day).recall_in(0))
     places = np.array([chapter_of[card] for card in started], int)
-    return len(started), np.bincount(places, recall, chapters).astype(float)
+    by_chapter = np.bincount(places, recall, len(set(chapter_of.values()))).astype(float)
+    return len(started), by_chapter, float(recall @ [shares[card] for card in started])
 
 
 def _answers_by_day(session: Session, members: Select, today: date, since: datetime) -> dict[int, Counter[date]]:

@@ -5,25 +5,44 @@ from io import BytesIO
 
 from flask import Blueprint, g, render_template, request, send_file
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
+from pydantic import Field
 
 from app.course.course import Course
 from app.db.database import Database
 from app.locale import Language
 from app.problems import Refusal
-from app.services.content.scope import Scope, TickedScope
+from app.scheduling.days import study_day
+from app.services.content.scope import Listed, Scope, TickedScope
+from app.services.study import exams
+from app.services.study.exam_lists import ExamList
 from app.text import Text
 from app.web.core.admission import BULK, in_lane
-from app.web.core.context import course, db, now
+from app.web.core.context import course, db, now, user
 from app.web.core.forms import read_query
+from app.web.core.security import ask_to_sign_in
 
 bp = Blueprint("exports", __name__)
 
 
+class Printed(TickedScope):
+    group: int | None = Field(None, ge=0, lt=10**9)
+    """For an instructor, whose list is a group's."""
+
+
 @bp.get("/print")
 def paper() -> ResponseReturnValue:
-    ticked, answers = read_query(TickedScope), request.args.get("answers")
+    ticked, answers = read_query(Printed), request.args.get("answers")
+    listed: tuple[Listed, ...] = ()
+    if ticked.group is not None:
+        if not current_user.is_authenticated:
+            ask_to_sign_in()
+        listed = ExamList(db(), course(), user(), ticked.group).open().saved
+    elif current_user.is_authenticated:
+        listed = exams.list_for(db(), user(), study_day(now(), user().time_zone))
     try:
-        scope = ticked.scope(course())
+        is_asked = ticked.part or ticked.chapter or ticked.numbered_only or answers
+        scope = ticked.scope(course(), listed) if is_asked else Scope(listed=listed)
     except Refusal as refusal:
         g.problem, scope = refusal, Scope(numbered_only=ticked.numbered_only)
     chosen = scope.cards(course()) if answers and "problem" not in g else []
@@ -31,7 +50,17 @@ def paper() -> ResponseReturnValue:
     layout = answers if answers in offered else "short"
     if layout == "sheet":
         chosen = [card for card in chosen if card.sheet_lines(g.language) or card.block("gist", g.language)]
-    page = render_template("reading/print.html", scope=scope, chosen=chosen, answers=layout, offered=offered)
+        chosen.sort(key=lambda card: course().chapters[card.chapter].number)
+    page = render_template(
+        "reading/print.html",
+        scope=scope,
+        listed=listed,
+        group_id=ticked.group,
+        chosen=chosen,
+        questions=scope.questions(course()) if answers and "problem" not in g else [],
+        answers=layout,
+        offered=offered,
+    )
     return page, 422 if "problem" in g else 200
 
 

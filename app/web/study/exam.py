@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from app.charts import Axis, Bars, Chart, svg
 from app.scheduling.days import study_day
+from app.services.content.scope import Scope
 from app.services.study import daily_queue, exams, progress
 from app.text import Text
 from app.web.core.context import course, db, now, user
@@ -46,8 +47,17 @@ def plan() -> ResponseReturnValue:
     def show() -> str:
         exam, of_group = exams.upcoming(db(), user(), today), exams.set_by_group(db(), user(), today)
         budget = exams.budget_of(db(), user(), today)
+        own_list, is_chosen = exams.own_list(db(), user())
+        scope = Scope(listed=own_list) if is_chosen else exam.scope if exam else Scope(numbered_only=True)
         return render_template(
-            "study/exam/plan.html", today=today, exam=exam, of_group=of_group, budget=budget, limits=exams
+            "study/exam/plan.html",
+            today=today,
+            exam=exam,
+            of_group=of_group,
+            budget=budget,
+            limits=exams,
+            chosen=scope,
+            own_list=own_list,
         )
 
     return submit(save, show)

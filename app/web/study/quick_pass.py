@@ -38,5 +38,7 @@ def _render(**context: object) -> ResponseReturnValue:
     except Refusal as refusal:
         g.problem, scope = refusal, revision.scope_of(day, TickedScope())
     asked = revision.weakest_first(day, scope)
-    html = render_template("study/exam/quick_pass.html", scope=scope, asked=asked, most=MOST_CARDS, **context)
+    html = render_template(
+        "study/exam/quick_pass.html", scope=scope, listed=day.listed, asked=asked, most=MOST_CARDS, **context
+    )
     return html, 422 if "problem" in g else 200

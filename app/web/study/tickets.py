@@ -14,9 +14,10 @@ from werkzeug.datastructures import MultiDict
 from app.practice.checks import pose
 from app.practice.typed_answer import NotAnAnswer
 from app.problems import Problem, Refusal
+from app.scheduling.days import study_day
 from app.services.content.scope import TickedScope
 from app.services.form_fields import Form
-from app.services.study import check_answers, daily_queue, exercises, revision, ticket_checks, tickets
+from app.services.study import check_answers, daily_queue, exams, exercises, revision, ticket_checks, tickets
 from app.services.study.ticket_checks import TicketCheck
 from app.web.core.admission import CALCULATIONS, GRADES, in_lane
 from app.web.core.context import course, db, now, user
@@ -152,7 +153,9 @@ def answer_check(ticket_id: UUID) -> ResponseReturnValue:
 
 
 def _ticket(ticket_id: UUID) -> tickets.Ticket:
-    return tickets.ticket_at(course(), ticket_id, read_query(tickets.Address), now())
+    address = read_query(tickets.Address)
+    listed = exams.list_for(db(), user(), study_day(now(), user().time_zone)) if address.answering else ()
+    return tickets.ticket_at(course(), ticket_id, address, now(), listed)
 
 
 def _marks() -> MultiDict[str, str]:
@@ -167,7 +170,7 @@ def _answers() -> list[str]:
 
 
 def _outcome(ticket: tickets.Ticket) -> tickets.Outcome:
-    marks = {card.id: _marks().get(f"mark-{card.id}") for card in ticket.questions}
+    marks = {card.id: _marks().get(f"mark-{card.id}") for card in ticket.cards}
     return ticket.outcome(marks, _answers(), {card_id: _marks().getlist(f"missed-{card_id}") for card_id in marks})
 
 

@@ -21,6 +21,8 @@ PAGES = [
     "study",
     "exam",
     "exam/plan",
+    "exam/list/paste",
+    "exam/list/questions/new?q=lasso",
     "exam/ticket",
     "exam/pass?chapter=basics",
     "exercises/variance/1",

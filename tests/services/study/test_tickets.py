@@ -35,7 +35,7 @@ def ticket_at(course, clock):
 
 def test_no_chapter_is_asked_twice_before_another_is_asked_once(draw):
     for number in range(20):
-        assert {card.chapter for card in draw(UUID(int=number), questions=2).questions} == {"sky", "orbits"}
+        assert {card.chapter for card in draw(UUID(int=number), questions=2).cards} == {"sky", "orbits"}
 
 
 @pytest.mark.parametrize(("wanted", "given"), [("0", 1), ("2", 2), ("99", 3), ("many", 3)])
@@ -51,13 +51,13 @@ def test_a_ticket_can_keep_to_cards_that_were_started(draw, db, course, user, cl
     assert refused.value.field == "seen_only"
 
     reviews.record(db, course, user, reviews.Grade(id=UUID(int=1), card="seasons", rating=3), clock())
-    assert [card.id for card in draw(seen_only=True).questions] == ["seasons"]
+    assert [card.id for card in draw(seen_only=True).cards] == ["seasons"]
 
 
 def test_an_edited_address_gives_no_more_than_a_draw_could(ticket_at):
     ticket = ticket_at(card=["kepler", "gone", "kepler"], exercise="seasons", until=10**12)
 
-    assert ([card.id for card in ticket.questions], ticket.task, ticket.seconds_left) == (["kepler"], None, 300)
+    assert ([card.id for card in ticket.cards], ticket.task, ticket.seconds_left) == (["kepler"], None, 300)
     assert ticket_at(card=CARDS, until=1).seconds_left == 0
     with pytest.raises(NotFound):
         ticket_at(card=["gone"])

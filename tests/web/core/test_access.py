@@ -26,6 +26,8 @@ def routes(app, db, clock, student, instructor):
     group = groups.create(db, instructor.user, groups.NewGroup(name="Group"))
     groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="Listed Name"), clock())
     student.submit("/cards/kepler/report", text="A private report")
+    instructor.submit(f"/teach/groups/{group.id}/list/paste", text="1. A private question")
+    student.submit("/exam/list/paste", text="1. A private question")
     with db.read() as session:
         report_id = session.query(MistakeReport.id).scalar()
     values = {
@@ -38,6 +40,7 @@ def routes(app, db, clock, student, instructor):
         "card_id": "kepler",
         "chapter_id": "sky",
         "change": "archive",
+        "key": "new",
         "language": "en",
         "name": "describe",
     }
@@ -90,8 +93,8 @@ def test_another_account_can_neither_read_nor_change_a_groups_records(routes, si
     for endpoint, method, address in sorted(routes, key=lambda route: route[0] == "accounts.logout"):
         reply = call(other, method, address)
         assert reply.status_code < 500, address
-        assert b"Listed Name" not in reply.data and b"A private report" not in reply.data, address
-        if among(endpoint, {"teaching"}) and not (is_instructor and endpoint == "teaching.overview"):
+        assert b"Listed Name" not in reply.data and b"A private " not in reply.data, address
+        if address.startswith("/teach") and not (is_instructor and endpoint == "teaching.overview"):
             assert reply.status_code == refusal, address
 
     after = everything(db)
@@ -100,9 +103,7 @@ def test_another_account_can_neither_read_nor_change_a_groups_records(routes, si
 
 
 def test_a_member_is_not_an_instructor_of_their_group(routes, student):
-    assert {
-        call(student, method, url).status_code for endpoint, method, url in routes if among(endpoint, {"teaching"})
-    } == {403}
+    assert {call(student, method, url).status_code for _, method, url in routes if url.startswith("/teach")} == {403}
 
 
 def test_homework_is_for_any_instructor_and_no_student(routes, student, signed_in):
@@ -114,7 +115,7 @@ def test_homework_is_for_any_instructor_and_no_student(routes, student, signed_i
 
 
 def test_the_owner_reaches_every_page_of_the_group(routes, instructor):
-    pages = [url for endpoint, method, url in routes if among(endpoint, {"teaching"}) and method == "GET"]
+    pages = [url for _, method, url in routes if url.startswith("/teach") and method == "GET"]
 
     assert {instructor.get(url).status_code for url in pages} == {200}
 

@@ -36,6 +36,7 @@ FIELDS = {
     "deleting_password": PASSWORD,
 }
 FIELDS_OF = {
+    "exam_list.question": {"number": "7"},
     "follow_ups.answer": {"card": "fit", "name": "noise", "reason": "spot", "review": str(uuid4())},
     "accounts.signup": {"username": "newcomer"},
     "saved.save_writeup": {"title": "Homework", "outline": "{}"},
@@ -86,6 +87,7 @@ def forms(app, db, clock, content, resync, signed_in, student, instructor):
             "ticket_id": uuid4(),
             "card_id": "mean",
             "seed": 1,
+            "key": "new",
             "change": "archive",
             "name": "describe",
         }

@@ -1,0 +1,134 @@
+"""A list while its cards are being confirmed, and the changes that can be made to it."""
+
+import hashlib
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from app.course.course import Course
+from app.course.lists.matching import matcher_of
+from app.course.lists.reading import LONGEST_QUESTION, ReadList, check_count
+from app.db.examined import Examined
+from app.problems import Refusal
+from app.services.content.scope import MOST_CARDS, Listed, listed_from
+from app.services.form_fields import Form, text_up_to
+from app.text import Text
+
+NEW = "new"  # in the place of a key
+LONGEST_NUMBER = 12
+
+
+class Ticks(Form):
+    """Each is a question's key, a colon and a card's id. Only the difference is applied, so two tabs' ticks add up."""
+
+    tick: list[str] = Field(default_factory=list)
+    was: list[str] = Field(default_factory=list)
+    wording: str = ""
+    """The digest of the questions that the page showed."""
+
+
+class Edited(Ticks):
+    number: Annotated[str, text_up_to(LONGEST_NUMBER)]
+    text: Annotated[str, text_up_to(LONGEST_QUESTION)]
+
+
+@dataclass
+class Draft:
+    questions: list[Listed]
+    pasted: str = ""
+    left_out: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, exam: Examined) -> "Draft":
+        """With no changes waiting, the list in force."""
+        stored: dict[str, Any] = exam.list_draft or {"questions": exam.questions}
+        return cls(list(listed_from(stored["questions"])), stored.get("pasted", ""), stored.get("left_out", []))
+
+    @classmethod
+    def matched(cls, course: Course, pasted: str, read: ReadList) -> "Draft":
+        suggest = matcher_of(course).suggest
+        questions = [
+            Listed(_new_key(), each.number, each.text, each.section, tuple(suggest(each.text).chosen))
+            for each in read.questions
+        ]
+        return cls(questions, pasted, read.left_out)
+
+    def stored(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def as_text(self) -> str:
+        """For changing many questions at once."""
+        lines, section = [], ""
+        for each in self.questions:
+            lines += [f"# {each.section}"] * (each.section != section) + [f"{each.number}. {each.text}"]
+            section = each.section
+        return self.pasted or "\n".join(lines)
+
+    def question(self, key: str) -> Listed | None:
+        return next((each for each in self.questions if each.key == key), None)
+
+    def follow(self, earlier: "Draft") -> None:
+        """A question whose wording is unchanged keeps the cards that it was given, whatever its number now."""
+        known: dict[str, list[Listed]] = {}
+        for each in reversed(earlier.questions):
+            known.setdefault(_plain(each.text), []).append(each)
+        for place, each in enumerate(self.questions):
+            if same := known.get(_plain(each.text)):
+                self.questions[place] = replace(each, key=same[-1].key, cards=same.pop().cards)
+
+    def tick(self, course: Course, ticks: Ticks) -> None:
+        was, now = _by_question(ticks.was), _by_question(ticks.tick)
+        for place, each in enumerate(self.questions):
+            self.questions[place] = _ticked(course, each, was.get(each.key, []), now.get(each.key, []))
+
+    def is_as_shown(self, course: Course, ticks: Ticks) -> bool:
+        ticked = {f"{each.key}:{card}" for each in self.questions for card in each.cards if card in course.cards}
+        return ticks.wording == digest(self.questions) and ticked == set(ticks.tick)
+
+    def edit(self, course: Course, key: str, form: Edited) -> Listed:
+        """A question that was removed meanwhile is added again: its wording has just been typed."""
+        old, text = self.question(key), " ".join(form.text.split())
+        if old and form.wording != digest([old]) and (old.number, old.text) != (form.number, text):
+            reason = Text("Elsewhere this has become “@number. @text”. Save again to replace that with yours.")
+            raise Refusal(reason(number=old.number, text=old.text), "text")
+        section = self.questions[-1].section if self.questions else ""
+        new = replace(old or Listed(_new_key(), "", "", section, ()), number=form.number, text=text)
+        was = _by_question(form.was).get(key, []) if old else []
+        new = _ticked(course, new, was, _by_question(form.tick).get(key, []))
+        self.questions = [new if each is old else each for each in self.questions] + [new] * (not old)
+        self.pasted = self.pasted if old and digest([old]) == digest([new]) else ""
+        check_count(len(self.questions))
+        return new
+
+    def remove(self, key: str) -> None:
+        self.questions, self.pasted = [each for each in self.questions if each.key != key], ""
+
+
+def digest(questions: Sequence[Listed]) -> str:
+    return hashlib.sha256(repr([(each.key, each.number, each.text) for each in questions]).encode()).hexdigest()[:16]
+
+
+def _ticked(course: Course, question: Listed, was: Collection[str], now: Collection[str]) -> Listed:
+    kept = [card for card in question.cards if card in now or card not in was]
+    cards = tuple(dict.fromkeys(kept + [card for card in now if card not in was and card in course.cards]))
+    if len(cards) > MOST_CARDS:
+        raise Refusal(Text("Question @n may have at most @limit cards.")(n=question.number, limit=MOST_CARDS), "tick")
+    return replace(question, cards=cards)
+
+
+def _by_question(pairs: list[str]) -> dict[str, list[str]]:
+    cards: dict[str, list[str]] = {}
+    for key, _, card in (pair.partition(":") for pair in pairs):
+        cards.setdefault(key, []).append(card)
+    return cards
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().replace("ё", "е").split()).rstrip(".?;")
+
+
+def _new_key() -> str:
+    return secrets.token_hex(4)

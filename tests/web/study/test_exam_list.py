@@ -1,0 +1,240 @@
+"""An exam's own list: making it, and all that it then drives."""
+
+import re
+from html import unescape
+from io import BytesIO
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from app.services.accounts import groups
+from app.services.study import daily_queue, progress
+from app.services.teaching.class_report import class_report
+
+LIST = "Part 1. Near\n7. Orbits and periods\n8. <b>Quasars</b>\n9. Phases of the Moon. Seasons and their causes"
+DATE = "2030-03-20"
+
+
+class Tab:
+    """The page of ticks as it was when it was opened."""
+
+    def __init__(self, client, base):
+        self.client, self.base, self.html = client, base, client.get(base).text
+        self.keys = dict(map(reversed, re.findall(r'id="q-(\w+)".*?<b>(.*?)\.</b>', self.html, re.S)))
+        self.was = re.findall(r'name="was" value="(.*?)"', self.html)
+        self.ticks = list(self.was)
+
+    def cards(self, number):
+        return [pair.partition(":")[2] for pair in self.ticks if pair.startswith(self.keys[number])]
+
+    def toggle(self, number, card):
+        pair = f"{self.keys[number]}:{card}"
+        self.ticks = [each for each in self.ticks if each != pair] + [pair] * (pair not in self.ticks)
+        return self
+
+    def press(self, button):
+        wording = re.search(r'name="wording" value="(\w+)"', self.html)[1]
+        return self.client.submit(f"{self.base}/ticks", tick=self.ticks, was=self.was, wording=wording, **{button: ""})
+
+
+def paste(client, base, text=LIST):
+    assert client.submit(f"{base}/paste", text=text).location == base
+    return Tab(client, base)
+
+
+def words(reply):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", reply.text)).split())
+
+
+@pytest.fixture
+def make_group(db, clock, instructor, student):
+    def make(text=LIST, date=DATE):
+        group = groups.create(db, instructor.user, groups.NewGroup(name="Group"))
+        groups.join(db, student.user, group.invitation, groups.Enrolment(listed_name="Anna"), clock())
+        instructor.submit(f"/teach/groups/{group.id}", name="Group", exam_date=date)
+        assert paste(instructor, f"/teach/groups/{group.id}/list", text).press("use").status_code == 303
+        return f"/teach/groups/{group.id}/list"
+
+    return make
+
+
+@pytest.fixture
+def base(make_group):
+    return make_group()
+
+
+@pytest.fixture
+def day(app, db, clock, student):
+    return lambda: daily_queue.day_of(db, app.extensions["site"].library.course(), student.user, clock())
+
+
+def studied(day):
+    return [card.id for card in day().cards]
+
+
+def test_the_list_is_the_plan_in_its_own_order_numbers_and_words(base, student, day):
+    assert studied(day)[0] == "kepler" and set(studied(day)[1:]) == {"moon-phases", "seasons"}
+    study = words(student.get("/study"))
+    assert "Question 7 ·" in study and "Orbits and periods" in study and "Question 1 ·" not in study
+    assert "count as not ready: 8." in words(student.get("/exam"))
+
+
+def test_one_students_list_does_not_show_in_anothers_study(base, student, signed_in):
+    student.get("/study")
+
+    other = words(signed_in("other").get("/study"))
+
+    assert "Question 1 ·" in other and "Question 7" not in other and "Orbits and periods" not in other
+
+
+def test_readiness_counts_questions_and_never_one_with_no_card(base, db, clock, course, student, instructor, day):
+    for card in ("kepler", "seasons"):
+        student.grade(card, 4)
+    ahead = progress.Progress(day(), db)
+    recall = dict(zip(studied(day), ahead.recall, strict=True))
+    expected = (recall["kepler"] + 0 + recall["seasons"] / 2) / 3
+
+    assert recall["kepler"] > 0.5
+    assert ahead.readiness(ahead.recall) == pytest.approx(expected)
+    assert class_report(db, course, instructor.user, 1, clock()).readiness == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("answers", ["none", "short"])
+def test_print_has_every_question_as_text(base, student, instructor, client, signed_in, answers):
+    address = f"/print?part=list&answers={answers}"
+    for reply in (student.get(address), instructor.get(address + "&group=1")):
+        assert re.findall("<h3>(.*?)</h3>", reply.text) == [
+            "7. Orbits and periods",
+            "8. &lt;b&gt;Quasars&lt;/b&gt;",
+            "9. Phases of the Moon. Seasons and their causes",
+        ]
+        assert reply.text.count("no card for this question") == 1 and "<h2>Part 1. Near</h2>" in reply.text
+        assert ("sunlit half" in reply.text) == (answers == "short")
+    outsiders = client, student, signed_in("other", instructor=True)
+    assert [each.get(address + "&group=1").status_code for each in outsiders] == [303, 403, 404]
+    assert client.get(address).status_code == 422
+
+
+def test_a_ticket_asks_the_lists_questions_and_outlasts_a_change(base, student, instructor):
+    address = student.submit("/exam/ticket", questions="3", part="list").location
+    marks = {"mark-kepler": "knew", "mark-seasons": "knew", "mark-moon-phases": "missed"}
+
+    asked = words(student.get(address))
+    assert "Orbits and periods no. 7" in asked and "their causes no. 9" in asked and "Quasars" not in asked
+    summary = student.submit(address, finish="", **marks).location
+    assert "1.5 of 2" in words(student.get(summary))
+
+    paste(instructor, base, "1. Orbits and periods").press("use")
+    assert "Why does the Moon have phases?" in words(student.get(address))
+    assert len(parse_qs(urlsplit(address).query)["card"]) == 3
+
+
+def test_a_card_of_two_questions_is_in_a_ticket_once(make_group, student):
+    make_group("1. Orbits and periods\n2. The period of an orbit")
+
+    assert "Question 1, 2 ·" in words(student.get("/study"))
+    assert student.get(student.submit("/exam/ticket", questions="2").location).text.count("<li><h2>") == 1
+
+
+def test_a_draft_changes_nothing_until_it_is_used_and_keeps_confirmed_cards(base, instructor, student, day):
+    Tab(instructor, base).toggle("8", "seasons").press("use")
+    student.grade("kepler")
+
+    tab = paste(instructor, base, "1. <B>quasars</b>\n2. Orbits and periods")
+    assert (tab.cards("1"), len(studied(day))) == (["seasons"], 3)
+    tab.press("discard")
+    assert list(Tab(instructor, base).keys) == ["7", "8", "9"]
+
+    paste(instructor, base, "1. <B>quasars</b>\n2. Orbits and periods").press("use")
+    assert studied(day) == ["seasons", "kepler"] and "kepler" in day().memories
+    assert student.get("/cards/moon-phases").status_code == 200
+
+
+def test_two_tabs_ticks_add_up_and_neither_uses_a_list_it_did_not_show(base, instructor, day):
+    one, other = Tab(instructor, base), Tab(instructor, base)
+    assert one.toggle("9", "moon-phases").press("quietly").status_code == 204
+
+    assert other.toggle("8", "kepler").press("use").location == base
+    merged = Tab(instructor, base)
+    assert "changed elsewhere" in merged.html and len(studied(day)) == 3
+    assert (merged.cards("8"), merged.cards("9")) == (["kepler"], ["seasons"])
+
+    paste(instructor, base, LIST + "\n10. Comets")
+    assert merged.press("use").location == base
+    Tab(instructor, base).press("use")
+    assert studied(day) == ["kepler", "seasons"]
+
+
+def test_a_question_is_reworded_added_and_removed_and_a_stale_wording_is_asked_about(base, instructor):
+    tab = Tab(instructor, base)
+    address = f"{base}/questions/{tab.keys['8']}"
+    found = instructor.get(address + "?q=tilted axis").text
+    shown = re.search(r'name="wording" value="(\w+)"', found)[1]
+    pair = re.search(r'name="tick" value="(.*?)"', found)[1]
+
+    instructor.submit(address, number="8a", text="Winter", wording=shown, tick=pair)
+    stale = instructor.submit(address, number="8", text="My other words", wording=shown)
+    assert stale.status_code == 422 and "8a. Winter" in stale.text and "My other words" in stale.text
+    instructor.submit(f"{base}/questions/new", number="10", text="Comets")
+    instructor.submit(f"{base}/questions/{tab.keys['7']}", remove="")
+
+    after = Tab(instructor, base)
+    assert (list(after.keys), after.cards("8a")) == (["8a", "9", "10"], ["seasons"])
+    assert "# Part 1. Near\n8a. Winter\n9. " in instructor.get(f"{base}/paste").text
+
+
+def test_a_retired_card_leaves_its_question_bare_until_it_returns(base, content, resync, instructor, student, day):
+    file = content / "2-orbits/kepler.md"
+    text = file.read_text()
+    file.unlink()
+    (content / "glossary.md").unlink()  # a card that is linked to is not retired
+    resync()
+
+    assert "count as not ready: 7, 8." in words(student.get("/exam"))
+    tab = Tab(instructor, base)
+    assert "taken out of the course" in tab.html and tab.press("use").location == "/teach/groups/1"
+    file.write_text(text)
+    resync()
+    assert "kepler" in studied(day)
+
+
+def test_of_two_groups_the_nearer_exams_list_comes_first(make_group, clock, day):
+    make_group("1. Orbits and periods", "2030-04-20")
+    make_group("1. Phases of the Moon")
+
+    assert studied(day) == ["moon-phases"]
+    clock.set(clock().replace(month=3, day=25))
+    assert studied(day) == ["kepler"]
+
+
+def test_chapters_replace_the_list_only_on_purpose_and_it_can_be_chosen_again(base, instructor, day):
+    settings = {"name": "Group", "exam_date": DATE}
+
+    assert instructor.submit("/teach/groups/1", part="course", **settings).status_code == 422
+    instructor.submit("/teach/groups/1", part="chapters", chapter="orbits", list_offered="", **settings)
+    assert studied(day) == ["kepler"]
+    instructor.submit("/teach/groups/1", part="list", list_offered="", **settings)
+    assert len(day().listed) == 3
+
+
+def test_a_student_has_a_list_of_their_own_or_a_copy_of_the_groups(base, student, day):
+    plan = {"exam_date": "2030-03-25", "minutes": "20", "part": "list", "list_offered": ""}
+    student.submit("/exam/plan", **plan)
+    assert (day().exam.group, len(day().listed)) == (None, 3)
+
+    assert paste(student, "/exam/list", "5. Phases of the Moon").press("use").location == "/exam"
+    assert studied(day) == ["moon-phases"]
+    student.submit("/exam/plan", follow="", minutes="20")
+    assert len(studied(day)) == 3
+    student.submit("/exam/plan", **plan)
+    assert studied(day) == ["moon-phases"]
+
+
+def test_a_file_leads_to_a_plan_and_a_refusal_keeps_the_text(student):
+    refused = student.submit("/exam/list/paste", text="1. Typed", file=(BytesIO(b"%PDF"), "list.pdf"))
+    assert refused.status_code == 422 and "1. Typed</textarea>" in refused.text and "Save it as DOCX" in refused.text
+
+    student.submit("/exam/list/paste", text="", file=(BytesIO(b"1;Quasars\n2;Comets"), "list.csv"))
+    assert Tab(student, "/exam/list").press("use").location == "/exam/list"
+    assert Tab(student, "/exam/list").toggle("2", "kepler").press("use").location == "/exam/plan"
+    assert 'value="list" checked' in student.get("/exam/plan").text
