@@ -6,6 +6,7 @@ import sys
 import tempfile
 import venv
 from pathlib import Path
+from zipfile import ZipFile
 
 from app.course.course import build_course
 from app.paths import CONTENT
@@ -25,6 +26,13 @@ def check_serves(folder: Path, data_dir: Path) -> None:
         assert "/js/study/queue.js" in student.call("GET", "/service-worker.js")[1]
 
 
+def check_writes_for_word(folder: Path) -> None:
+    """Pandoc and the charts' font come as files inside dependencies."""
+    subprocess.run([folder / "venv/bin/statcards", "calc", "ols", "--docx", "ols.docx"], check=True, cwd=folder)
+    with ZipFile(folder / "ols.docx") as document:
+        assert any(name.endswith(".png") for name in document.namelist())
+
+
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True, stdout=subprocess.DEVNULL)
@@ -34,4 +42,5 @@ with tempfile.TemporaryDirectory() as name:
     for source, arguments in sources.items():
         subprocess.run([*install, *arguments], check=True)
         check_serves(folder, folder / source)
+        check_writes_for_word(folder)
         print(f"Installed from the {source}, the course is served.")

@@ -21,7 +21,7 @@ from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
 from app.tables.problems import DoubtfulMark, MistypedCell, quote
 from app.tables.structure.frequency import period_numbers
-from app.tables.table import Column, Floats, Rows, place
+from app.tables.table import Column, Floats, Rows, Slips, place
 from app.text import Text
 
 TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
@@ -122,6 +122,13 @@ class Cells:
     def slots(self, row: int) -> dict[str, object]:
         return {"column": self.name, "place": place(row, self.lines), "cell": quote(self.tidied[row])}
 
+    def not_a_number(self, row: int) -> Problem:
+        return MistypedCell(field=None, **self.slots(row))
+
+    def not_a_date(self, row: int) -> Problem:
+        message = Text("Column “@column”, @place: “@cell” is not a date. Correct the cell or clear it.")
+        return Refusal(message(**self.slots(row)))
+
 
 def number_column(cells: Cells, meanings: dict[Decimal, Decimal | None]) -> Column:
     """`meanings` give, for the mark in a doubtful number, the decimal mark to read it with; None if unknown."""
@@ -141,12 +148,13 @@ def number_column(cells: Cells, meanings: dict[Decimal, Decimal | None]) -> Colu
         else:
             chosen = list(map(wanted.__contains__, cells.shapes()))
             values[chosen] = list(map(float, compress(text.split("\n"), chosen)))
-    return Column(cells.name, "number", values, fault=number_fault(cells, values, meanings))
+    column = Column(cells.name, "number", values, fault=number_fault(cells, values, meanings))
+    if not cells.strays:
+        return column
+    return column.with_slips(Slips.at(map(cells.strays.__contains__, cells.shapes()), cells.not_a_number, column.fault))
 
 
 def number_fault(cells: Cells, values: Floats, meanings: dict[Decimal, Decimal | None]) -> Problem | None:
-    if cells.strays:
-        return MistypedCell(field=None, **cells.first(cells.strays.__contains__))
     if unsettled := {mark for mark in cells.doubts if meanings[mark] is None}:
         slots = cells.first_spelled(lambda written: written.doubtful and written.decimal in unsettled)
         return DoubtfulMark(field="decimal", **slots)
@@ -172,21 +180,20 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
     readings = [{cell: moment for cell in distinct if (moment := parse_date(cell, order))} for order in orders]
     moments = max(readings, key=len)
     fault = None
-    if stray := next((cell for cell in distinct if cell not in moments), None):
-        message = Text("Column “@column”, @place: “@cell” is not a date. Correct the cell or clear it.")
-        fault = Refusal(message(**cells.slots(captions.index(stray))))
-    elif len(readings[0]) == len(readings[-1]) and readings[0] != readings[-1]:
+    strays, distinct = set(distinct) - moments.keys(), list(moments)
+    if len(readings[0]) == len(readings[-1]) and readings[0] != readings[-1]:
         question = Text(
             "Column “@column”, @place: does “@cell” start with the day or with the month? Choose the order."
         )
-        doubtful = next(cell for cell in distinct if readings[0][cell] != readings[-1][cell])
+        doubtful = next(cell for cell in distinct if readings[0].get(cell) != readings[-1].get(cell))
         fault = Refusal(question(**cells.slots(captions.index(doubtful))), field="day_first")
-    elif lack_years(distinct):
+    elif distinct and lack_years(distinct):
         message = Text("Column “@column”, @place: “@cell” seems to be a day with no year. Add the year.")
         fault = Refusal(message(**cells.slots(captions.index(distinct[0]))))
     by_cell = dict(zip(moments, seconds_of(list(moments.values())).tolist(), strict=True))
     seconds, labels = np.array([by_cell.get(cell, np.nan) for cell in captions]), tuple(captions)
-    return Column(cells.name, "date", period_numbers(seconds), labels, keys=labels, fault=fault, moments=seconds)
+    column = Column(cells.name, "date", period_numbers(seconds), labels, keys=labels, moments=seconds)
+    return column.with_slips(Slips.at(map(strays.__contains__, captions), cells.not_a_date, fault))
 
 
 def text_column(cells: Cells, keeps_na: bool) -> Column:

@@ -8,9 +8,8 @@ import numpy as np
 
 from app.tables.cells import is_gap
 from app.tables.columns import Cells
-from app.tables.problems import MistypedCell
 from app.tables.sheet import written
-from app.tables.table import Column
+from app.tables.table import Column, Slips
 from app.text import Text
 
 CLOCK = re.compile(r"(-?)([0-9]{1,5}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?(?: ?([ap])m)?", re.IGNORECASE)
@@ -31,9 +30,9 @@ def holds_clock_times(cells: Cells) -> bool:
 
 def hours_column(cells: Cells) -> Column:
     hours = {cell: hours_in(cell) for cell in dict.fromkeys(cells.tidied)}
-    stray = next((cell for cell, value in hours.items() if math.isnan(value) and not is_gap(cell)), None)
-    fault = MistypedCell(field=None, **cells.slots(cells.tidied.index(stray))) if stray else None
-    return Column(cells.name, "number", np.array([hours[cell] for cell in cells.tidied]), fault=fault)
+    strays = {cell for cell, value in hours.items() if math.isnan(value) and not is_gap(cell)}
+    column = Column(cells.name, "number", np.array([hours[cell] for cell in cells.tidied]))
+    return column.with_slips(Slips.at(map(strays.__contains__, cells.tidied), cells.not_a_number, None))
 
 
 def hours_in(cell: str) -> float:

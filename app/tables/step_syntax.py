@@ -1,7 +1,7 @@
 """A step as it is typed: `keep condition` or `name = expression`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from app.problems import Problem, Refusal
@@ -31,6 +31,15 @@ def name_defined(text: str, names: Collection[str]) -> tuple[str, str] | None:
     name = found["plain"] or found["quoted"].strip()
     is_fit = name and (found["quoted"] or name in names or NEW_NAME.fullmatch(name))
     return (name, text[found.end() :].strip()) if is_fit else None
+
+
+def definitions(texts: Iterable[str], names: Collection[str]) -> dict[str, str]:
+    """The first formula of each column that these steps add to a table of these `names`."""
+    found: dict[str, str] = {}
+    for text in texts:
+        if (defined := name_defined(text, [*names, *found])) and defined[0] not in names:
+            found.setdefault(*defined)
+    return found
 
 
 def parse_step(text: str, names: Collection[str]) -> Step:

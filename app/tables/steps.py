@@ -10,6 +10,7 @@ from app.tables.binding import Fit, bound
 from app.tables.expression import Expression
 from app.tables.formulas import compute, require_condition
 from app.tables.limits import CELLS, COLUMNS, Limit
+from app.tables.names import matching_name
 from app.tables.problems import quote
 from app.tables.step_syntax import Step, parse_step
 from app.tables.structure.questions import StructureInDoubt
@@ -138,7 +139,14 @@ def with_column(table: Table, column: Column) -> Table:
     columns = table.columns | {column.name: column}
     COLUMNS.check(len(columns))
     CELLS_WITH_STEPS.check(len(columns) * len(table))
+    if table.selection and column.name not in table.before_steps and has_role(column.name, table):
+        return replace(table, columns=columns, selection=table.selection.placed_by(column))
     return replace(table, columns=columns)
+
+
+def has_role(name: str, table: Table) -> bool:
+    named = (table.roles.entity, table.roles.time, *table.roles.time.split(","))
+    return any(matching_name(each, {*table.names, name}) == name for each in named)
 
 
 def placing_columns(table: Table) -> tuple[str, ...]:

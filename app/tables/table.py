@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -28,6 +28,28 @@ Label = str | Text
 
 
 @dataclass(frozen=True, eq=False)
+class Slips:
+    """A column's mistyped cells, which are no fault once their rows are gone.
+
+    `rows` hold a mistyped cell's row as it was read, and -1 for any other. `otherwise` is what is wrong besides.
+    """
+
+    rows: Rows
+    fault_in: Callable[[int], Problem]
+    otherwise: Problem | None = None
+
+    @classmethod
+    def at(cls, mistyped: Iterable[bool], fault_in: Callable[[int], Problem], otherwise: Problem | None) -> "Slips":
+        marks = np.fromiter(mistyped, bool)
+        return cls(np.where(marks, np.arange(len(marks)), -1), fault_in, otherwise)
+
+    @property
+    def fault(self) -> Problem | None:
+        found = self.rows[self.rows >= 0]
+        return self.fault_in(int(found[0])) if found.size else self.otherwise
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """`values` are numbers, category codes, or a period index that rises by 1 per natural step.
 
@@ -47,6 +69,7 @@ class Column:
     """The number that each category stands for, if the file gave it one."""
     is_computed: bool = False
     """Made by a step, so it has no cells of its own to change."""
+    slips: Slips | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", self.title or self.name)
@@ -81,11 +104,16 @@ class Column:
             for value, at in zip(values, places, strict=True)
         ]
 
+    def with_slips(self, slips: Slips) -> "Column":
+        fault = slips.fault
+        return replace(self, fault=fault, slips=slips if fault is not slips.otherwise else None)
+
     def take(self, rows: Rows) -> "Column":
+        column = self.with_slips(replace(self.slips, rows=self.slips.rows[rows])) if self.slips else self
         if self.moments is None:
-            return replace(self, values=self.values[rows])
+            return replace(column, values=self.values[rows])
         captions = tuple(map(self.keys.__getitem__, rows.tolist()))
-        return replace(self, values=self.values[rows], labels=captions, keys=captions, moments=self.moments[rows])
+        return replace(column, values=self.values[rows], labels=captions, keys=captions, moments=self.moments[rows])
 
 
 @dataclass(frozen=True, eq=False)

@@ -223,3 +223,36 @@ def test_simulated_data_takes_steps():
     name = next(kind.name for kind in registry.everything() if calculation_of(kind.name, {}).request.generator)
     table = calculation_of(name, {"steps": ["keep row > 3", "n = row"]}).table
     assert table["n"].values.tolist() == list(range(4, len(table.before_steps) + 1))
+
+
+@pytest.mark.parametrize(
+    ("cells", "slip"),
+    [
+        (["1", "2", "4", "7"], "3о"),
+        (["1:00", "2:00", "4:00", "7:00"], "3:7о"),
+        (["2020Q1", "2020Q2", "2020Q4", "2021Q3"], "20Q9"),
+    ],
+)
+def test_a_mistyped_cell_is_no_fault_once_its_row_is_filtered_out(cells, slip):
+    frame = pd.DataFrame({"a": [*cells[:2], slip, *cells[2:], slip], "y": [3, 5, 0, 8, 16, 0]})
+    with pytest.raises(Problem) as refused:
+        calculate(frame, ["keep row != 3"], y="y", x=["a"]).calculator.fit  # noqa: B018
+    assert "row 6" in refused.value.message.say("en")
+    values = calculate(frame, ["keep row != 3", "keep y > 0"], y="y", x=["a"]).report().values
+    assert_allclose(values["coefficients"], np.polyfit([1, 2, 4, 7], [3, 5, 8, 16], 1)[::-1])
+
+
+def test_a_doubtful_number_is_still_asked_about_when_a_mistyped_cell_is_gone():
+    with pytest.raises(Problem) as refused:
+        calculation_of("describe", {"data": "a;b\n1,234;1\n2,345;2\n3о;3\n4,567;4", "steps": "keep b != 3"}).table["a"]
+    assert refused.value.field == "decimal"
+
+
+def test_steps_can_make_the_time_and_the_entity():
+    frame = pd.DataFrame({"code": [100 * (1 + i // 10) + 1 + i % 10 for i in range(40)], "y": FIRMS.y, "x": FIRMS.x})
+    frame = frame.sample(frac=1, random_state=3)
+    steps = ["keep code != 105", "g = 1 + (code > 200) + (code > 300) + (code > 400)", "s = code - 100*g"]
+    calculation = calculate(frame, [*steps, "keep s != 8", "l = lag(x)"], y="y", x=["l"], time="s", entity="g")
+    kept = FIRMS.assign(x=FIRMS.x.where((FIRMS.index != 4) & (FIRMS.year != 2008)))
+    kept = kept.assign(l=kept.groupby("firm").x.shift())[kept.x.notna()]
+    assert_allclose(calculation.report().values["coefficients"], smf.ols("y ~ l", kept).fit().params)

@@ -29,6 +29,7 @@ from app.calculators.framework import (
 from app.charts import Axis, Chart, Line, Points, Rule
 from app.stats.ols import Criterion, Regression
 from app.stats.stepwise import Candidate, Direction, Search
+from app.tables.model_formula import ModelFormula
 from app.text import Text, verbatim
 
 MOST_REFITTED_CELLS = 100_000
@@ -89,6 +90,9 @@ class Selection(LinearModel[SelectionInputs]):
     @once
     def final(self) -> Regression:
         return self.search.fit(self.visited[-1])
+
+    def regression_formula(self) -> ModelFormula | None:
+        return self.least_squares_formula(terms=[self.inputs.x[place] for place in sorted(self.visited[-1].terms)])
 
     @once
     def growth(self) -> list[Candidate]:

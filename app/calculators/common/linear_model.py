@@ -116,9 +116,12 @@ class LinearModel(TableModel[ModelInputsT]):
             return replace(outcome, problem=self.rows.renumbered(outcome.problem))
         return outcome
 
-    def least_squares_formula(self, weights: str | None = None, degree: int = 1) -> ModelFormula | None:
+    def least_squares_formula(
+        self, weights: str | None = None, degree: int = 1, terms: list[str] | None = None
+    ) -> ModelFormula | None:
         """None if a column outside the formula has cost the model some rows."""
-        formula = ModelFormula(self.inputs.y, tuple(self.inputs.x), self.inputs.has_intercept(), weights, degree)
+        chosen = tuple(self.inputs.x if terms is None else terms)
+        formula = ModelFormula(self.inputs.y, chosen, self.inputs.has_intercept(), weights, degree)
         alone = Sample(self.table, formula.numbers, formula.terms, fit=ModelColumns())
         return formula if len(alone) == len(self.rows) else None
 

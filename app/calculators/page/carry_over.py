@@ -15,12 +15,14 @@ from app.calculators.run.request import NO_STEPS, NOTHING_MOVED, CalculationRequ
 from app.calculators.run.source import source_of
 from app.problems import Problem
 from app.tables.options import Roles
+from app.tables.step_syntax import definitions
 from app.tables.structure.decision import columns_named
 from app.tables.table import Table
 from app.text import Text
 
 RESET = Text("The data is new, so these settings were reset: @settings.")
 STEPS_LEFT = Text("The table has other columns, so its steps were removed: @steps.")
+UNMADE = Text("Taken out of the calculation, since no step makes the column now: @terms.")
 # Any other number may describe the old data, as a season's length does.
 FIT_ANY_DATA = ("alpha", "seed")
 
@@ -87,15 +89,42 @@ def with_fitting_preparation(
     """Drops the roles and the steps that were meant for another table. A corrected copy of one keeps its steps."""
     is_presets = source.name == sent.preset.request.data_name
     new_columns = sent.was is not None and sent.was != data_stamp(request, source.table)
+    notes = []
+    if "steps" not in sent.changed and not is_presets:
+        request = replace(request, steps=NO_STEPS)
+    elif new_columns and sent.shown.had_other_data(source) and (steps := request.steps.written):
+        request, notes = replace(request, steps=NO_STEPS), [STEPS_LEFT(steps="; ".join(steps))]
+    names = [*source.table.names, *definitions(request.steps.written, source.table.names)]
     for name, written in request.roles:
         inherited = name not in sent.changed and not is_presets
-        if inherited or (new_columns and not _names_columns(written, source.table, name)):
+        if inherited or (new_columns and not _names_columns(written, names, name)):
             request = replace(request, roles=request.roles.model_copy(update={name: ""}))
-    if "steps" not in sent.changed and not is_presets:
-        return replace(request, steps=NO_STEPS), []
-    if new_columns and sent.shown.had_other_data(source) and (steps := request.steps.written):
-        return replace(request, steps=NO_STEPS), [STEPS_LEFT(steps="; ".join(steps))]
-    return request, []
+    return request, notes
+
+
+def without_unmade_columns(
+    request: CalculationRequest, shown: Shown, table: Table
+) -> tuple[CalculationRequest, list[Text]]:
+    """Takes out of the model whatever used the column of a step that has been removed, and says so."""
+    if not (gone := [name for name in shown.made if name not in table]):
+        return request, []
+    before, inputs = [*table.names, *gone], dict(request.inputs)
+    readable = request.readable_inputs(request.kind.input_model, before)
+    dropped: list[str] = []
+    for name, control in request.kind.input_model.controls().items():
+        listed = input_values.write(control, getattr(readable, name)) if control.kind in ("column", "columns") else []
+        terms = (term for term in listed if input_values.is_term(term, before))
+        if lost := [term for term in terms if not input_values.is_term(term, table.names)]:
+            inputs[name] = [term for term in listed if term not in lost]
+            dropped += lost
+    unset = {
+        name: written
+        for name, written in request.roles
+        if _names_columns(written, before, name) and not _names_columns(written, table.names, name)
+    }
+    dropped += unset.values()
+    request = replace(request, inputs=inputs, roles=request.roles.model_copy(update=dict.fromkeys(unset, "")))
+    return request, [UNMADE(terms=dropped)] if dropped else []
 
 
 def fitted_to(request: CalculationRequest, source: Source, sent: Submission, data_sets: DataSets) -> CalculationRequest:
@@ -159,9 +188,9 @@ def guesses(asked: CalculationRequest, fitted: CalculationRequest, shown: Shown)
     return found
 
 
-def _names_columns(written: str, table: Table, field: str) -> bool:
+def _names_columns(written: str, names: Collection[str], field: str) -> bool:
     try:
-        columns_named(written, table, field)
+        columns_named(written, names, field)
     except Problem:
         return False
     return True

@@ -1,4 +1,4 @@
-"""A model follows its columns when the student retypes their names."""
+"""A model follows its columns when the student retypes their names, in the table or in a step."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,17 +12,19 @@ from app.calculators.run.request import CalculationRequest
 from app.problems import Problem
 from app.tables.expression import parse
 from app.tables.origin import split_origin
-from app.tables.step_syntax import KEEP, name_defined
+from app.tables.step_syntax import KEEP, definitions, name_defined
 from app.tables.table import Table
 from app.tables.terms import IN_QUOTES, parse_value
 
 
 def with_new_names(request: CalculationRequest, shown: Shown, table: Table) -> tuple[CalculationRequest, Shown]:
-    if not (renames := shown.renames(table)):
+    in_table = shown.renames(table)
+    own_names = tuple(shown.columns or ()) if in_table else table.names
+    made = definitions(request.steps.written, own_names)
+    in_steps = shown.renames_in_steps(made)
+    if not (renames := in_table | in_steps):
         return request, shown
-    old_names = tuple(shown.columns or ())
-    defined = [found[0] for text in request.steps.written if (found := name_defined(text, old_names))]
-    old_names, new_names = (*old_names, *defined), (*table.names, *defined)
+    old_names, new_names = (*own_names, *made, *in_steps), (*table.names, *made)
 
     def rewritten(terms: Sequence[str]) -> list[str]:
         return [renamed(term, renames, old_names, new_names) for term in terms]
@@ -39,7 +41,7 @@ def with_new_names(request: CalculationRequest, shown: Shown, table: Table) -> t
     given = options.written.get("as_text")
     # A file's value labels go by the column's name, so under a new one its codes would become quantities.
     labels = split_origin(request.table_text)[0].labels
-    labelled = [name for name in renames if name in labels and (shown.columns or {})[name] == "text"]
+    labelled = [name for name in in_table if name in labels and (shown.columns or {})[name] == "text"]
     categories = dict.fromkeys([*(given if isinstance(given, list) else []), *labelled])
     if renames.keys() & categories.keys():
         options = parse_read_options({**options.written, "as_text": [renames.get(each, each) for each in categories]})

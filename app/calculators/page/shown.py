@@ -19,6 +19,8 @@ class Shown(BaseModel):
 
     columns: dict[str, str] | None = None
     """Each column's kind. Empty when the table has been replaced since."""
+    made: dict[str, str] = {}
+    """The formula of each column that a step added."""
     edited: bool = False
     """The table was changed in place, so a new name in its header belongs to the old column."""
     sample: int | None = None
@@ -52,6 +54,11 @@ class Shown(BaseModel):
         if not self.edited or len(names) != len(table.names) or set(names) == set(table.names):
             return {}
         return {old: new for old, new in zip(names, table.names, strict=True) if old != new}
+
+    def renames_in_steps(self, made: Mapping[str, str]) -> dict[str, str]:
+        """New names by old, after the name in a step was retyped and its formula was not."""
+        new = {formula: name for name, formula in made.items() if name not in self.made}
+        return {old: new[formula] for old, formula in self.made.items() if old not in made and formula in new}
 
     def lacked_a_column_of(self, table: Table) -> bool:
         """A column that has only now got its numbers counts as new."""

@@ -13,7 +13,7 @@ from app.calculators.framework import Calculator
 from app.calculators.run.request import CalculationRequest
 from app.calculators.run.source import after_each_step
 from app.problems import Problem
-from app.tables.step_syntax import name_defined
+from app.tables.step_syntax import definitions
 from app.tables.steps import FaultyStep
 from app.tables.table import Column, Table
 from app.tables.terms import formula_text
@@ -56,9 +56,8 @@ class StepList:
             for after in after_each_step(table, request):
                 table = after
         except Problem as problem:
-            names = (found[0] for text in texts[len(table.steps) :] if (found := name_defined(text, table.names)))
             gaps = np.full(len(table), np.nan)
-            awaited = {name: Column(name, "number", gaps) for name in names if name not in table}
+            awaited = {name: Column(name, "number", gaps) for name in definitions(texts, table.names)}
             return cls(texts, replace(table, columns=table.columns | awaited), problem)
         return cls(texts, table)
 

@@ -51,9 +51,9 @@ class StructureLine:
     @property
     def fields(self) -> list[RoleField]:
         table, structure = self.table.before_steps, self.structure
-        singles = [(name,) for name in table.names]
+        singles = [(name,) for name in self.table.names]
         times: dict[str, Label] = {",".join(names): joined(names) for names in [*time_choices(table), *singles]}
-        entities: dict[str, Label] = {name: name for name in table.names}
+        entities: dict[str, Label] = {name: name for name in self.table.names}
         time = structure.clock.columns if structure else ()
         entity = (structure.entity.name,) if structure and structure.entity else ()
         return [

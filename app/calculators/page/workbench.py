@@ -25,6 +25,7 @@ from app.calculators.run.source import source_before_steps, with_roles
 from app.charts import Chart
 from app.locale import Language
 from app.problems import Problem
+from app.tables.step_syntax import definitions
 from app.tables.table import Table
 from app.text import Text, verbatim
 
@@ -92,12 +93,26 @@ class Workbench:
         self.request, notes = carry_over.with_fitting_preparation(self.request, self.source, sent)
         self.notes += notes
         self.steps = StepList.applied(self.request, with_roles(self.source.table, self.request))
+        made = shown.made  # A faulty step may only be mistyped, so its column is not given up yet.
+        if not self.steps.problem:
+            made = definitions(self.steps.texts, table.names)
+            self._give_up_unmade_columns(shown)
         self.source = replace(self.source, table=self.steps.table)
         asked = self.request
         self.request = carry_over.fitted_to(asked, self.source, sent, data_sets)
         guesses = carry_over.guesses(asked, self.request, shown)
         if table.names:
-            self.showing = Shown(columns=kinds_of(table), sample=sample, guesses=guesses, expressions=shown.expressions)
+            self.showing = Shown(
+                columns=kinds_of(table), made=made, sample=sample, guesses=guesses, expressions=shown.expressions
+            )
+
+    def _give_up_unmade_columns(self, shown: Shown) -> None:
+        roles = self.request.roles
+        self.request, notes = carry_over.without_unmade_columns(self.request, shown, self.steps.table)
+        if not shown.had_other_data(self.source):
+            self.notes += notes
+        if self.request.roles != roles:
+            self.steps = StepList.applied(self.request, with_roles(self.source.table, self.request))
 
     def _move_points(self, data_sets: DataSets, same_sample: bool) -> None:
         found = moves.moves_in(self.request, self.source.table)

@@ -29,7 +29,7 @@ class Calculation:
         self.request = request
         self.table = with_roles(table, request)
         for field, written in request.roles:
-            columns_named(written, table.before_steps, field)
+            columns_named(written, table.names, field)
         self.calculator: Calculator[Any] = request.kind(self._inputs(), self.table)
 
     @classmethod

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from app.calculators.framework import Note
 from app.calculators.framework.bugs import logged_bug
 from app.calculators.output import word
+from app.calculators.page.renaming import with_new_names
+from app.calculators.page.shown import Shown, sample_digest
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import RawFields, parse_request
-from app.calculators.run.request import BuiltTable, CalculationRequest, TableText
-from app.calculators.run.source import source_of
+from app.calculators.run.request import NOTHING_MOVED, BuiltTable, CalculationRequest, TableText
+from app.calculators.run.source import source_before_steps, source_of
 from app.calculators.writeup import model_table
 from app.calculators.writeup.conditions import conditions, preparation
 from app.calculators.writeup.document import Part
@@ -32,6 +34,7 @@ NO_TITLE = Text("A calculation")
 class _Pinned:
     model: FittedModel | Problem
     preparation: Text | None = None
+    formula: str = ""
 
 
 class Assembly:
@@ -75,6 +78,10 @@ class Assembly:
         notes = [Note(verbatim("@numbers — @how")(numbers=numbers, how=how)) for how, numbers in prepared.items()]
         return Part(model_table.TITLE, [*model_table.model_table([pin.model for pin in pins]), *notes])
 
+    def formulas(self, entry: Entry) -> list[str]:
+        """Of its models, in the columns' present names. One that cannot be fitted has none."""
+        return [self.models[each.calculation, each.section].formula for each in entry.models]
+
     def titled_parts(self) -> Iterator[Part]:
         for entry in self.outline.entries:
             part = self.part(entry)
@@ -86,6 +93,7 @@ class Assembly:
         try:
             request = self._request(excerpt)
             titles = {name: section.title for name, section in request.kind.sections.items()}
+            request = self._caught_up(request, excerpt)
             source = source_of(self._with_table_read(request, excerpt.table), self.data_sets)
             calculation = Calculation(request, source.table)
         except Problem as problem:
@@ -105,6 +113,16 @@ class Assembly:
             fields["data"] = TableText(held.text if held else "")
         request = parse_request(excerpt.calculator, fields)
         return request.keeping_inputs(request.controls)
+
+    def _caught_up(self, request: CalculationRequest, excerpt: Excerpt) -> CalculationRequest:
+        """As the page does after an edit: follows retyped names, and puts moved points back if the values changed."""
+        unmoved = replace(request, moved=NOTHING_MOVED)
+        table = source_before_steps(self._with_table_read(unmoved, excerpt.table), self.data_sets).table
+        sent = {name: values[-1] for name, values in excerpt.fields.items() if values}
+        shown = Shown.of(sent).model_copy(update={"edited": True})
+        if shown.renames(table) or shown.sample not in (None, sample_digest(table)):
+            request = unmoved
+        return with_new_names(request, shown, table)[0]
 
     def _with_table_read(self, request: CalculationRequest, name: str | None) -> CalculationRequest:
         if not name:
@@ -128,7 +146,8 @@ def _section(calculation: Calculation, name: str) -> Part:
 
 def _pinned(calculation: Calculation, estimator: str, language: Language) -> _Pinned:
     try:
-        return _Pinned(fitted_model(calculation.calculator, estimator), preparation(calculation, language))
+        model, inputs = fitted_model(calculation.calculator, estimator), calculation.calculator.inputs
+        return _Pinned(model, preparation(calculation, language), f"{inputs.y} ~ {' + '.join(inputs.x)}")
     except Problem as problem:
         return _Pinned(problem)
     except Exception as error:

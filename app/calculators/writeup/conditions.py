@@ -1,9 +1,11 @@
 """What a calculation was run on, said in a few sentences before its results."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from app.calculators.output.downloads import DATA, MOVED
 from app.calculators.page import form
+from app.calculators.page.shown import sample_digest
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import Source
 from app.locale import Language
@@ -14,11 +16,37 @@ UNSEEN_SETTINGS = ("weights", "endogenous", "instruments", "cluster")
 ROWS = Text("Rows in the table")
 
 
-def conditions(calculation: Calculation, source: Source, language: Language) -> Text:
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """`data` and `settings` are a paragraph each, and so is each step. `digest` tells tables that sound alike."""
+
+    digest: int
+    data: tuple[Text, ...]
+    steps: tuple[Text, ...]
+    settings: tuple[Text, ...]
+
+    def paragraphs(self, before: "Conditions | None" = None) -> list[Text]:
+        """For a reader who has just read `before`: a table that has only gained steps is not described again."""
+        if before == self:
+            return []
+        data, steps = self.data, self.steps
+        if before and (before.digest, before.data, before.steps) == (self.digest, data, steps[: len(before.steps)]):
+            data, steps = (), steps[len(before.steps) :]
+        return [joined(sentences, " ") for sentences in (data, *zip(steps), self.settings) if sentences]
+
+
+def conditions(calculation: Calculation, source: Source, language: Language) -> Conditions:
     """Call it after computing, since the notes gather as the sections are worked out."""
-    statements = [*_data(calculation, source), *_settings(calculation, language)]
-    stated = [_sentence(title, values, language) for title, values in statements]
-    return joined([*stated, *calculation.structure_notes, *calculation.calculator.notes, *_moved(calculation)], " ")
+    table, steps = calculation.table, step_notes(calculation.table)
+    data = [_sentence(title, values, language) for title, values in _data(calculation, source)]
+    settings = [_sentence(title, values, language) for title, values in _settings(calculation, language)]
+    notes = [note for note in calculation.calculator.notes if note not in (*table.notes, *steps)]
+    return Conditions(
+        sample_digest(table.before_steps),
+        (*data, *table.notes, *_moved(calculation)),
+        tuple(steps),
+        (*settings, *calculation.structure_notes, *notes),
+    )
 
 
 def preparation(calculation: Calculation, language: Language) -> Text | None:

@@ -8,7 +8,7 @@ from app.calculators.framework.calculator import Outcome
 from app.calculators.output import word
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import Source
-from app.calculators.writeup.conditions import conditions
+from app.calculators.writeup.conditions import Conditions, conditions
 from app.locale import Language
 from app.problems import Problem
 from app.text import Text
@@ -23,7 +23,7 @@ class Part:
     title: Text | str
     blocks: Sequence[Block | word.Paragraph] = ()
     problem: Problem | None = None
-    conditions: Text | None = None
+    conditions: Conditions | None = None
 
 
 def of_parts(title: Text | str, parts: Iterable[Part], language: Language) -> bytes:
@@ -44,9 +44,9 @@ def _contents(parts: Iterable[Part]) -> Iterator[word.Content]:
         if part.title:
             number += 1
             yield word.Heading(part.title, number=number)
-        if part.conditions and part.conditions != stated:
+        if part.conditions:
+            yield from map(Note, part.conditions.paragraphs(stated))
             stated = part.conditions
-            yield Note(stated)
         yield from part.blocks
         if part.problem:
             yield Note(FAILED(reason=part.problem.message))

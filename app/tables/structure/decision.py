@@ -1,5 +1,6 @@
 """The one place that decides a table's structure. What the student has said stands; a doubt becomes a question."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
@@ -32,16 +33,16 @@ def decide(table: Table) -> Structure:
     return Decision(table).made()
 
 
-def columns_named(written: str, table: Table, field: str) -> Names:
+def columns_named(written: str, known: Collection[str], field: str) -> Names:
     """Those that `time` or `entity` names. A whole name wins over `none` and over a list such as `year,quarter`."""
-    if name := matching_name(written, table.names):
+    if name := matching_name(written, known):
         return (name,)
     if written.lower() in ("", NO_COLUMN):
         return ()
     names = []
     for part in written.split(",") if field == "time" else [written]:
-        if not (name := matching_name(part.strip(), table.names)):
-            raise Refusal(UnknownColumn.among(part.strip(), table.names).message, field)
+        if not (name := matching_name(part.strip(), known)):
+            raise Refusal(UnknownColumn.among(part.strip(), known).message, field)
         names.append(name)
     return tuple(names)
 
@@ -68,8 +69,8 @@ def panel_of(table: Table) -> Structure:
 class Decision:
     def __init__(self, table: Table) -> None:
         self.table, self.roles = table, table.roles
-        self.time = columns_named(self.roles.time, table, "time")
-        self.entity = next((table[name] for name in columns_named(self.roles.entity, table, "entity")), None)
+        self.time = columns_named(self.roles.time, table.names, "time")
+        self.entity = next((table[name] for name in columns_named(self.roles.entity, table.names, "entity")), None)
         if self.entity and self.entity.name in self.time:
             raise Refusal(Text("The entity and the period must be different columns."), "time")
 

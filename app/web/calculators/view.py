@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 from urllib.parse import urlencode, urljoin
 
@@ -11,6 +11,7 @@ from flask_login import current_user
 
 from app.calculators.framework import Calculator, Note
 from app.calculators.framework.calculator import Outcome
+from app.calculators.framework.notation import MACROS
 from app.calculators.output import downloads
 from app.calculators.output.markup import Writer
 from app.calculators.page.form import Field, Statement, is_default, stated
@@ -21,6 +22,7 @@ from app.calculators.run import datasets, registry
 from app.calculators.run.parsing import TABLE_FIELDS
 from app.calculators.run.source import offered_data_sets
 from app.course.course import Card
+from app.course.mathml import Typesetter
 from app.db.saved import SavedCalculation
 from app.problems import Problem
 from app.services.calculations.saved import LONGEST_TITLE
@@ -41,7 +43,12 @@ READING_FIELDS = (*CHOICES, "skip_lines")
 
 
 def writer() -> Writer:
-    return Writer(course().renderer.typesetter, g.language)
+    return Writer(_typesetter(tuple((MACROS | course().macros).items())), g.language)
+
+
+@lru_cache(2)
+def _typesetter(macros: tuple[tuple[str, str], ...]) -> Typesetter:
+    return Typesetter(dict(macros))
 
 
 @dataclass
@@ -176,7 +183,7 @@ class View:
 
     @property
     def step_offers(self) -> list[Offer]:
-        return self.bench.step_offers if self.edits_steps else []
+        return [] if self.embedded else self.bench.step_offers
 
     @cached_property
     def step_examples(self) -> list[str]:

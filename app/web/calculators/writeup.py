@@ -12,7 +12,7 @@ from app.calculators.run import datasets
 from app.calculators.writeup import document, outline
 from app.calculators.writeup.assembly import Assembly
 from app.calculators.writeup.fitted_models import ESTIMATORS
-from app.calculators.writeup.outline import Outline
+from app.calculators.writeup.outline import Entry, Outline
 from app.db.saved import SavedCalculation
 from app.problems import Refusal
 from app.text import Text
@@ -44,14 +44,17 @@ def show(saved: SavedCalculation | None = None, written: str = "") -> str:
 @bp.post("/calc/my-report/parts")
 @accepts_up_to(LARGEST_REQUEST)
 @in_lane(CALCULATIONS)
-def parts() -> dict[str, dict[str, str]]:
+def parts() -> dict[str, dict[str, object]]:
     """Each entry's usual title and its results, by its id."""
     assembly, write = _worked_out(), writer()
     draw = get_template_attribute("calculators/writeup/part.html", "results")
-    found = {entry.id: assembly.part(entry) for entry in assembly.outline.entries}
-    return {
-        key: {"title": as_plain_line(write.prose(part.title)), "html": draw(part, write)} for key, part in found.items()
-    }
+
+    def shown(entry: Entry) -> dict[str, object]:
+        part = assembly.part(entry)
+        title = as_plain_line(write.prose(part.title))
+        return {"title": title, "html": draw(part, write), "formulas": assembly.formulas(entry)}
+
+    return {entry.id: shown(entry) for entry in assembly.outline.entries}
 
 
 @bp.post("/calc/my-report/docx")

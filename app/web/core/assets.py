@@ -11,6 +11,7 @@ from flask import Blueprint, Response, request, send_from_directory, url_for
 from flask.blueprints import BlueprintSetupState
 
 from app import paths
+from app.calculators.framework.notation import MACROS
 from app.settings import KATEX_CDN
 from app.web.core.admission import FILES, in_lane
 from app.web.core.context import course, site
@@ -81,5 +82,5 @@ def page_config() -> dict[str, Any]:
     """What the page's scripts need to know; see static/js/core/page.js."""
     url = site().settings.katex_url
     integrity = KATEX_INTEGRITY if url == KATEX_CDN else {}
-    macros = {f"\\{name}": tex for name, tex in course().macros.items()}
+    macros = {f"\\{name}": tex for name, tex in (MACROS | course().macros).items()}
     return {"root": url_for("reading.home"), "katex": {"url": url, "integrity": integrity, "macros": macros}}

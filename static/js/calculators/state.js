@@ -12,7 +12,7 @@
 /** Fields that say which page this is. */
 const ORIGIN = ["card", "lesson", "preset", "embedded"];
 /** Fields that make sense only to the page that they came from. */
-const LOCAL = [...ORIGIN, "calculator", "data", "title", "shape", "was", "was:columns", "was:guesses"];
+const LOCAL = [...ORIGIN, "calculator", "data", "title", "shape", "was", "was:columns", "was:made", "was:guesses"];
 
 // crypto.randomUUID needs HTTPS.
 export const randomId = () => Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36).padStart(7, "0")).join("");

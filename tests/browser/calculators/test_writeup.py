@@ -13,7 +13,16 @@ from statsmodels.stats.diagnostic import het_white
 from app.tables.writer import write_xlsx
 from app.text import format_number
 from scripts.browser import PHONE
-from tests.browser.calculators.actions import open_panel, open_section, paste, settled, shows, start_with, unfold_panel
+from tests.browser.calculators.actions import (
+    open_panel,
+    open_section,
+    paste,
+    settled,
+    shows,
+    start_with,
+    ticked,
+    unfold_panel,
+)
 from tests.documents import Document
 from tests.fixtures import PASSWORD
 
@@ -241,3 +250,23 @@ def test_a_chart_downloads_and_a_formula_copies(page):
     math = fromstring(copied["mathml"])
     assert math.tag == "{http://www.w3.org/1998/Math/MathML}math"
     assert "".join(math.itertext()).endswith(copied["tex"].rpartition("=")[2])
+
+
+def test_parts_and_pins_follow_columns_that_are_renamed_and_then_shifted(page):
+    def retype(table):
+        page.fill("[name=table]", table)
+        shows(page, table)
+
+    start_with(page, "ols", LINE)
+    add(page, "coefficients")
+    pin(page, 1)
+    retype("y;dose" + LINE[3:])
+    retype("x;y;dose\n5;1;0\n2;4;1\n9;4;2\n3;7;3")  # a new column takes the old name
+    page.goto(REPORT)
+
+    expect(page.locator(".entries tr:has-text('dose')").first).to_contain_text("1.8")
+    expect(page.locator(".pins")).to_contain_text("y ~ dose")
+    page.click(".entries [data-open]")
+    page.wait_for_url("**/ols?*")
+    expect(page.locator("[name=x][value=dose]")).to_be_checked()
+    assert ticked(page) == ["dose"]

@@ -152,3 +152,13 @@ def test_libreoffice_sets_every_equation_without_a_fault_and_within_the_margins(
     assert words.count(">√<") + words.count("∑") > 20, "the equations are missing: is LibreOffice Math installed?"
     assert "¿" not in words
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) < A4_WIDTH - RIGHT_MARGIN + 2
+
+
+def test_a_space_after_a_sign_in_a_name_is_kept_in_an_equation():
+    assert Document(word.write([Step(None, "@name", name="R & D")], "en")).paragraphs()[0].split() == ["R", "&", "D"]
+
+
+def test_a_figure_with_a_capital_starts_a_sentence():
+    values = Values(*(Value(None, title, 1) for title in ("Statistic", "Critical", "p-value", "AIC")))
+
+    assert Document(word.write([values], "en")).paragraphs() == ["Statistic: 1. Critical: 1; p-value: 1; AIC: 1."]

@@ -141,3 +141,25 @@ def test_coefficients_are_listed_by_name_and_do_not_pass_to_a_new_table(send):
     ]
     page = send("ols", **model | {"table": "a;b\n1;2\n2;5\n3;5\n4;9"})
     assert "were reset: Coefficient to test, Linear restrictions." in page
+
+
+def test_the_model_follows_a_step_that_is_renamed_mistyped_and_removed(send):
+    model = {"table": TABLE, "y": "sales"}
+    send("ols", **model, x=["z^2", "w", "code"], steps=["z = log(price)", "w = z + price"])
+    page = send("ols", **model, x=["z^2", "w", "code"], steps=["lp = log(price)", "w = z + price"])
+    assert chosen(page, "x") == ["lp^2", "w", "code"]
+    assert 'value="w = lp + price"' in page
+
+    model["x"] = ["lp^2", "w", "code"]
+    assert "Taken out" not in send("ols", **model, steps=["lp log(price)", "w = lp + price"])
+    page = send("ols", **model, steps=["other = price^3"])
+    assert chosen(page, "x") == ["code"]
+    assert "no step makes the column now: lp^2, w." in page
+
+
+def test_a_time_that_a_step_made_passes_to_another_calculator_and_goes_with_the_step(send):
+    model = {"table": TABLE, "y": "sales", "x": "price", "time": "s"}
+    assert '<option value="s" selected' in send("ols", **model, steps="s = 10 - row", was="|")
+    page = send("ols", **model, steps="")
+    assert "no step makes the column now: s." in page
+    assert '<option value="s"' not in page

@@ -83,3 +83,9 @@ def test_steps_follow_a_retyped_name(before, after):
 @pytest.mark.parametrize("action", ["up 0", "down 1", "remove 2", "remove x", "restore {", "restore 5", ""])
 def test_a_button_that_no_longer_fits_changes_nothing(action):
     assert edited(STEPS, action) == STEPS
+
+
+def test_the_residuals_on_offer_are_those_of_the_selected_model():
+    table = "y;a;b\n1;1;5\n2.1;2;1\n2.9;3;1\n4;4;5\n5.1;5;5\n5.9;6;1\n7.1;7;1\n7.9;8;5"
+    offers = bench_of("selection", {"data": table, "y": "y", "x": ["b", "a"]}).step_offers
+    assert [offer.step for offer in offers] == ["e = resid(y ~ a)", "y_hat = fitted(y ~ a)"]

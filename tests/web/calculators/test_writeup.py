@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from app.calculators.page.shown import sample_digest
 from app.calculators.writeup import assembly
+from app.tables.reader import read_table
 from app.web.calculators import writeup
 from tests.documents import Document
 
@@ -117,3 +119,40 @@ def test_a_report_that_runs_out_of_time_is_given_up(client, monkeypatch):
     reply = client.post("/calc/my-report/docx?lang=en", data=outline({"excerpt": excerpt()}))
 
     assert (reply.status_code, "heaviest parts" in reply.text) == (422, True)
+
+
+def test_parts_and_pins_follow_a_retyped_name(client):
+    old = {"x": ["z"], "steps": ["z = 2*a"], "was:columns": ['{"y": "number", "a": "number", "b": "number"}']}
+    sent = outline({"excerpt": excerpt(**old)}, {"models": [excerpt("model", **old)]}, table="out;p q" + TABLE[3:])
+
+    made = document(client, sent)
+
+    assert ["z", "0.9"] in [row[:2] for row in made.tables[0]]
+    assert any("z = 2*p q" in line for line in made.paragraphs())
+    assert client.post("/calc/my-report/parts", data=sent).json["1"]["formulas"] == ["out ~ z"]
+
+
+def test_moved_points_go_back_when_the_data_is_corrected(client):
+    moved = {"moved": ['[[1, "y", 9]]'], "was:sample": [str(sample_digest(read_table(TABLE)))]}
+    entry = {"excerpt": excerpt(**moved)}
+
+    assert "Points were moved" in document(client, outline(entry)).xml
+    made = document(client, outline(entry, table="y;a;b\n7;3;1\n1;0;5\n4;1;3\n4;2;8\n"))
+    assert ["a", "1.8"] in [row[:2] for row in made.tables[0]]
+
+
+def test_steps_are_stated_once_while_they_only_grow(client):
+    chains = ["u = a + 1"], ["u = a + 1", "v = b + 1"], ["v = b + 1"]
+    made = document(client, outline(*({"excerpt": excerpt(steps=steps)} for steps in chains)))
+
+    stated = [line.split(" — ")[0] for line in made.paragraphs() if line.startswith(("Step", "Rows in"))]
+    rows = "Rows in the table: 4."
+    assert stated == [rows, "Step 1: u = a + 1", "Step 2: v = b + 1", rows, "Step 1: v = b + 1"]
+
+
+def test_formulas_need_no_macros_from_the_course(client, course):
+    assert "se" not in course.macros
+    html = client.post("/calc/my-report/parts", data=outline({"excerpt": excerpt("t-test")})).json["0"]["html"]
+
+    assert ">se</mi>" in html
+    assert r'"\\se":' in client.get("/calc/my-report").text

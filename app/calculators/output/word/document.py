@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from numbers import Real
 from typing import assert_never
 
@@ -102,12 +103,12 @@ class _Writer:
         return node("Header", heading.level, NO_ATTRIBUTES, number + self.prose.inlines(heading.title))
 
     def figures(self, values: Sequence[Value]) -> Iterator[Node]:
-        for value in values:
+        for value, following in zip_longest(values, values[1:]):
             is_equation = isinstance(value.title, Tex) and isinstance(value.shown, Real)
             yield from self.prose.inlines(value.title)
             yield words("\u00a0=\u00a0" if is_equation else ": ")
             yield from self.prose.inlines(value.shown, value.digits)
-            yield words("." if value is values[-1] else "; ")
+            yield words("." if not following else ". " if self.prose.is_capitalised(following.title) else "; ")
 
     def working(self, step: Step) -> Iterator[Node]:
         if step.title:

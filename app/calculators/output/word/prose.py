@@ -25,6 +25,11 @@ class Prose:
             if part
         ]
 
+    def is_capitalised(self, value: object) -> bool:
+        """As a sentence is, and not as AIC or a formula."""
+        is_tex, start = next((piece for piece in pieces(value, self.language) if piece[1]), (True, ""))
+        return not is_tex and start[:2].istitle() and start[1:2].islower()
+
     def widths(self, value: object, digits: int, size: int) -> tuple[float, float]:
         """In points: of the longest part that cannot wrap, and of the whole. Formulas keep the size of the text."""
         runs = [0.0]

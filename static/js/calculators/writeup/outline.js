@@ -3,10 +3,11 @@
 //   title
 //   entries  in order: { id, title } and one of `text`, `excerpt` or `models`, a list of excerpts
 //   pins     the excerpts of the pinned models
-//   tables   by id: { text, reading, families, version, editedAt, borrowed }, which excerpts name in `table`
+//   tables   by id: { text, reading, columns, families, version, editedAt, borrowed }, which excerpts name in `table`
 //
 // An excerpt is { calculator, fields, table, section }: a request, and never its numbers.
-import { headingOf, only, randomId, without } from "../state.js";
+import { headingOf, only, randomId, valueOf, without } from "../state.js";
+import { COLUMNS, columnsOf, realigned } from "./columns.js";
 
 export const EMPTY = { title: "", entries: [], pins: [], tables: {} };
 /** These say how a table's text is read, so they change with it. Its steps and roles belong to each excerpt. */
@@ -29,7 +30,8 @@ export function withoutUnusedTables(outline) {
 
 export function heldFrom(state) {
   const { family, version, editedAt = 0, borrowed = true } = state.brought ?? {};
-  return { text: state.table, reading: readingOf(state), families: family ? [family] : [], version, editedAt, borrowed };
+  const columns = columnsOf(state).map(([name]) => name);
+  return { text: state.table, reading: readingOf(state), columns, families: family ? [family] : [], version, editedAt, borrowed };
 }
 
 export const withTable = (outline, id, table) => ({ ...outline, tables: { ...outline.tables, [id]: table } });
@@ -49,7 +51,21 @@ export function corrected(outline, state, before = state) {
   // A saved link's table is dated by its opening, so only an edit of it can be later.
   const isLater = editedAt > held.editedAt && version !== family;
   if (!isLater && held.version !== before.brought?.version && held.text !== before.table) return outline;
-  return withTable(outline, id, { ...heldFrom(state), families: held.families, borrowed: held.borrowed });
+  return withTable(outline, id, { ...heldFrom(state), columns: held.columns, families: held.families, borrowed: held.borrowed });
+}
+
+/** Notes the columns that the server has just found in a state's table. */
+export function withColumnsRead(outline, state) {
+  const id = state.brought && idOfFamily(outline, state.brought.family);
+  const [held, now] = [outline.tables[id], columnsOf(state)];
+  const columns = now.map(([name]) => name);
+  if (held?.text !== state.table || !isSame(held.reading, readingOf(state)) || !now.length || isSame(held.columns, columns)) return outline;
+  const followed = (excerpt) => (excerpt.table === id ? realigned(excerpt, held.columns, now) : excerpt);
+  const entries = outline.entries.map((entry) => {
+    if (entry.excerpt) return { ...entry, excerpt: followed(entry.excerpt) };
+    return entry.models ? { ...entry, models: entry.models.map(followed) } : entry;
+  });
+  return withTable({ ...outline, entries, pins: outline.pins.map(followed) }, id, { ...held, columns });
 }
 
 export function isCorrection(state, before) {
@@ -59,11 +75,15 @@ export function isCorrection(state, before) {
 
 /** Gives the excerpt of a page's state, and the outline with its table. */
 export function excerpted(outline, state, calculator, section) {
-  const fields = sorted(without(state.fields, READING), (name) => !OF_THE_PAGE.test(name) && state.fields[name].length);
-  if (!state.table || fields.data?.some(Boolean)) return [{ calculator, fields, section }, outline];
+  const isOwn = state.table && !state.fields.data?.some(Boolean);
+  // By these the server tells what has happened to the data since.
+  const marks = [isOwn && COLUMNS, valueOf(state, "moved") && "was:sample"];
+  const isKept = (name) => (marks.includes(name) || !OF_THE_PAGE.test(name)) && state.fields[name].length;
+  const fields = sorted(without(state.fields, READING), isKept);
+  if (!isOwn) return [{ calculator, fields, section }, outline];
   const fresh = heldFrom(state);
   const isTwin = ([, held]) => held.text === fresh.text && isSame(held.reading, fresh.reading);
-  const caughtUp = corrected(outline, state);
+  const caughtUp = withColumnsRead(corrected(outline, state), state);
   // An older edit that is still on the screen is held apart: what is added must be what was seen.
   const [table, held] = Object.entries(caughtUp.tables).find(isTwin) ?? [randomId(), { ...fresh, families: [] }];
   const families = [...held.families, ...fresh.families.filter((family) => !idOfFamily(caughtUp, family))];

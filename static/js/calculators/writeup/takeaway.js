@@ -1,6 +1,7 @@
 // On a calculator's page: adds sections and models to “My report”, and passes corrections of the table on to it.
-import { randomId } from "../state.js";
-import { corrected, excerpted, isCorrection, isSame } from "./outline.js";
+import { randomId, valueOf } from "../state.js";
+import { COLUMNS } from "./columns.js";
+import { corrected, excerpted, isCorrection, isSame, withColumnsRead } from "./outline.js";
 import { change, sizes, watchOtherPages } from "./store.js";
 
 export function watchTakeaways(page) {
@@ -10,6 +11,7 @@ export function watchTakeaways(page) {
   const count = async () => (link.dataset.count = (await sizes()).entries || "");
   /** What was pressed while the results were being brought up to date. */
   let waiting = [];
+  let lastColumns = null;
 
   function withSection(outline, section) {
     const [excerpt, next] = excerpted(outline, page.state, calculator, section);
@@ -49,6 +51,11 @@ export function watchTakeaways(page) {
     const { state } = page;
     if (cause === "reply") waiting.splice(0).forEach((act) => act());
     else if (cause !== "section" && cause !== "note") waiting = [];
+    const columns = valueOf(state, COLUMNS);
+    if (cause === "reply" && columns !== lastColumns) {
+      lastColumns = columns;
+      change((outline) => withColumnsRead(outline, state));
+    }
     if (!isCorrection(state, before)) return;
     let isHeld = false;
     const kept = await change((outline) => {

@@ -53,12 +53,15 @@ function showEntries({ entries, tables }, results, isReadOnly) {
   });
 }
 
-function pinItem({ fields }, place) {
+function pinItem(_, place) {
   const item = fromTemplate("pin");
-  const listed = (name) => (fields[name] ?? []).filter(Boolean);
   item.dataset.place = place;
-  item.firstElementChild.textContent = `(${place + 1}) ${listed("y")} ~ ${listed("x").join(" + ")}`;
   return item;
+}
+
+function formulaAsPinned({ fields }) {
+  const listed = (name) => (fields[name] ?? []).filter(Boolean);
+  return `${listed("y")} ~ ${listed("x").join(" + ")}`;
 }
 
 function showPins(outline, results) {
@@ -66,7 +69,11 @@ function showPins(outline, results) {
   find("#models").hidden = !outline.pins.length;
   if (shown.get(list) !== pins) list.replaceChildren(...outline.pins.map(pinItem));
   shown.set(list, pins);
-  showResults(find("#models .worked"), results.of(pinsEntry(outline), outline.tables), results.error);
+  const part = results.of(pinsEntry(outline), outline.tables);
+  outline.pins.forEach((pin, place) => {
+    list.children[place].firstElementChild.textContent = `(${place + 1}) ${part?.formulas[place] || formulaAsPinned(pin)}`;
+  });
+  showResults(find("#models .worked"), part, results.error);
 }
 
 export function show(outline, results, { isReadOnly, isUnkept }) {
