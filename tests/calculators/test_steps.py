@@ -194,6 +194,7 @@ def test_a_point_is_dragged_by_its_own_row_and_never_along_a_computed_column():
         (PEOPLE, ["keep x > 3", "l = lag(x)"], {"x": ["l"], "time": "none"}),
         (QUARTERS[::-1], ["a = lag(y)", "keep date > 2011Q2 and date != 2015Q3", "b = diff(a)"], {"x": ["a", "b"]}),
         (QUARTERS[::-1], ["keep date >= 2012-01-01", "t = row"], {"x": ["t", "lag(y)"], "errors": "hac"}),
+        (FIRMS, ["keep year != 2004", "f = firm", "s = 2020 - year"], {"x": ["lag(x)"], "time": "s", "entity": "f"}),
         (FIRMS, ["keep firm != a and year != 2004", "l = lag(x)"], {"x": ["l", "lag(y, 2)"]}),
     ],
 )

@@ -254,7 +254,10 @@ def test_a_chart_downloads_and_a_formula_copies(page):
 
 def test_parts_and_pins_follow_columns_that_are_renamed_and_then_shifted(page):
     def retype(table):
-        page.fill("[name=table]", table)
+        """All but the last character, or it would be another table."""
+        page.locator("[name=table]").evaluate("box => box.setSelectionRange(0, box.value.length - 1)")
+        page.focus("[name=table]")
+        page.keyboard.insert_text(table[:-1])
         shows(page, table)
 
     start_with(page, "ols", LINE)

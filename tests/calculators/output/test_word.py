@@ -26,6 +26,7 @@ from tests.documents import Document
 from tests.fixtures import skip_unless
 
 AWKWARD = r'*a* <w:b/> & $x$ \input{/etc/passwd} "q" [l](u) #1 50% (_^ @n'
+BOX = r'xMin="([\d.]+)"[^>]*xMax="([\d.]+)"[^>]*>([^<]*)<'
 A4_WIDTH, RIGHT_MARGIN = 595, 42
 
 
@@ -135,6 +136,7 @@ def test_libreoffice_sets_every_equation_without_a_fault_and_within_the_margins(
     skip_unless(shutil.which("soffice") and shutil.which("pdftotext"), "LibreOffice and pdftotext")
     sum_of_many = "+".join([r"(1234{,}5-678{,}9)^2"] * 12)
     long = [
+        Step(None, r"\frac{0{,}757575}{987654321{,}125}"),
         Step(None, "S", sum_of_many, rf"\sqrt{{\frac{{{sum_of_many}}}{{12}}}}", 5),
         Step(None, "X", np.full((7, 7), -1.234e-15)),
         Step(None, "@name", "[1;2)", name=AWKWARD),
@@ -151,6 +153,8 @@ def test_libreoffice_sets_every_equation_without_a_fault_and_within_the_margins(
 
     assert words.count(">√<") + words.count("∑") > 20, "the equations are missing: is LibreOffice Math installed?"
     assert "¿" not in words
+    middle = {word: (float(left) + float(right)) / 2 for left, right, word in re.findall(BOX, words)}
+    assert middle["0,757575"] == pytest.approx(middle["987654321,125"], abs=2)
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) < A4_WIDTH - RIGHT_MARGIN + 2
 
 

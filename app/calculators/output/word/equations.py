@@ -23,7 +23,6 @@ from app.calculators.output.word.tex_tree import (
 )
 
 NOTHING = "\\text{\u200b}"
-NO_SYMBOL = "\u200b"
 OPERATORS = SIGNS | RELATIONS | {"/"}
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lfloor": r"\rfloor"}
 BRACKETS = {*CLOSERS, *CLOSERS.values()}
@@ -47,7 +46,7 @@ def lines(tex: str, macros: Mapping[str, str], room: float) -> list[str]:
 
 
 def _finished(items: Sequence[Item], macros: Mapping[str, str]) -> str:
-    tex = _SPACE_AFTER_SIGN.sub("\u00a0", written(_with_operands(items)))
+    tex = _SPACE_AFTER_SIGN.sub("\u200b ", written(_with_operands(items)))
     return "".join(_definition(name, body) for name, body in _used(tex, macros).items()) + tex
 
 
@@ -103,19 +102,10 @@ def _with_operands(items: Sequence[Item]) -> list[Item]:
         elif ((is_first or last in OPERATORS) and needs_left) or (last in OPERATORS and is_end):
             done.append(NOTHING)
         if isinstance(item, Group):
-            item = replace(item, items=_centred(_with_operands(item.items)))
+            item = replace(item, items=_with_operands(item.items))
         done.append(WIDE_SPACE if token in WIDE_SPACES else item)
         last = last if token in SPACES else token
     return done[:-1]
-
-
-def _centred(items: list[Item]) -> list[Item]:
-    """LibreOffice sets a numerator or a cell flush left if it starts with text, as a number with a comma does."""
-    done: list[Item] = []
-    for item in items:
-        is_first = not done or done[-1] in (NEXT_ROW, NEXT_CELL)
-        done += [NO_SYMBOL, item] if is_first and str(item).startswith("\\text{") else [item]
-    return done
 
 
 def _wrapped(items: Sequence[Item], room: float) -> list[list[Item]]:

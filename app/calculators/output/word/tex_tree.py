@@ -10,6 +10,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 # Word and LibreOffice would put a space after a decimal comma.
+# As text, the number would stand flush left in LibreOffice's fractions and matrices.
 _DECIMAL = re.compile(r"\\text\{(?:\\.|[^\\{}])*\}|\\[a-zA-Z]+|[\^_]\w|(\d+\{,\}\d+)")
 _OPENS = re.compile(r"\{$|\\begin\{|\\left(?![a-z])")
 _CLOSES = re.compile(r"\}$|\\end\{|\\right(?![a-z])")
@@ -61,7 +62,7 @@ def parse(tex: str) -> list[Item]:
 
 
 def _as_one_word(found: re.Match[str]) -> str:
-    return rf"\text{{{found[1].replace('{,}', ',')}}}" if found[1] else found[0]
+    return rf"\operatorname{{{found[1].replace('{,}', ',')}}}" if found[1] else found[0]
 
 
 def written(items: Sequence[Item]) -> str:
