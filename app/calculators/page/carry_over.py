@@ -108,7 +108,7 @@ def without_unmade_columns(
     """Takes out of the model whatever used the column of a step that has been removed, and says so."""
     if not (gone := [name for name in shown.made if name not in table]):
         return request, []
-    before, inputs = [*table.names, *gone], dict(request.inputs)
+    before, inputs = (*table.names, *gone), dict(request.inputs)
     readable = request.readable_inputs(request.kind.input_model, before)
     dropped: list[str] = []
     for name, control in request.kind.input_model.controls().items():
