@@ -1,5 +1,6 @@
 // Asks the server for the results of the state, one request at a time, until those of the last state are on show.
 import { parse, readFields, showReply } from "./form.js";
+import { noPress } from "./presses.js";
 import { bodyOf, post, reasonOf } from "./request.js";
 import { broughtNow, only, randomId, without } from "./state.js";
 
@@ -111,6 +112,7 @@ export class Updates {
     const onProgress = isLong && ((share) => this.#showProgress(share));
     const reply = await post(this.form.dataset.live, body, { headers: { "X-Page-Id": this.#pageId }, onProgress, signal: abandon.signal });
     clearInterval(watch);
+    await noPress();
     if (isLong) this.form.querySelector(".sending").hidden = true;
     return abandon.signal.aborted ? { status: REPLACED } : reply;
   }

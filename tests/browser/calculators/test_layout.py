@@ -64,7 +64,7 @@ def test_thirty_columns_on_a_phone(phone):
 
     phone.tap(".dock-handle")
     picker.locator("summary").tap()
-    picker.get_by_role("button", name="None").tap()
+    picker.get_by_role("button", name="Clear", exact=True).tap()
     assert ticked(phone) == []
     search.fill("v2")
     picker.get_by_role("button", name="All").tap()

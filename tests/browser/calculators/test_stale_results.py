@@ -52,6 +52,22 @@ def test_a_slow_update_hides_the_results_until_it_comes(page, statistic):
     expect(page.get_by_text(P_VALUE_AT_3).first).to_be_visible()
 
 
+def test_a_reply_that_comes_in_the_middle_of_a_press_does_not_lose_it(page, statistic):
+    held = []
+    page.route(UPDATES, lambda route: held.append(route), times=1)
+    statistic.fill("3")
+    expect(page.locator(".live-status")).to_have_text("Calculating…")
+    reply = held[0].fetch()
+    page.hover("[data-section=share] > summary")
+    page.mouse.down()
+    with page.expect_event("requestfinished"):
+        held[0].fulfill(response=reply)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    page.mouse.up()
+
+    expect(page.locator("[data-section=share] .files")).to_be_visible()
+
+
 def test_a_refused_update_hides_the_results_and_can_be_tried_again(page, statistic):
     page.route(UPDATES, lambda route: route.fulfill(status=500, body="<h1>Error</h1><p>Our fault.</p>"), times=1)
     statistic.fill("3")
