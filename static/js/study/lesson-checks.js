@@ -47,6 +47,7 @@ function enliven(form) {
     show();
   });
   reveal.addEventListener("toggle", renew);
+  reveal.addEventListener("check-answered", ({ detail }) => detail.right || show());
   events.addEventListener("caught-up", renew);
   onReturn(renew);
   show();

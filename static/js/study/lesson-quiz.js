@@ -5,6 +5,8 @@ import { typeset } from "../core/math.js";
 import { userId } from "../core/page.js";
 import { secondsSpent, startStopwatch } from "./stopwatch.js";
 
+const DOUBLE_TAP_MS = 300;
+
 const parts = document.getElementById("check-parts");
 const part = (selector) => document.importNode(parts.content.querySelector(selector), true);
 
@@ -21,7 +23,8 @@ function offerChecks(offer) {
 
   async function ask() {
     failure.remove();
-    const fetched = await fetchCheck(`${offer.dataset.card}/${names[0]}`);
+    const secondTap = new Promise((done) => setTimeout(done, DOUBLE_TAP_MS)); // which would answer a check that came sooner
+    const [fetched] = await Promise.all([fetchCheck(`${offer.dataset.card}/${names[0]}`), secondTap]);
     const [script] = fetched ? await Promise.all([import("./check.js").catch(() => null), loadStyles()]) : [];
     if (!script) return offer.before(failure);
     const widget = document.importNode(fetched, true);
@@ -30,9 +33,13 @@ function offerChecks(offer) {
     offer.hidden = true;
     widget.addEventListener("check-answered", ({ detail }) => {
       if (userId) answerCheck({ ...detail, reason: "lesson", seconds: secondsSpent() });
-      if (userId && !detail.right) widget.after(part(".note"));
+      if (userId && !detail.right) {
+        widget.after(part(".note"));
+        offer.closest(".check").querySelector(".promised")?.remove(); // the day of its next review, which has just moved
+      }
       link.textContent = parts.dataset.another;
       offer.hidden = !names.length;
+      (offer.hidden ? offer.previousElementSibling : offer).scrollIntoView({ block: "nearest" }); // the verdict is just above
     });
     typeset(widget);
     startStopwatch();

@@ -1,18 +1,22 @@
 // The quick pass. Its marks are one list in this browser, whichever chapters they were given in.
+import { now } from "./clock.js";
 import { keepQuickPass } from "./offline.js";
 import { isKeptPage } from "../core/page.js";
 import { Shelf } from "../core/storage.js";
 
-const KEYS = { ArrowLeft: "unknown", Digit1: "unknown", ArrowRight: "known", Digit2: "known" };
+const KEYS = { ArrowLeft: "unknown", Digit1: "unknown", Numpad1: "unknown", ArrowRight: "known", Digit2: "known", Numpad2: "known" };
+const MARKS_LAST_MS = 3 * 24 * 3600 * 1000; // or a pass that was begun weeks ago would skip the weakest cards
 const byId = (id) => document.getElementById(id);
 const page = byId("pass");
 const cards = new Map([...page.querySelectorAll("article")].map((card) => [card.dataset.card, card]));
 const shelf = new Shelf("quick-pass");
 
-// A step is a mark {card, known}, or {cleared} with the cards to ask anew. So Undo takes back either.
-const steps = () => shelf.get("steps") ?? [];
+// A step is a mark {card, correction, known}, or {cleared} with the cards to ask anew. So Undo takes back either.
+const isCorrectedSince = ({ card, correction }) => cards.has(card) && cards.get(card).dataset.correction > correction;
+const steps = () => (shelf.get("steps") ?? []).filter((step) => now() - step.at < MARKS_LAST_MS && !isCorrectedSince(step));
 const isHere = ({ card, cleared = [card] }) => cleared.some((id) => cards.has(id));
 let shownCard;
+let isPaused = false;
 
 function standing() {
   const latest = new Map();
@@ -30,7 +34,8 @@ const unknownIn = (known) => [...cards.keys()].filter((card) => known.get(card) 
 function show(first) {
   const known = marks();
   const unknown = unknownIn(known);
-  shownCard = first ?? [...cards.keys()].find((card) => !known.has(card));
+  const next = first ?? [...cards.keys()].find((card) => !known.has(card));
+  shownCard = isPaused ? undefined : next;
   const studied = new Set(unknown.slice(0, Number(page.dataset.most)));
   for (const [id, card] of cards) {
     card.classList.toggle("shown", shownCard ? id === shownCard : known.get(id) === false);
@@ -39,19 +44,27 @@ function show(first) {
   page.classList.toggle("over", !shownCard);
   byId("result").hidden = Boolean(shownCard);
   byId("verdicts").hidden = !shownCard;
+  byId("pause").hidden = !shownCard || !known.size;
+  byId("resume").hidden = !next;
   byId("too-many").hidden = studied.size === unknown.length;
   byId("undo").disabled = !steps().some(isHere);
   byId("left").textContent = cards.size - known.size;
   page.querySelector("progress").value = known.size;
-  if (cards.size) byId("known").textContent = known.size - unknown.length;
+  if (cards.size) byId("known").textContent = `${known.size - unknown.length} / ${known.size}`;
   for (const part of page.querySelectorAll(".if-unknown")) part.hidden = !unknown.length;
 }
 
-function take(step) {
-  shelf.put("steps", [...(step.cleared ? standing() : steps()), step]); // so that the list does not grow with each pass
-  show();
+function turn({ first, pause = false } = {}) {
+  isPaused = pause;
+  show(first);
   scrollTo(0, 0);
   if (!shownCard) byId("result").focus({ preventScroll: true });
+}
+
+function take(step) {
+  const earlier = step.cleared ? standing() : steps(); // so that the list does not grow with each pass
+  shelf.put("steps", [...earlier, { ...step, at: now() }]);
+  turn();
 }
 
 function undo() {
@@ -60,14 +73,18 @@ function undo() {
   if (last < 0) return;
   const [{ card }] = taken.splice(last, 1);
   shelf.put("steps", taken);
-  show(card);
+  turn({ first: card });
 }
 
-const mark = (verdict) => shownCard && take({ card: shownCard, known: verdict === "known" });
+function mark(verdict) {
+  if (shownCard) take({ card: shownCard, correction: Number(cards.get(shownCard).dataset.correction), known: verdict === "known" });
+}
 
 // The second tap of a double one would mark a card that has not been read.
 byId("verdicts").addEventListener("click", ({ target, detail }) => detail < 2 && target.closest("button") && mark(target.closest("button").value));
 byId("undo").addEventListener("click", undo);
+byId("pause").addEventListener("click", () => turn({ pause: true }));
+byId("resume").addEventListener("click", () => turn());
 byId("again").addEventListener("click", () => take({ cleared: unknownIn(marks()) }));
 byId("restart").addEventListener("click", () => take({ cleared: [...cards.keys()] }));
 addEventListener("keydown", (event) => {

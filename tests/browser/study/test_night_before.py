@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from app.db.reviews import CheckAnswer
-from tests.checked_card import add_card
+from tests.checked_card import CARD, add_card
 
 IS_KEPT = """async () => {
   while (!(navigator.serviceWorker.controller && (await caches.match("/exam/pass", { ignoreVary: true }))))
@@ -60,6 +60,31 @@ def test_a_pass_outlasts_a_reload_with_no_signal_and_ends_in_the_unknown_cards(p
     phone.wait_for_url("**/study?practise={}&practise={}".format(*unknown))
     expect(phone.locator("#left")).to_have_text("2")
     assert phone.request.get("api/v1/reviews").json()["reviews"] == []
+
+
+def test_a_pass_shows_its_result_early_and_forgets_old_marks(open_page, sign_up, content, resync, pass_time):
+    page = sign_up(open_page(service_workers="block"))  # or a kept copy would stand in for a slow server
+    page.goto("exam/pass?chapter=orbits")
+    page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="result so far").click()
+    expect(page.locator("#result h2")).to_have_text("You know: 1 / 1")
+    page.get_by_role("button", name="Go on with").click()
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#result h2")).to_have_text("You know: 1 / 2")
+    expect(page.get_by_role("button", name="Go on with")).to_be_hidden()
+
+    add_card(content, CARD.replace("id: fit", "id: fit\ncorrection: 1") + "\n/// correction\nIt was wrong.\n///\n")
+    resync()
+    pass_time(page, days=2)
+    page.reload()
+    expect(page.locator("#left")).to_have_text("1")
+    expect(page.locator("#pass .shown")).to_have_attribute("data-card", "fit")
+
+    page.keyboard.press("ArrowRight")
+    pass_time(page, days=2)
+    page.reload()
+    expect(page.locator("#left")).to_have_text("1")
+    expect(page.locator("#pass .shown")).to_have_attribute("data-card", "kepler")
 
 
 def test_with_no_scripts_the_pass_is_a_list_to_tick(open_page, sign_up):
@@ -142,3 +167,21 @@ def test_a_lesson_loads_a_check_when_asked_and_records_only_a_students_answer(pa
     with page.expect_response("**/check-answers"):
         give_up_a_check()
     assert answers() == [("adjusted", "lesson", False)]
+
+
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_a_failed_check_in_a_lesson_withdraws_the_day_that_was_promised(page, sign_up, reloaded):
+    page.set_viewport_size({"width": 360, "height": 400})
+    sign_up(page).goto("chapters/orbits")
+    page.get_by_text("Show the answer").click()
+    page.get_by_role("button", name="Easy").click()
+    expect(page.get_by_text("Next review")).to_be_visible()
+    if reloaded:
+        page.goto("chapters/orbits")
+        page.get_by_text("Show the answer").click()
+        expect(page.locator(".promised")).to_contain_text("Next review")
+    page.get_by_role("link", name="Answer a check").click()
+    page.get_by_role("button", name="I don't know").click()
+
+    expect(page.get_by_text("this counts as Again")).to_be_in_viewport()
+    expect(page.get_by_text("Next review")).to_have_count(0)
