@@ -195,8 +195,8 @@ def _request(spec: Calculated, drawn: dict[str, Any]) -> CalculationRequest:
             return find_value(whole[1], drawn, {})
         return value
 
-    inputs, columns = resolved(spec.inputs), drawn_columns(drawn)
     kind = registry.find(spec.calculator)
+    inputs, columns = kind.switches_of(spec.sections) | resolved(spec.inputs), drawn_columns(drawn)
     if columns and kind.takes_data():
         inputs["data"] = Table.from_arrays(columns)
         inputs = {name: name for name in Roles.model_fields if name in columns} | inputs

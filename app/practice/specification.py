@@ -50,6 +50,11 @@ class Calculated(Drawn):
     calculator: str
     inputs: dict[str, Any] = {}
 
+    @property
+    def sections(self) -> list[str]:
+        """Those of the calculator that are shown."""
+        raise NotImplementedError
+
 
 class Asked(Declaration):
     """One number that an exercise asks for."""
@@ -68,6 +73,10 @@ class Spec(Asked, Calculated):
     answer: str = ""
     answers: dict[str, Asked] = Field({}, max_length=MOST_ANSWERS)
     solution: list[str] = []
+
+    @property
+    def sections(self) -> list[str]:
+        return self.solution
 
     @classmethod
     def of(cls, declared: Mapping[str, Any]) -> Self:
@@ -106,3 +115,7 @@ class Shown(Declaration):
 class ReadingSpec(Calculated):
     show: Shown
     when: list[str]
+
+    @property
+    def sections(self) -> list[str]:
+        return [self.show.section]

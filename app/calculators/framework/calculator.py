@@ -56,6 +56,7 @@ class Section:
     main: bool
     takes: Sequence[str] = ()
     needs: str | None = None
+    switch: str | None = None
     question: Text | None = None
     """That of its group in the outline."""
 
@@ -88,17 +89,19 @@ def section(
     main: bool = False,
     takes: Sequence[str] = (),
     needs: str | None = None,
+    switch: str | None = None,
 ) -> Callable[[MethodT], MethodT]:
     """Makes a method a section named after it, with hyphens. `when` gets the calculator and must be cheap.
 
     `takes` names the inputs that matter only to the sections that take them; a page puts them beside the result.
     `needs` names one more, without which there is no result: until it is given, a page offers just the inputs.
+    `switch` names a flag that must be on. A course that asks for the section by name need not set it.
     """
 
     def declare(method: MethodT) -> MethodT:
         name = method.__name__.removesuffix("_section").replace("_", "-")
         method.__dict__["section"] = Section(
-            name, title, method, when, main, (needs, *takes) if needs else takes, needs
+            name, title, method, when, main, (needs, *takes) if needs else takes, needs, switch
         )
         return method
 
@@ -246,6 +249,10 @@ class Calculator(Generic[InputsT]):
         if found > most:
             raise OverLimit(field=field, what=what, found=found, limit=most)
 
+    @classmethod
+    def switches_of(cls, names: Iterable[str]) -> dict[str, bool]:
+        return {switch: True for name in names if name in cls.sections and (switch := cls.sections[name].switch)}
+
     def applicable(self) -> list[Section]:
         return [section for section in self.sections.values() if self._applies(section) and not self.awaits(section)]
 
@@ -257,6 +264,8 @@ class Calculator(Generic[InputsT]):
         return section.needs is not None and getattr(self.inputs, section.needs) in (None, "", [], {})
 
     def _applies(self, section: Section) -> bool:
+        if section.switch and not getattr(self.inputs, section.switch):
+            return False
         try:
             return section.when is None or bool(section.when(self))
         except Problem:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from app.calculators.run import registry
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import parse_request
@@ -23,7 +24,8 @@ class Preset:
     def of(cls, declared: Mapping[str, object]) -> "Preset":
         fields = {str(key): value for key, value in declared.items() if key not in ("calculator", "controls", "focus")}
         controls = _names(declared["controls"]) if "controls" in declared else None
-        return cls(parse_request(declared.get("calculator"), fields), controls, _names(declared.get("focus")))
+        kind, focus = registry.find(declared.get("calculator")), _names(declared.get("focus"))
+        return cls(parse_request(kind.name, kind.switches_of(focus) | fields), controls, focus)
 
 
 def _names(listed: object) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ function newChip(picker, value) {
 }
 
 function filter(picker) {
-  const plain = (text) => text.toLocaleLowerCase().replaceAll("ё", "е").replaceAll("_", " ");
+  const plain = (text) => text.toLocaleLowerCase().normalize("NFD").replaceAll("\u0308", "").replaceAll("_", " ");
   const wanted = plain(filterOf(picker).value).trim();
   for (const box of boxesOf(picker)) box.parentNode.hidden = !plain(box.nextElementSibling.textContent).includes(wanted);
   picker.querySelector("[role=status]").textContent = wanted && picker.dataset.found.replace("{n}", foundIn(picker).length);

@@ -3,6 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 from statsmodels.tsa.arima.model import ARIMA
 
+from app.calculators.run import datasets
+from app.calculators.run.presets import preset_values
+from app.practice.drawing import pose
+from app.practice.specification import Spec
 from app.problems import OverLimit, Problem
 
 X, NOISE = np.random.default_rng(0).normal(size=(2, 64))
@@ -70,3 +74,18 @@ def test_the_default_forecast_is_for_the_periods_after_the_last(calculate, csv_o
 
     assert (ahead["periods"], ahead["forecast"]) == (["2024 Q1", "2024 Q2"], pytest.approx([Y[11]] * 2))
     assert (held_out["periods"], held_out["forecast"]) == (["2023 Q3", "2023 Q4"], pytest.approx([Y[9]] * 2))
+
+
+def test_a_course_that_asks_for_the_errors_by_name_gets_a_held_out_forecast():
+    preset = {"calculator": "forecast", "data": "y\n5\n7\n6\n9\n8\n12\n3", "y": "y", "method": "naive", "horizon": 2}
+    exercise = {
+        "calculator": "forecast",
+        "draw": {"y": [5, 7, 6, 9, 8, 12, 3]},
+        "inputs": {"method": "naive", "horizon": 2},
+        "answer": "mae",
+        "solution": ["errors"],
+    }
+
+    assert preset_values(preset | {"focus": ["errors"]}, datasets.bundled())["mae"] == (4 + 5) / 2
+    assert "mae" not in preset_values(preset, datasets.bundled())
+    assert pose(Spec.of(exercise), "", 0, datasets.bundled()).values["mae"] == (4 + 5) / 2

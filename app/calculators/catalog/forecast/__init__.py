@@ -139,7 +139,7 @@ class Forecasting(Working):
             Col(Tex(r"\widehat\sigma_h"), forecast.standard_errors, "standard_errors"),
         )
 
-    @section(Text("Errors on held-out data"), when=lambda self: self.inputs.holdout)
+    @section(Text("Errors on held-out data"), switch="holdout")
     def errors(self) -> Blocks:
         actual, (low, high) = self.series.values[len(self.past) :], self.bounds
         found, misses = accuracy(actual, self.predicted), actual - self.predicted
@@ -156,7 +156,7 @@ class Forecasting(Working):
         yield Conclusion(covered(inside=int(np.sum((low <= actual) & (actual <= high))), all=len(actual)))
         yield Data(holdout_errors=misses)
 
-    @section(Text("Against the simple methods"), when=lambda self: self.inputs.holdout)
+    @section(Text("Against the simple methods"), switch="holdout")
     def comparison(self) -> Blocks:
         actual = self.series.values[len(self.past) :]
         scores: dict[Method, Accuracy] = {self.inputs.method: accuracy(actual, self.predicted)}
