@@ -29,7 +29,7 @@ class Queue:
 @dataclass(frozen=True, slots=True)
 class Sitting:
     cards: Sequence[str]
-    """Those to choose from, in course order."""
+    """Those to choose from, in the order of the course or of the exam's list."""
     memories: Mapping[str, Memory]
     today: date
     answered: Sequence[str] = ()
