@@ -47,6 +47,7 @@ GRADES = Lane("grades", 3, 1000)
 FORMS = Lane("forms", 3, 1000)  # hashing a password is slow, and a class signs in together
 PAGES = Lane("pages", 2, 2000)
 KEPT_PAGES = Lane("kept pages", 1, 1000)  # for use offline, so nobody is waiting to read them
+CHECKS = Lane("checks", 2, 1000)  # a reading takes a small calculation, which must not wait for a class's large ones
 FILES = Lane("files", 1, 2000)  # or a page that has come would stay blank until the whole class had theirs
 HEALTH = Lane("health", 1, 100)
 # Each of these has a process of its own, so its views share no memory with the others'.

@@ -12,7 +12,7 @@ from app.practice.checks.formula import Formula
 from app.practice.typed_answer import NotAnAnswer
 from app.services.errors import NotFound
 from app.services.form_fields import Form
-from app.web.core.admission import CALCULATIONS, in_lane
+from app.web.core.admission import CHECKS, in_lane
 from app.web.core.context import card_or_404, course
 from app.web.core.forms import go_to, read_query
 
@@ -50,7 +50,7 @@ def posed_or_404(card_id: str, name: str, seed: int) -> Posed:
 
 
 @bp.get("/<card_id>/<name>")
-@in_lane(CALCULATIONS)
+@in_lane(CHECKS)
 def page(card_id: str, name: str) -> ResponseReturnValue:
     asked = read_query(Asked)
     posed = posed_or_404(card_id, name, asked.seed)

@@ -12,7 +12,7 @@ from pydantic import Field
 from app.practice.typed_answer import NotAnAnswer
 from app.services.form_fields import Form
 from app.services.study import check_answers, daily_queue
-from app.web.core.admission import CALCULATIONS, GRADES, in_lane
+from app.web.core.admission import CHECKS, GRADES, in_lane
 from app.web.core.context import course, db, now, user
 from app.web.core.forms import go_to, next_page, read_form, read_query
 from app.web.core.repeated_forms import has_own_id
@@ -45,7 +45,7 @@ def answer() -> ResponseReturnValue:
 
 
 @bp.get("")
-@in_lane(CALCULATIONS)
+@in_lane(CHECKS)
 @login_required
 def outcome() -> str:
     asked = read_query(Asked)

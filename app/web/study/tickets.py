@@ -19,7 +19,7 @@ from app.services.content.scope import TickedScope
 from app.services.form_fields import Form
 from app.services.study import check_answers, daily_queue, exams, exercises, revision, ticket_checks, tickets
 from app.services.study.ticket_checks import TicketCheck
-from app.web.core.admission import CALCULATIONS, GRADES, in_lane
+from app.web.core.admission import CHECKS, GRADES, in_lane
 from app.web.core.context import course, db, now, user
 from app.web.core.forms import go_to, read_form, read_query, show_outcome, submit
 from app.web.core.repeated_forms import has_own_id
@@ -105,7 +105,7 @@ def page(ticket_id: UUID) -> ResponseReturnValue:
 
 
 @bp.get("/<uuid:ticket_id>/check")
-@in_lane(CALCULATIONS)
+@in_lane(CHECKS)
 @login_required
 def check(ticket_id: UUID) -> ResponseReturnValue:
     ticket = _ticket(ticket_id)
