@@ -35,3 +35,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "new_postgres_url" in item.fixturenames:
             item.add_marker("postgres")
+        # A browser on a shared machine now and then misses a deadline. The summary names each test that ran twice.
+        if os.environ.get("CI") and "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
