@@ -13,7 +13,7 @@ from app.tables.sheet import Markup, Place, Unreadable
 WORKBOOK, RELATIONS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 PREFIX = rb"<(?:|\w{1,20}:)"
 ADDRESSED = PREFIX + rb"c\s(?:[^<>]*?\s)??r\s*=\s*[\"']([A-Za-z]{1,7})([0-9]{1,10})"
-CELL_ADDRESS = re.compile(ADDRESSED + rb"[^<>]*+(?<!/)>")
+CELL_ADDRESS = re.compile(ADDRESSED + rb"[^<>]*+(?<!/)>(?!</)")  # an empty cell is <c/> or <c></c>
 UNADDRESSED_CELL = re.compile(PREFIX + rb"c(?:>|\s(?!r=|[^<>]*?\sr=))")
 ROW_NUMBER = re.compile(PREFIX + rb"row\s[^<>]*?\br\s*=\s*[\"']([0-9]{1,10})")
 HIDDEN_ROW = re.compile(PREFIX + rb"row(?=\s[^<>]*?\bhidden=[\"'][1t])[^<>]*?\sr=[\"']([0-9]{1,10})[^<>]*+(?<!/)>")
