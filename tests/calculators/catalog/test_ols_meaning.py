@@ -204,3 +204,65 @@ def test_a_weighted_model_is_checked_by_its_weighted_residuals():
 
     assert_allclose(found["heteroskedasticity"]["p_value"], diagnostic.het_breuschpagan(fit.wresid, fit.model.exog)[1])
     assert_allclose(found["functional_form"]["statistic"], extended.compare_f_test(fit)[0], rtol=1e-6)
+
+
+READY = FRAME.assign(ly=np.log(FRAME.y).round(3), la=np.log10(FRAME.a), la2=np.log10(FRAME.a) ** 2, f=1 - FRAME.d)
+READY = READY.assign(north=1 * (FRAME.zone == "north"), west=1 * (FRAME.zone == "west"))
+
+
+@pytest.mark.parametrize("steps", [[], ["keep b > 0", "a = a + 1"]])
+def test_ready_logarithms_are_read_through_the_columns_that_they_are_of(steps):
+    fit = peer("ly ~ np.log(a) + d", READY)
+    _, a, d = fit.params
+
+    elastic, gap = sentences(["la", "d"], "ly", READY, steps=steps)
+    values = values_of(["la", "d"], "ly", READY, steps=steps, at={"la": 1, "d": 0})
+
+    assert elastic.startswith(f"Where “a” is 1% higher, “y” is on average {100 * (1.01**a - 1):.3g}% higher")
+    assert f"{100 * np.expm1(d):.3g}% higher" in gap
+    assert_allclose(values["elasticities"]["values"], [a])
+    assert_allclose(values["prediction"]["original"]["median"], np.exp(predicted(fit, a=10, d=0)))
+
+
+def test_the_ready_square_of_a_ready_logarithm_is_a_curve():
+    _, first, second = peer("y ~ la + la2", READY).params
+
+    assert f"maximum at “a” = {10 ** (-first / 2 / second):.4g}" in sentences(["la", "la2"], frame=READY)[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "frame"),
+    [
+        ("la", READY.drop(columns="a")),
+        ("la", READY.assign(a=[*READY.a[:-1], 50])),
+        ("rate", FRAME.assign(rate=FRAME.a / 200, index=1 + FRAME.a / 200)),
+        ("d", FRAME.assign(code=FRAME.d + 1)),
+    ],
+)
+def test_a_column_that_only_looks_like_a_logarithm_is_read_as_it_is(name, frame):
+    assert sentences([name], frame=frame)[0].startswith(f"Where “{name}”")
+
+
+def test_ready_dummies_of_one_category_are_compared_with_its_base():
+    gap = peer("y ~ zone + d").params["zone[T.west]"]
+
+    _, west, d = sentences(["north", "west", "d"], frame=READY)
+
+    assert f"{abs(gap):.4g}" in west and "than where “west” = “north” = 0," in west
+    assert "than where “d” = 0," in d
+
+
+def test_ready_dummies_that_cover_every_row_have_no_base_to_differ_from():
+    assert "this is the intercept where “f” = 1" in sentences(["d", "f"], frame=READY, intercept=False)[0]
+    assert all("no simple reading" in each for each in sentences(["a*d", "a*f"], frame=READY))
+
+
+def test_a_weighted_prediction_in_original_units_does_not_depend_on_the_unit_of_the_weights():
+    at = smf.wls("np.log(y) ~ a", FRAME, weights=FRAME.noise).fit().get_prediction(pd.DataFrame({"a": [5]}))
+
+    values = values_of(["a"], "log(y)", FRAME.assign(noise=FRAME.noise * 1000), weights="noise", at={"a": 5})
+
+    assert values["prediction"]["original"] == {
+        "median": pytest.approx(np.exp(at.predicted_mean[0])),
+        "median_interval": pytest.approx(np.exp(at.conf_int()[0])),
+    }

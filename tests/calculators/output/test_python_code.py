@@ -165,6 +165,8 @@ def test_the_script_repeats_what_a_project_asks_for(run, inputs):
     assert_allclose(values["approximation_error"], script["approximation_error"])
     assert_allclose(values["prediction"]["new_interval"], script["prediction"]["new"][1:])
     if inputs["y"] != "Цена, руб":
+        assert_allclose(values["prediction"]["original"]["median_interval"], script["original"]["median"][1:])
+    if inputs["y"] == "ly":
         assert_allclose(values["prediction"]["original"]["mean_interval"], script["original"]["mean"][1:])
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from app.calculators.catalog.ols.quantities import LOGS, Quantity
+from app.calculators.catalog.ols.quantities import Quantity
+from app.calculators.catalog.ols.ready_columns import LOGS
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ import numpy as np
 from app.calculators.catalog.ols.factors import Factor, Product
 from app.calculators.catalog.ols.model import if_defined
 from app.calculators.catalog.ols.phrases import amount, equals, name_of, per_cent, points
-from app.calculators.catalog.ols.quantities import LOGS, Quantity, slopes_of
+from app.calculators.catalog.ols.quantities import Quantity, slopes_of
+from app.calculators.catalog.ols.ready_columns import LOGS
 from app.calculators.catalog.ols.surface import Surface
 from app.calculators.framework import Blocks, Conclusion, Note, Tex, once, section
 from app.stats.arrays import Vector
@@ -17,6 +18,7 @@ from app.text import Text, rounded, verbatim
 MOST_IN_SUMMARY = 8
 ONE_PERCENT = math.log(1.01)
 LARGEST_EXPONENT = 20
+MOST_NAMED_DUMMIES = 5
 HIGHER = Text("@name is @amount higher")
 BY_ITSELF = Text("The coefficient of “@term” has no simple reading by itself.")
 
@@ -58,6 +60,8 @@ class Meaning(Surface):
         if p_value is None or not p_value >= self.inputs.alpha:
             return None
         words = Text("The coefficient of “@term” is not significant (p = @p): the data do not rule out zero.")
+        if column not in self.slopes:
+            words = Text("The intercept is not significant (p = @p): the data do not rule out zero.")
         return words(term=self.fit.names[column], p=rounded(p_value, 2))
 
     def rivals(self, factor: Factor) -> list[Factor]:
@@ -79,6 +83,30 @@ class Meaning(Surface):
         if level := factor.base.level:
             return equals(factor.base, self.design.factors[level[0]].labels[0])
         return equals(factor.base, int(factor.is_log))
+
+    def set_of(self, switch: Factor) -> list[Quantity]:
+        return self.dummy_sets.get(switch.base.key, [switch.base])
+
+    def has_no_base(self, switch: Factor) -> bool:
+        """Whether its set of ready dummies covers every row, which leaves no group to compare with."""
+        return len(dummies := self.set_of(switch)) > 1 and bool(np.all(sum(each.values for each in dummies)))
+
+    def base_group(self, switch: Factor) -> Text:
+        """A ready dummy is compared with the rows that have no dummy of its set, not with all the rest."""
+        *others, last = self.set_of(switch)
+        if not others:
+            return self.switched_off(switch)
+        names: list[Text | str] = [name_of(each) for each in others[:MOST_NAMED_DUMMIES]]
+        names += ["…"] * (len(others) > MOST_NAMED_DUMMIES) + [equals(last, 0)]
+        slots = {f"n{at}": each for at, each in enumerate(names)}
+        return verbatim(" = ".join(f"@{name}" for name in slots))(**slots)
+
+    def has_own_intercept(self, switch: Factor) -> bool:
+        if level := switch.base.level:
+            return len(self.category_columns.get(level[0], ())) == len(self.design.factors[level[0]].keys)
+        dummies = self.set_of(switch)
+        is_split = len(dummies) > 1 and bool(np.all(sum(each.values for each in dummies) == 1))
+        return is_split and all(each in self.terms for each in dummies)
 
     def switched_on(self, factor: Factor) -> Text:
         level = factor.base.level
@@ -128,16 +156,16 @@ class Meaning(Surface):
     def of_group(self, column: int, switch: Factor) -> Text | None:
         partners, level = self.partners(switch), switch.base.level
         effect, than = self.effect(self.fit.coefficients[column]), Text("@effect than where @base")
-        if level and len(self.category_columns.get(level[0], ())) == len(self.design.factors[level[0]].keys):
+        if self.has_own_intercept(switch):
             words = Text("With no common intercept, this is the intercept where @group.")
             return words(group=self.switched_on(switch))
         if level and self.inputs.coding == "effects":
             if partners:
                 return None
             than = Text("@effect than the unweighted mean of all the categories")
-        if not effect or not self.can_vanish(partners):
+        if not effect or not self.can_vanish(partners) or self.has_no_base(switch):
             return None
-        compared = than(effect=effect, base=self.switched_off(switch))
+        compared = than(effect=effect, base=self.base_group(switch))
         return self.where(self.switched_on(switch), compared, [self.switched_off(each) for each in partners])
 
     def along_line(self, factor: Factor, slope: float, given: list[Text]) -> Text | None:
@@ -227,7 +255,7 @@ class Meaning(Surface):
         """A numeric factor comes first."""
         shared = [each for each in self.products if each.has(first) and each.has(second)]
         forms = {(each.subject, each.is_log, each.power) for product in shared for each in product.factors}
-        if len(forms) > 2:
+        if len(forms) > 2 or self.has_no_base(first) or self.has_no_base(second):
             return None
         b = self.fit.coefficients[column]
         if first.is_switch:
@@ -235,16 +263,16 @@ class Meaning(Surface):
             return words(
                 y=self.table.worded(self.inputs.y),
                 on=self.switched_on(first),
-                off=self.switched_off(first),
+                off=self.base_group(first),
                 b=b,
                 group=self.switched_on(second),
-                base=self.switched_off(second),
+                base=self.base_group(second),
             )
         slope = Text("the slope on @name is @b lower") if b < 0 else Text("the slope on @name is @b higher")
         slope = slope(name=name_of(first.whole), b=abs(b))
         if second.is_switch:
             cause = self.switched_on(second)
-            slope = Text("@effect than where @base")(effect=slope, base=self.switched_off(second))
+            slope = Text("@effect than where @base")(effect=slope, base=self.base_group(second))
         else:
             cause = HIGHER(name=name_of(second.whole), amount=amount(second.whole, 1))
         return joined(

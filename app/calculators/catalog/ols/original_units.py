@@ -70,15 +70,17 @@ class OriginalUnits(Surface):
         of_mean = np.sqrt(errors[0] ** 2 + variance**2 / (2 * fit.df))
         centres, margins = value + np.array([0, variance / 2, 0]), critical * np.array([errors[0], of_mean, errors[1]])
         middle, lower, upper = np.exp([centres, centres - margins, centres + margins])
-        ends = np.column_stack([lower, upper])
-        original = {"median": middle[0], "mean": middle[1], "correction": np.exp(variance / 2)}
-        original |= {"median_interval": ends[0], "mean_interval": ends[1], "new_interval": ends[2]}
+        ends, count = np.column_stack([lower, upper]), 3 if self.is_unweighted() else 1
+        original = {"median": middle[0], "median_interval": ends[0]}
+        if self.is_unweighted():
+            original |= {"mean": middle[1], "correction": np.exp(variance / 2)}
+            original |= {"mean_interval": ends[1], "new_interval": ends[2]}
         yield Data(prediction={"original": original})
         yield Grid(
-            Col("", [Text("median"), Text("mean"), Text("new value")]),
-            Col(Text("Prediction"), middle),
-            Col(Text("From"), lower),
-            Col(Text("To"), upper),
+            Col("", [Text("median"), Text("mean"), Text("new value")][:count]),
+            Col(Text("Prediction"), middle[:count]),
+            Col(Text("From"), lower[:count]),
+            Col(Text("To"), upper[:count]),
             title=Text("In the original units: @name")(name=response.base.title),
         )
         slots = {"y": value, "s2": variance, "median": middle[0]}
@@ -86,6 +88,9 @@ class OriginalUnits(Surface):
             words = Text(r"Below, $\widehat y_0$ and $S$ are multiplied by @factor, which makes the logarithm natural.")
             yield Note(words(factor=response.to_natural))
         yield Step(Text("Median"), r"e^{\widehat y_0}", Tex("e^{@y}", slots), middle[0])
+        if not self.is_unweighted():
+            yield Note(Text("With weights, the mean and a new value depend on the new row's weight, which is unknown."))
+            return
         meaning = Text(
             r"The correction $e^{S^2/2}$ assumes normal errors with one variance. The interval for the mean is Cox's: "
             r"on the log scale its standard error is $\sqrt{\se(\widehat y_0)^2+S^4/(2(n-k))}=@error$."

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 
+from app.calculators.catalog.ols.ready_columns import LOGS, logarithm_in, products_among
 from app.stats.arrays import Vector
 from app.tables.expression import Expression
 from app.tables.operations import FUNCTIONS, OPERATIONS, OPERATORS, SHIFTS
 from app.tables.sample import Sample
 from app.tables.table import Label
 
-LOGS = {"log": 1.0, "log10": float(np.log(10)), "log2": float(np.log(2))}
-"""What each logarithm is multiplied by to become the natural one."""
 SMOOTH = {*OPERATORS, *FUNCTIONS, "negate"} - {"abs"}
 MOST_NODES = 100
-PROBED_ROWS = 2000
 Kind = Literal["column", "time", "change", "growth", "level", "other"]
 Roots = frozenset[tuple[str, int]]
 
@@ -57,7 +55,9 @@ class Quantity:
     @cached_property
     def values(self) -> Any:
         """In the model's rows."""
-        return OPERATIONS[self.operation](*(each.values for each in self.operands)) if self.operands else self.given
+        if self.given is not None:
+            return self.given
+        return OPERATIONS[self.operation](*(each.values for each in self.operands))
 
     @cached_property
     def mean(self) -> float:
@@ -108,6 +108,8 @@ class Reader:
         self.opened = {at for at, step in enumerate(self.steps) if step.expression.operation in (*LOGS, "name")}
         self.products: dict[str, tuple[Quantity, Quantity]] = {}
         self.columns: dict[tuple[str, int, int | None], Quantity] = {}
+        self.logarithm_in = cache(partial(logarithm_in, self.table.before_steps))
+        self.ready_logs: dict[str, Quantity] = {}
         self.nodes = 0
         self.step_roots: list[Roots] = []
         for at, step in enumerate(self.steps):
@@ -121,7 +123,9 @@ class Reader:
             if not made:
                 break
             self.opened.add(max(made))
-        self.products = products_among([each for each in variables if each.kind == "column"])
+        columns = [*(each for each in variables if each.kind == "column"), *self.ready_logs.values()]
+        found = products_among([each.values for each in columns])
+        self.products = {columns[at].key: (columns[one], columns[other]) for at, (one, other) in found.items()}
         return [self.read(part) for part in parts]
 
     def must_open(self, variable: Quantity, among: list[Quantity]) -> bool:
@@ -173,6 +177,11 @@ class Reader:
         step = self.step_of(part.name, within)
         if step is None or step not in self.opened:
             variable = self.column(part, lag, step)
+            if step is None and (ready := self.logarithm_in(part.name)):
+                operation, name = ready
+                inner = self.column(Expression(name, "name", name=name), lag, None)
+                whole = replace(Quantity.of(operation, inner, title=variable.title, lag=lag), given=variable.values)
+                return self.ready_logs.setdefault(whole.key, whole)
             if factors := self.products.get(variable.key):
                 return Quantity.of("*", *factors, title=variable.title)
             return variable
@@ -220,6 +229,8 @@ class Reader:
 
     def roots_of_column(self, name: str, lag: int, step: int | None) -> Roots:
         own = self.step_roots[step] if step is not None else frozenset()
+        if step is None and (ready := self.logarithm_in(name)):
+            name = ready[1]
         return frozenset((root, earlier + lag) for root, earlier in own or [(name, 0)])
 
     def roots(self, part: Expression, lag: int, within: int | None) -> Roots:
@@ -244,22 +255,3 @@ def lagged_name(name: str, lag: int) -> str:
 
 def lagged(part: Expression, lag: int) -> Expression:
     return Expression(lagged_name(part.text, lag), "lag", (part,), number=lag) if lag else part
-
-
-def products_among(variables: list[Quantity]) -> dict[str, tuple[Quantity, Quantity]]:
-    """Files often come with a ready square or interaction. Weighted sums suggest one, and every row confirms it."""
-    if len(variables) < 2:
-        return {}
-    every = len(variables[0].values) // PROBED_ROWS + 1
-    probe = np.column_stack([each.values[::every] for each in variables])
-    weights = np.sqrt(np.arange(2.0, len(probe) + 2))
-    sums, products = weights @ probe, (probe.T * weights) @ probe
-    found: dict[str, tuple[Quantity, Quantity]] = {}
-    for variable, total in zip(variables, sums, strict=True):
-        for first, second in np.argwhere(np.triu(np.abs(products - total) < 1e-5 * abs(total))):
-            pair = variables[first], variables[second]
-            is_free = all(each is not variable and each.key not in found for each in pair)
-            if is_free and np.allclose(pair[0].values * pair[1].values, variable.values, rtol=1e-5, atol=0):
-                found[variable.key] = pair
-                break
-    return found

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 
 from app.calculators.catalog.ols.model import Model
-from app.calculators.catalog.ols.quantities import LOGS, Quantity, Reader, variables_of
+from app.calculators.catalog.ols.quantities import Quantity, Reader, variables_of
+from app.calculators.catalog.ols.ready_columns import LOGS
 from app.calculators.framework import once
 
 
@@ -54,6 +56,14 @@ class Surface(Model):
     @once
     def model_variables(self) -> list[Quantity]:
         return list(variables_of(self.terms).values())
+
+    @once
+    def dummy_sets(self) -> dict[str, list[Quantity]]:
+        """For each 0/1 column: itself, then those that are never 1 with it, as the ready dummies of a category are."""
+        dummies = [each for each in self.model_variables if each.kind == "column" and each.is_dummy]
+        ones = np.array([each.values for each in dummies], dtype=np.float32)
+        together = ones @ ones.T
+        return {each.key: [each, *compress(dummies, together[at] == 0)] for at, each in enumerate(dummies)}
 
     def moves_alone(self, variable: Quantity) -> bool:
         """False if it also enters by way of something with no slope, such as a condition."""

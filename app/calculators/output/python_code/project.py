@@ -77,7 +77,9 @@ def prediction(script: Script, calculator: Any) -> None:
         }}
         print(prediction)
     """)
-    if to_natural := calculator.response.to_natural:
+    if (to_natural := calculator.response.to_natural) and calculator.inputs.weights:
+        script.add(f"original = {{'median': np.exp({to_natural!r} * prediction['mean'])}}\nprint(original)")
+    elif to_natural:
         script.add(f"""
             c = {to_natural!r}  # makes the logarithm natural
             s2 = c**2 * result.scale
