@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from app.stats.auxiliary import REDUNDANT, NothingToAdd, fit_auxiliary
+from app.stats.arrays import Vector
+from app.stats.auxiliary import REDUNDANT, NothingToAdd
 from app.stats.hypothesis import HypothesisTest, fisher
+from app.stats.least_squares import Factorization
 from app.stats.moments import deviations
 from app.stats.ols import Regression
 
@@ -18,8 +20,29 @@ def reset(fit: Regression) -> tuple[HypothesisTest, Regression]:
     fitted = fitted / np.abs(fitted).max()
     # Two fitted values have one square about their mean, which only rounding would tell from a constant.
     powers = [power for power in (fitted**2, fitted**3) if np.ptp(power) > REDUNDANT]
-    extended = fit_auxiliary(np.column_stack([fit.regressors, *powers]), fit.residuals, fit.intercept, fit.weights)
+    extended = residuals_on(fit, powers)
     if (added := extended.k - fit.k) < 1:
         raise NothingToAdd
     extended.require_residuals()
     return HypothesisTest.against(fisher(added, extended.df), extended.ess / added / extended.variance), extended
+
+
+def residuals_on(fit: Regression, columns: list[Vector]) -> Regression:
+    """The weighted residuals on the fit's own orthonormal basis, extended by what is new in each of the columns."""
+    roots = 1.0 if fit.weights is None else np.sqrt(fit.weights)
+    basis = fit.factorization.basis
+    for column in columns:
+        rest = column * roots
+        size = np.linalg.norm(rest)
+        for _ in range(2):  # The second pass removes the rounding of the first.
+            rest = rest - basis @ (rest @ basis)
+        if (length := np.linalg.norm(rest)) > REDUNDANT * size:
+            basis = np.column_stack([basis, rest / length])
+    y, unit = fit.residuals * roots, np.eye(basis.shape[1])
+    coefficients = y @ basis
+    residuals = y - basis @ coefficients
+    if np.linalg.norm(residuals) < REDUNDANT * np.linalg.norm(y):
+        residuals[:] = 0
+    names = tuple(f"q{at + 1}" for at in range(len(unit)))
+    factorization = Factorization(basis, None, unit, basis, unit, well_conditioned=True)
+    return Regression(names, basis, y, coefficients, residuals, False, None, "classical", None, factorization)
