@@ -79,12 +79,14 @@ def test_the_list_is_the_plan_in_its_own_order_numbers_and_words(base, student, 
     assert "count as not ready: 8." in words(student.get("/exam"))
 
 
-def test_one_students_list_does_not_show_in_anothers_study(base, student, signed_in):
-    student.get("/study")
+@pytest.mark.parametrize("address", ["/study", "/exam/pass"])
+def test_one_students_list_does_not_show_in_anothers_study(base, student, signed_in, address):
+    assert "Question 7 ·" in words(student.get(address))
 
-    other = words(signed_in("other").get("/study"))
+    other = words(signed_in("other").get(address))
 
     assert "Question 1 ·" in other and "Question 7" not in other and "Orbits and periods" not in other
+    assert "Question 1 ·" not in words(student.get(address))
 
 
 def test_readiness_counts_questions_and_never_one_with_no_card(base, db, clock, course, student, instructor, day):
