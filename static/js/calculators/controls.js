@@ -33,6 +33,8 @@ export function watchControls(page) {
     const isAnswer = submitter?.name && submitter.name !== "open";
     const box = document.activeElement;
     if (box.matches(".expression") && box.value) take(box);
+    // The answer comes under the box, which may be at the foot of the screen.
+    box.closest(".section-inputs")?.closest("[data-section]").scrollIntoView();
     page.set(isAnswer ? redrawn(withFields(page.state, { [submitter.name]: [submitter.value] })) : page.state, "data");
   });
 

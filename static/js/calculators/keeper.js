@@ -1,6 +1,7 @@
 // Makes the state outlast the page. An address holds it if it can; if not, the browser does, and the address names it.
 import { inLanguage, isRevisit, markVisited, showAddress, withQuery } from "./address.js";
 import { follow, followed, forgetTable, keep, keptTables, recall } from "./memory.js";
+import { noteScrollOnLeaving, scrollBackOnceDrawn } from "./scroll-place.js";
 import { handedOver, isOwn, randomId, reopened, takenUp, withChoicesNoted } from "./state.js";
 
 // Proxies refuse long addresses, and a sign-in link holds this one encoded again.
@@ -22,6 +23,7 @@ export class Keeper {
     this.form.addEventListener("submit", (event) => event.submitter?.matches("[data-onward]") && this.#goOn(event));
     this.form.addEventListener("click", (event) => event.target.matches("[data-restart]") && this.#restart(event));
     addEventListener("pageshow", ({ persisted }) => persisted && isOwn(page.state) && follow(this.#id));
+    noteScrollOnLeaving();
     this.#arrive(veil);
   }
 
@@ -49,6 +51,7 @@ export class Keeper {
       }
       return markVisited();
     }
+    scrollBackOnceDrawn(form);
     if (!isNamed) page.set(takenUp(page.state, page.kind, kept.state), "load");
     else if (kept.calculator === page.kind.address) page.set(reopened(page.state, kept.state), "load");
     else page.set(handedOver(page.state, page.kind, kept.state), "load");

@@ -137,3 +137,23 @@ def test_with_no_script_a_section_comes_back_into_view(open_page):
     fit = smf.ols("v1 ~ v5", pd.read_csv(StringIO(wide_table(9)), sep=";")).fit()
     expect(prediction).to_contain_text(format_number(fit.params @ np.array([1, 50]), "en"))
     expect(prediction.locator("[name=at]")).to_be_in_viewport()
+
+
+def test_an_answer_comes_on_screen_and_stays_there_after_a_reload(phone):
+    open_panel(phone, "ols")
+    paste(phone, wide_table(30))
+    open_section(phone, "chow")
+    section = phone.locator("#section-chow")
+    box, answer = section.locator("[name=chow]"), section.locator("table").first
+    box.fill("v3 > median(v3)")
+    expect(answer).to_be_visible()
+    box.evaluate("box => scrollBy(0, box.getBoundingClientRect().bottom - innerHeight)")
+    expect(answer).not_to_be_in_viewport()
+
+    box.press("Enter")
+    expect(answer).to_be_in_viewport()
+
+    is_kept(phone)
+    section.locator("table").last.evaluate("table => table.scrollIntoView()")
+    phone.reload()
+    expect(section.locator("table").last).to_be_in_viewport()

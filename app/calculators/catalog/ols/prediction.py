@@ -68,14 +68,6 @@ class Predictions(SimpleLine, OriginalUnits):
         level = 100 * (1 - self.inputs.alpha)
         yield Data(prediction={"value": value, "mean_se": errors[0], "new_se": errors[1]})
         yield Data(prediction={"mean_interval": [lower[0], upper[0]], "new_interval": [lower[1], upper[1]]})
-        yield self.picture(
-            Text("Prediction with @level% intervals")(level=level),
-            *(self.bands(self.grid(place)) if self.has_one_curve() else ()),
-            *self.fitted_marks(place),
-            Segments(place, lower[1], place, upper[1], color=2),
-            Points([place], [value], color=2, bold=True, label=FORECAST),
-            height=190,
-        )
         yield Grid(
             Col(Text("Interval"), [FOR_MEAN, FOR_NEW]),
             Col(Tex(r"\widehat y_0"), [value, value]),
@@ -84,6 +76,14 @@ class Predictions(SimpleLine, OriginalUnits):
         )
         yield from self.extrapolation()
         yield from self.unlogged_prediction(value, errors, self.critical_t)
+        yield self.picture(
+            Text("Prediction with @level% intervals")(level=level),
+            *(self.bands(self.grid(place)) if self.has_one_curve() else ()),
+            *self.fitted_marks(place),
+            Segments(place, lower[1], place, upper[1], color=2),
+            Points([place], [value], color=2, bold=True, label=FORECAST),
+            height=190,
+        )
         yield from self.prediction_steps(value, errors)
         if fit.errors != "classical" or fit.weights is not None:
             yield Note(
