@@ -174,3 +174,14 @@ def test_the_script_summarises_a_whole_table(run):
     values, script = run("describe")
 
     assert_allclose(values["variables"]["corrected_sds"], script["summary"]["std"])
+
+
+@pytest.mark.parametrize("steps", [[], ["keep dose > 1", "x = x - 5"]])
+def test_the_script_reads_ready_logarithms_as_the_page_does(run, frame, steps):
+    table = frame.assign(ly=np.log(frame["Цена, руб"]).round(3), lx=np.log(frame.x).round(3))
+
+    values, script = run("ols", table, y="ly", x=["lx", "dose"], steps=steps)
+
+    assert_allclose(values["elasticities"]["values"][0], script["result"].params["lx"])
+    assert_allclose(values["elasticities"]["values"], list(script["elasticities"].values()))
+    assert_allclose(values["approximation_error"], script["approximation_error"])
