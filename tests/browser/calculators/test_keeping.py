@@ -47,13 +47,14 @@ def test_the_next_step_survives_reload_back_and_forward(page):
     second = snapshot(page)
     assert ticked(page) == ["b", "c"]
 
-    for go, expected in (
-        (page.reload, second),
-        (page.go_back, first),
-        (page.go_forward, second),
-        (page.go_back, first),
+    for go, name, expected in (
+        (page.reload, "collinearity", second),
+        (page.go_back, "ols", first),
+        (page.go_forward, "collinearity", second),
+        (page.go_back, "ols", first),
     ):
         go()
+        page.wait_for_url(f"**/{name}?*")  # a page that rewrites its address as it is left ends `go` early
         assert snapshot(page) == expected
     expect(page.locator(".files")).to_be_visible()
 

@@ -12,6 +12,7 @@ ALWAYS_OPEN = {"static", "assets", "health", "language", "accounts", "password_r
 OPEN = ALWAYS_OPEN | {"reading", "cards_api", "calculators", "calculators_api", "search", "exercises"}
 OPEN |= {"exports.paper", "exports.anki", "saved.item", "writeup", "checks", "checks_api", "lists_api"}
 CHANGES_NOTHING = {"calculators", "writeup", "calculators_api", "checks_api", "lists_api"}
+FOR_ANY_INSTRUCTOR = {"teaching.overview", "homework"}
 
 pytestmark = pytest.mark.settings(instructor_resets=True)
 
@@ -94,7 +95,7 @@ def test_another_account_can_neither_read_nor_change_a_groups_records(routes, si
         reply = call(other, method, address)
         assert reply.status_code < 500, address
         assert b"Listed Name" not in reply.data and b"A private " not in reply.data, address
-        if address.startswith("/teach") and not (is_instructor and endpoint == "teaching.overview"):
+        if address.startswith("/teach") and not (is_instructor and among(endpoint, FOR_ANY_INSTRUCTOR)):
             assert reply.status_code == refusal, address
 
     after = everything(db)
