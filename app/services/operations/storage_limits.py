@@ -51,6 +51,11 @@ class StorageLimits:
         if not allowance.fits(space_of(connection), self._settings, size):
             raise NoRoom(field="title")
 
+    def admit_list(self, connection: Connection, user: User, now: datetime) -> None:
+        """One row, but it can be as large as a table."""
+        if not self._fits(connection, STRANGERS_TABLES, now) and not self._is_known(connection, user):
+            raise NoRoom
+
     def admit_guest(self, connection: Connection, invited: bool, now: datetime) -> None:
         if not self._fits(connection, INVITED_ACCOUNTS if invited else STRANGERS_RECORDS, now):
             raise NoRoom

@@ -34,5 +34,7 @@ def install(app: Flask, settings: Settings) -> None:
             limits.admit_guest(conn, table == User.__tablename__ and bool(request.args.get("invitation")), now())
         elif table == SavedCalculation.__tablename__:
             limits.admit_table(conn, user(), len(params.get("packed_fields", b"")))
+        elif params.get("list_draft"):
+            limits.admit_list(conn, user(), now())
         else:
             limits.admit_record(conn, user(), now())

@@ -54,15 +54,17 @@ def sign_up(app, query=""):
 def test_as_the_database_fills_the_least_needed_is_refused_first(app, student, member, invitation, fill):
     actions = {
         "a stranger's table": lambda: save(student),
+        "a stranger's list": lambda: student.submit("/exam/list/paste", text=f"1. Comet {uuid4()}"),
         "a member's table": lambda: save(member),
         "a stranger's grade": lambda: student.grade("kepler"),
         "open sign-up": lambda: sign_up(app),
         "health": lambda: app.test_client().get("/healthz"),
         "invited sign-up": lambda: sign_up(app, f"?invitation={invitation}"),
         "a member's grade": lambda: member.grade("kepler"),
+        "a member's list": lambda: member.submit("/exam/list/paste", text=f"1. Comet {uuid4()}"),
     }
 
-    for share, refused in ((0.2, 0), (0.3, 1), (0.55, 2), (0.8, 5), (1.1, 6)):
+    for share, refused in ((0.2, 0), (0.3, 2), (0.55, 3), (0.8, 6), (1.1, 7)):
         fill(share)
         assert [name for name, act in actions.items() if act().status_code >= 400] == list(actions)[:refused]
 
