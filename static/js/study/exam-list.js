@@ -5,10 +5,19 @@ const shelf = new Shelf("list");
 const list = document.getElementById("list");
 const boxes = [...document.querySelectorAll("[name=tick]")];
 const sameLines = (text) => text.replaceAll("\r\n", "\n");
+const page = location.pathname.replace(/\/ticks$/, "");
+
+// A form has been taken only once another page follows it. Kept longer, it would fill the next new question.
+const sentFrom = shelf.get("sent");
+shelf.remove("sent");
+if (sentFrom && sentFrom !== page) {
+  for (const [key] of shelf.entries()) if (key.startsWith(`${sentFrom}#`)) shelf.remove(key);
+}
+(list ?? document.getElementById("question"))?.addEventListener("submit", () => shelf.put("sent", page));
 
 // Typing is put back only over the text that it was typed over.
 for (const field of document.querySelectorAll("[data-kept]")) {
-  const key = `${location.pathname}#${field.name}`;
+  const key = `${page}#${field.name}`;
   const over = sameLines(field.defaultValue);
   const kept = shelf.get(key);
   if (kept?.over === over) field.value = kept.typed;
@@ -21,7 +30,7 @@ for (const button of document.querySelectorAll("[data-ask]")) {
 }
 
 // The ticks that differ from the server's, which its hidden `was` fields hold.
-const unsentKey = `${location.pathname.replace(/\/ticks$/, "")}#ticks`;
+const unsentKey = `${page}#ticks`;
 const wasFields = () => new Map([...document.querySelectorAll("[name=was]")].map((field) => [field.value, field]));
 
 function unsent() {
@@ -84,10 +93,5 @@ if (list) {
   // Decided once, so that a question does not vanish under the finger at its first tick.
   filter.addEventListener("change", ({ target }) => {
     for (const part of list.querySelectorAll(".listed, h2")) part.hidden = target.checked && !part.matches(".bare");
-  });
-} else {
-  // What is sent is saved or shown again. Kept, it would fill the next new question.
-  document.getElementById("question")?.addEventListener("submit", () => {
-    for (const [key] of shelf.entries()) if (navigator.onLine && key.startsWith(`${location.pathname}#`)) shelf.remove(key);
   });
 }
