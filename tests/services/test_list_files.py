@@ -40,7 +40,13 @@ def test_automatic_numbers_of_word_are_the_lists():
 def test_levels_and_formulas_of_word():
     content = document("1. Sky\n    1. Tides\n    2. Say:\n        a. why\n2. Fit\n    1. R^2^ and $x_1$\n")
 
-    assert read(content, "list.docx") == [("1.1", "Tides"), ("1.2", "Say: - why"), ("2.1", "R^2 and x_{1}")]
+    assert read(content, "list.docx") == [("1.1", "Tides"), ("1.2", "Say: - why"), ("2.1", "R^2 and $x_{1}$")]
+
+
+def test_an_opendocument_text():
+    content = document("# Вопросы\n\n3. Фазы **Луны**, их причина\n4. Законы Кеплера\n", "odt")
+
+    assert read(content, "list.odt") == EXPECTED
 
 
 def test_a_table_in_word():

@@ -10,7 +10,7 @@ Kind = Literal["numbered", "bullet", "ticket", "heading", "words"]
 _NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,3}){0,2}"
 _SIGN = r"(?:№|#|no\b\.?|n(?= ?[0-9])) ?"
 _NAMED = re.compile(rf"(?:(?:вопрос|question|q) ?(?:{_SIGN})?|{_SIGN})({_NUMBER})(?![^\W_]) ?([.):–—-]?)", re.I)
-_PUNCTUATED = re.compile(rf"[(\[]?({_NUMBER})(?:\.?([)\]])| ?(\.)(?![0-9])|(:)(?![0-9])| ?([–—-]) )")
+_PUNCTUATED = re.compile(rf"[(\[]?({_NUMBER}[a-dа-в]?)(?:\.?([)\]])| ?(\.)(?![0-9])|(:)(?![0-9])| ?([–—-]) )")
 _BARE = re.compile(rf"(?!0)({_NUMBER})(?:$| (?=[A-ZА-ЯЁ«\"“]))")
 _TICKET = re.compile(rf"(?:\w+ )?(?:билет|ticket) ?(?:{_SIGN})?([0-9]{{1,3}})\b ?[.):–—-]?", re.I)
 _BULLET = re.compile(r"[•·▪◦●\uf0b7] ?|[-–—*+] |[a-zа-я]\) ")
@@ -46,6 +46,12 @@ def lines_of(text: str) -> Iterator[Line]:
             indent = len(spaced) - len(spaced.lstrip())
             yield from _parted(_recognised(Line(place, whole, "words", whole, indent, after_blank)))
         after_blank = is_blank
+
+
+def is_number(typed: str) -> bool:
+    """Whether a line that opens with it is read as a question with that number."""
+    found = _PUNCTUATED.match(f"{typed}. ")
+    return bool(found and found[1] == typed)
 
 
 def _recognised(line: Line) -> Line:

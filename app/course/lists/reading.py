@@ -36,8 +36,7 @@ class ReadList:
 
 
 def read_list(text: str) -> ReadList:
-    if len(text) > MOST_CHARACTERS:
-        raise OverLimit(field=FIELD, what=Text("Characters in the list"), found=len(text), limit=MOST_CHARACTERS)
+    check_length(text)
     read = _Reader(list(lines_of(text))).read()
     if not read.questions:
         raise Refusal(Text("There are no questions here. Put each on a line of its own."), FIELD)
@@ -47,6 +46,11 @@ def read_list(text: str) -> ReadList:
             reason = Text("Question @n has over @limit characters. Leave the answers out, and number each question.")
             raise Refusal(reason(n=question.number, limit=LONGEST_QUESTION), FIELD)
     return read
+
+
+def check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise OverLimit(field=FIELD, what=Text("Characters in the list"), found=len(text), limit=MOST_CHARACTERS)
 
 
 def check_count(questions: int) -> None:

@@ -58,7 +58,9 @@ def _words(inline: Any) -> str:
     if not isinstance(inline, dict):
         return ""  # an attribute, or a link's address
     kind, content = inline["t"], inline.get("c", [])
-    if kind in ("Str", "Code", "Math"):
+    if kind == "Math":
+        return f"${' '.join(content[1].split())}$"
+    if kind in ("Str", "Code"):
         return str(content if kind == "Str" else content[1])
     if kind in ("Superscript", "Subscript"):
         return ("^" if kind == "Superscript" else "_") + _words(content)

@@ -50,7 +50,7 @@ class ExamList:
     def paste(self, text: str) -> None:
         matched = Draft.matched(self.course, text, read_list(text))
         with self._changing() as opened:
-            matched.follow(opened.draft)
+            matched.follow(opened.draft.questions, opened.saved)
             opened.draft.questions, opened.draft.pasted = matched.questions, text.replace("\0", "")
             opened.draft.left_out = matched.left_out
 

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from app.course.course import Course
+from app.course.lists.lines import is_number
 from app.course.lists.matching import matcher_of
-from app.course.lists.reading import LONGEST_QUESTION, ReadList, check_count
+from app.course.lists.reading import LONGEST_QUESTION, ReadList, check_count, check_length
 from app.db.examined import Examined
 from app.problems import Refusal
 from app.services.content.scope import MOST_CARDS, Listed, listed_from
@@ -70,10 +71,15 @@ class Draft:
     def question(self, key: str) -> Listed | None:
         return next((each for each in self.questions if each.key == key), None)
 
-    def follow(self, earlier: "Draft") -> None:
-        """A question whose wording is unchanged keeps the cards that it was given, whatever its number now."""
+    def follow(self, earlier: Sequence[Listed], saved: Sequence[Listed]) -> None:
+        """A question whose wording is unchanged keeps the cards that it was given, whatever its number now.
+
+        The saved list counts too, so that pasting the wrong text and then the right one loses nothing.
+        """
+        keys = {each.key for each in earlier}
+        fallback = [replace(each, key=_new_key()) if each.key in keys else each for each in saved]
         known: dict[str, list[Listed]] = {}
-        for each in reversed(earlier.questions):
+        for each in reversed([*earlier, *fallback]):
             known.setdefault(_plain(each.text), []).append(each)
         for place, each in enumerate(self.questions):
             if same := known.get(_plain(each.text)):
@@ -90,17 +96,21 @@ class Draft:
 
     def edit(self, course: Course, key: str, form: Edited) -> Listed:
         """A question that was removed meanwhile is added again: its wording has just been typed."""
-        old, text = self.question(key), " ".join(form.text.split())
-        if old and form.wording != digest([old]) and (old.number, old.text) != (form.number, text):
+        old, number, text = self.question(key), form.number.rstrip(".)"), " ".join(form.text.split())
+        if not is_number(number) and not (old and old.number == number):  # editing as text would lose the question
+            raise Refusal(Text("Give a number such as 7, 7.2 or 7a."), "number")
+        if old and form.wording != digest([old]) and (old.number, old.text) != (number, text):
             reason = Text("Elsewhere this has become “@number. @text”. Save again to replace that with yours.")
             raise Refusal(reason(number=old.number, text=old.text), "text")
         section = self.questions[-1].section if self.questions else ""
-        new = replace(old or Listed(_new_key(), "", "", section, ()), number=form.number, text=text)
+        new = replace(old or Listed(_new_key(), "", "", section, ()), number=number, text=text)
         was = _by_question(form.was).get(key, []) if old else []
         new = _ticked(course, new, was, _by_question(form.tick).get(key, []))
         self.questions = [new if each is old else each for each in self.questions] + [new] * (not old)
         self.pasted = self.pasted if old and digest([old]) == digest([new]) else ""
         check_count(len(self.questions))
+        if not old or len(text) > len(old.text):
+            check_length(self.as_text())
         return new
 
     def remove(self, key: str) -> None:

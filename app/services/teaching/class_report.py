@@ -25,7 +25,9 @@ from app.scheduling.memory import AGAIN, Memory
 from app.scheduling.outlook import Deck, Floats
 from app.services.accounts.groups import own_group
 from app.services.content.scope import ExamQuestion, Listed, Scope, listed_from, shares_of
+from app.services.study.exam_lists import Opened
 from app.services.study.exams import days_ahead
+from app.services.study.list_draft import Draft
 from app.services.study.schedules import MEMORY_COLUMNS, credible
 from app.services.study.spot_checks import spot_checks_of
 
@@ -70,6 +72,7 @@ class ClassReport:
     studying: dict[date, int]  # students on each of the last days
     hard_cards: list[Misses]
     hard_exercises: list[Misses]
+    has_draft: bool  # of the list, and it differs from the saved one
 
     @property
     def saved_list(self) -> tuple[Listed, ...]:
@@ -96,7 +99,7 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         group = own_group(session, instructor, group_id)
         roll = select(User.id, Membership.listed_name, User.username).join(Membership).filter_by(group_id=group_id)
         listed = sorted(session.execute(roll), key=lambda row: row.listed_name.casefold().replace("ё", "е"))
-        scope = Scope.of(group)
+        scope, has_draft = Scope.of(group), Opened(group, Draft.of(group)).is_changed
         cards, questions = scope.cards(course), scope.questions(course)
         shares = shares_of(questions)
         exam = group.exam_date if group.exam_date and group.exam_date >= today else None
@@ -133,8 +136,9 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
     recent = (today - timedelta(ago) for ago in reversed(range(ACTIVITY_DAYS)))
     studying = {day: sum(day in days for days in answers.values()) for day in recent}
     chapters = [course.chapters[name] for name in sizes]
+    measured_on = exam or horizon
     return ClassReport(
-        group, today, exam or horizon, scope, questions, chapters, students, studying, hard_cards, hard_exercises
+        group, today, measured_on, scope, questions, chapters, students, studying, hard_cards, hard_exercises, has_draft
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from app.locale import Language
+from app.services.content.scope import Scope
 from app.services.teaching.class_report import ClassReport, Misses
 from app.tables.writer import write_xlsx
 from app.text import Text
@@ -15,8 +16,8 @@ EXERCISES = Text("Exercises")
 def class_workbook(report: ClassReport, language: Language) -> bytes:
     sheets = {
         STUDENTS: _students(report, language),
-        CARDS: _misses(report.hard_cards, language),
-        EXERCISES: _misses(report.hard_exercises, language),
+        CARDS: _misses(report.hard_cards, report.scope, language),
+        EXERCISES: _misses(report.hard_exercises, report.scope, language),
     }
     return write_xlsx({title.say(language): rows for title, rows in sheets.items()}, language)
 
@@ -36,7 +37,7 @@ def _students(report: ClassReport, language: Language) -> Iterator[list[object]]
         yield [student.name, student.username, student.last_day, student.answers_this_week, student.started, *shares]
 
 
-def _misses(ranked: list[Misses], language: Language) -> Iterator[list[object]]:
+def _misses(ranked: list[Misses], scope: Scope, language: Language) -> Iterator[list[object]]:
     yield [
         Text("Number"),
         Text("Question"),
@@ -48,4 +49,5 @@ def _misses(ranked: list[Misses], language: Language) -> Iterator[list[object]]:
     ]
     for each in ranked:
         text = each.card.text(language)
-        yield [each.card.number, text.title, each.students, each.tries, each.misses, round(100 * each.share), text.path]
+        number = scope.number_of(each.card) if scope.listed else each.card.number
+        yield [number, text.title, each.students, each.tries, each.misses, round(100 * each.share), text.path]

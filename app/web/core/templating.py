@@ -9,6 +9,7 @@ from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from app.course.course import Card
+from app.course.lists.wording import wording_html
 from app.course.render import relink, without_dead_links
 from app.locale import month_name, weekday_names
 from app.settings import Settings
@@ -25,6 +26,11 @@ def prose(html: str) -> Markup:
     """Course HTML, which has been sanitised already, with its links and figures pointed at this site."""
     html = without_dead_links(html, course().cards)
     return Markup(relink(html, card_url, lambda path: url_for("reading.figure", path=path)))
+
+
+def as_listed(text: str) -> Markup:
+    """A user's own wording, with its formulas typeset."""
+    return Markup(wording_html(text, course().renderer.typesetter))
 
 
 def plain(html: str) -> str:
@@ -79,6 +85,7 @@ def install(app: Flask, settings: Settings) -> None:
     app.jinja_env.filters.update(
         say=lambda value: say(value, g.language),
         prose=prose,
+        as_listed=as_listed,
         plain=plain,
         day=day_and_month,
         interval=interval,

@@ -32,6 +32,24 @@ def test_a_lecturer_pastes_a_list_and_a_student_studies_exactly_that(phone, open
     phone.get_by_role("button", name="Save").click()
     expect(phone.locator("#answered")).to_have_text("2")
 
+    # A new question outlasts a send that fails, and once it is saved does not fill the next one.
+    phone.get_by_role("button", name="Add a question").click()
+    phone.wait_for_url("**/questions/new")
+    phone.fill("#text", "Comets")
+    phone.route("**/questions/new", lambda route: route.fulfill(status=502, body="Bad gateway"), times=1)
+    phone.get_by_role("button", name="Save").click()
+    expect(phone.get_by_text("Bad gateway")).to_be_visible()
+    phone.goto("teach/groups/1/list/questions/new")
+    expect(phone.locator("#text")).to_have_value("Comets")
+    phone.get_by_role("button", name="Save").click()
+    phone.wait_for_url("**#cards")
+    phone.once("dialog", lambda dialog: dialog.accept())
+    phone.get_by_role("button", name="Remove the question").click()
+    phone.wait_for_url(lambda url: "questions" not in url)
+    phone.goto("teach/groups/1/list/questions/new")
+    expect(phone.locator("#text")).to_have_value("")
+    phone.goto("teach/groups/1/list")
+
     # A tick that could not be sent outlasts a reload, and then gets there by itself.
     orbit = phone.get_by_role("group", name="Orbits and periods").get_by_role("checkbox").first
     phone.route("**/ticks", lambda route: route.abort())
@@ -65,5 +83,5 @@ def test_a_lecturer_pastes_a_list_and_a_student_studies_exactly_that(phone, open
         page.keyboard.press("4")
     expect(page.locator("article.asked:visible")).to_have_count(0)
     page.goto("exam")
-    expect(page.get_by_text("count as not ready: 12.")).to_be_visible()
+    expect(page.locator(".unanswered p")).to_have_text("12. Quasars")
     expect(page.get_by_text("of 2 cards started")).to_be_visible()

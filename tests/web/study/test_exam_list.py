@@ -5,8 +5,10 @@ from html import unescape
 from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
+import openpyxl
 import pytest
 
+from app.course.lists import reading
 from app.services.accounts import groups
 from app.services.study import daily_queue, progress
 from app.services.teaching.class_report import class_report
@@ -76,7 +78,7 @@ def test_the_list_is_the_plan_in_its_own_order_numbers_and_words(base, student, 
     assert studied(day)[0] == "kepler" and set(studied(day)[1:]) == {"moon-phases", "seasons"}
     study = words(student.get("/study"))
     assert "Question 7 ·" in study and "Orbits and periods" in study and "Question 1 ·" not in study
-    assert "count as not ready: 8." in words(student.get("/exam"))
+    assert "(1) count as not ready. Prepare them elsewhere. 8. <b>Quasars</b>" in words(student.get("/exam"))
 
 
 @pytest.mark.parametrize("address", ["/study", "/exam/pass"])
@@ -185,6 +187,60 @@ def test_a_question_is_reworded_added_and_removed_and_a_stale_wording_is_asked_a
     assert "# Part 1. Near\n8a. Winter\n9. " in instructor.get(f"{base}/paste").text
 
 
+def test_any_number_that_a_question_is_given_outlasts_editing_as_text(base, instructor):
+    refused = instructor.submit(f"{base}/questions/new", number="Extra", text="Comets")
+    assert refused.status_code == 422 and "such as 7, 7.2 or 7a" in refused.text and "Comets</textarea>" in refused.text
+    instructor.submit(f"{base}/questions/new", number="9б)", text="Comets")
+
+    text = unescape(re.search("<textarea.*?>(.*)</textarea>", instructor.get(f"{base}/paste").text, re.S)[1])
+
+    assert list(paste(instructor, base, text).keys) == ["7", "8", "9", "9б"]
+
+
+def test_questions_added_one_by_one_are_held_to_the_lists_length(base, instructor, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_CHARACTERS", 200)
+
+    sent = [instructor.submit(f"{base}/questions/new", number=number, text="x" * 60) for number in ("10", "11")]
+
+    assert [reply.status_code for reply in sent] == [303, 422] and "Characters in the list" in sent[1].text
+    assert list(Tab(instructor, base).keys) == ["7", "8", "9", "10"]
+
+
+def test_a_wrong_paste_loses_no_confirmed_card(base, instructor):
+    Tab(instructor, base).toggle("8", "seasons").press("use")
+    paste(instructor, base, "1. Another course's question")
+
+    assert paste(instructor, base).cards("8") == ["seasons"]
+    assert len(set(paste(instructor, base, LIST + "\n10. Orbits and periods").keys.values())) == 4
+
+
+def test_the_groups_page_names_a_waiting_draft_and_the_questions_with_no_card(base, instructor):
+    shown = words(instructor.get("/teach/groups/1"))
+    assert "count as not ready. 8. <b>Quasars</b>" in shown and "has a draft" not in shown
+
+    Tab(instructor, base).toggle("8", "seasons").press("quietly")
+
+    assert "has a draft" in instructor.get("/teach/groups/1").text
+
+
+def test_the_groups_spreadsheet_has_the_lists_numbers(base, instructor, student):
+    student.grade("kepler", 1)
+
+    book = openpyxl.load_workbook(BytesIO(instructor.get("/teach/groups/1/report.xlsx").data))
+
+    assert book["Cards"]["A2"].value == "7"
+
+
+def test_a_wordings_formulas_are_typeset_and_the_rest_stays_text(make_group, student, instructor):
+    base = make_group(r"1. Orbits and periods: $T^2$, $\text{<i>}$, $\bad{<i>}$ *for* $5 or $6 <i>")
+    ticket = student.submit("/exam/ticket", questions="1").location
+    pages = [student.get(address) for address in ("/study", "/exam", "/print?part=list&answers=none", ticket)]
+
+    for reply in (*pages, instructor.get(base)):
+        wording = re.search("Orbits and periods: (.*?) \\*for\\* \\$5 or \\$6 &lt;i&gt;", reply.text)[1]
+        assert "<msup>" in wording and "$" not in wording and "<i>" not in wording
+
+
 def test_a_retired_card_leaves_its_question_bare_until_it_returns(base, content, resync, instructor, student, day):
     file = content / "2-orbits/kepler.md"
     text = file.read_text()
@@ -192,7 +248,7 @@ def test_a_retired_card_leaves_its_question_bare_until_it_returns(base, content,
     (content / "glossary.md").unlink()  # a card that is linked to is not retired
     resync()
 
-    assert "count as not ready: 7, 8." in words(student.get("/exam"))
+    assert "elsewhere. 7. Orbits and periods 8. <b>Quasars</b>" in words(student.get("/exam"))
     tab = Tab(instructor, base)
     assert "taken out of the course" in tab.html and tab.press("use").location == "/teach/groups/1"
     file.write_text(text)
