@@ -1,5 +1,6 @@
 // What every page does.
 import "../reading/terms.js";
+import "../study/way-back.js";
 import { typeset } from "./math.js";
 import { config, userId } from "./page.js";
 
@@ -54,5 +55,4 @@ if (!userId) {
   if (navigator.serviceWorker?.controller) import("./storage.js").then(({ forgetKeptPages }) => forgetKeptPages());
 } else {
   import("../study/outbox-status.js");
-  import("../study/way-back.js");
 }

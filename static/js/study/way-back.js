@@ -2,10 +2,12 @@
 import { config } from "../core/page.js";
 
 const KEY = `statcards:${config.root}:way-back`;
-const isDetour = /^(calculators\.page|reading\.card|reading\.chapter|exercises\.page|mistakes\.report)$/.test(document.body.dataset.endpoint);
-const cameFromStudy = document.referrer.split("?")[0] === `${location.origin}${config.root}study`;
+const STUDY = `${location.origin}${config.root}study`;
+const isDetour = /^(calculators\.page|reading\.card|reading\.chapter|exercises\.page|checks\.page|mistakes\.report)$/.test(document.body.dataset.endpoint);
+const ifStudy = (address) => (address.split(/[?#]/)[0] === STUDY ? address : null);
 
-let address = isDetour && cameFromStudy ? document.referrer : null;
+// Study notes its own address too: a page of the detour may be left before its scripts have come.
+let address = ifStudy(isDetour ? document.referrer : location.href);
 try {
   if (isDetour) address ??= sessionStorage.getItem(KEY);
   if (address) sessionStorage.setItem(KEY, address);
@@ -13,4 +15,5 @@ try {
 } catch {
   // with storage turned off, the button lasts for one page
 }
-if (address) Object.assign(document.getElementById("back-to-study"), { href: address, hidden: false });
+const button = isDetour && address && document.getElementById("back-to-study");
+if (button) Object.assign(button, { href: address, hidden: false });

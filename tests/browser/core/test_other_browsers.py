@@ -54,6 +54,7 @@ def site(app, live_url, node_modules):
 def test_a_chart_shows_its_points_and_line_and_follows_a_drag(window, site):
     window.open(f"{site}/calc/ols")
     chart = window.wait_for(".chart")
+    window.run("arguments[0].scrollIntoView({ block: 'center' })", chart)
 
     def is_drawn():
         box, centres = window.run(BOX, chart), window.run(CENTRES, chart)
