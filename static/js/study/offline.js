@@ -23,6 +23,13 @@ const idOf = (copy) => copy?.headers.get("Statcards-Copy");
 const replaceCopy = (cache, replacedId, reply) =>
   navigator.locks.request(PRIVATE, async () => idOf(await keptCopy()) === replacedId && cache.put(STUDY, reply).then(() => true));
 
+// A figure that the course lacks will never come, so it is no reason to try again.
+async function storePart(cache, address) {
+  const reply = await fetch(address);
+  if (reply.ok) await cache.put(address, reply);
+  else if (reply.status !== 404) throw new Error(reply.statusText);
+}
+
 // The cache is opened first, so that a reply which comes after signing out has nowhere to stay.
 async function store(search) {
   const cache = await caches.open(PRIVATE);
@@ -40,8 +47,9 @@ async function store(search) {
   shelf.put("page", page);
   if (shelf.get("changed") === changed) shelf.remove("changed");
   const figures = [...new Set([...images].map(([, address]) => address))].filter((address) => address.startsWith(config.root));
-  await Promise.allSettled([`${config.root}offline`, `${config.root}terms`, ...figures].map((address) => cache.add(address)));
-  // Only a whole copy may be taken as still true: the student can leave before the figures have come.
+  // Only a whole copy may be taken as still true: the signal can go, or the student leave, before the figures have come.
+  const parts = [`${config.root}offline`, `${config.root}terms`, ...figures];
+  if ((await Promise.allSettled(parts.map((address) => storePart(cache, address)))).some(({ reason }) => reason)) return;
   const fingerprints = JSON.parse(html.match(/id="fingerprints">([^<]*)/)[1]);
   const madeAt = Number(html.match(/"rendered-at" content="(\d+)"/)[1]);
   if (shelf.get("page")?.id === page.id) shelf.put("page", { ...page, fingerprints, madeAt });

@@ -3,7 +3,9 @@
 import threading
 
 import pytest
+from werkzeug.exceptions import ServiceUnavailable
 
+from scripts.servers import wait_until
 from tests.browser.study.pages import KEPT_PAGE, until_kept
 
 ACTIVATED = "async () => (await navigator.serviceWorker.getRegistration())?.active?.state === 'activated'"
@@ -88,3 +90,24 @@ def test_a_copy_is_not_taken_as_true_by_another_copys_fingerprints(page, sign_up
     second_tab.reload()
 
     until_kept(second_tab, lambda text: "the newer note" in text)
+
+
+def test_a_copy_whose_figures_did_not_come_is_fetched_again(page, sign_up, app):
+    answer, refused = app.wsgi_app, threading.Event()
+
+    def refuse_figures(environ, respond):
+        if environ["PATH_INFO"].startswith("/figures/") and environ.get("HTTP_SEC_FETCH_DEST") != "image":
+            refused.set()
+            return ServiceUnavailable()(environ, respond)
+        return answer(environ, respond)
+
+    app.wsgi_app = refuse_figures
+    sign_up(page)
+    page.wait_for_function("() => Object.keys(localStorage).some((key) => key.endsWith('offline:page'))")
+    wait_until(refused.is_set, "the request for the figure")
+    page.wait_for_load_state("networkidle")
+    app.wsgi_app = answer
+
+    page.reload()
+
+    until_kept(page)
