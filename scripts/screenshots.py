@@ -48,5 +48,6 @@ with tempfile.TemporaryDirectory() as name, statcards_server(port, Path(name, "d
     page.goto("study?lang=ru&chapter=inference&first=slope-standard-error&more=100")
     page.click(".reveal > summary")
     save(page, "study")
+    page = context.new_page()  # with no way back to Study
     page.goto("calc/ols?card=slope-standard-error")
     save(page, "calculator")
