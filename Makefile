@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
 INSTALL_LOWEST := $(BIN)/uv pip install --quiet --python $(LOWEST)
-QUICK_TEST_TOOLS := anki hypothesis mpmath odfpy pytest pytest-xdist statsmodels xlwt
+QUICK_TEST_TOOLS := anki hypothesis mpmath odfpy pytest pytest-xdist python-docx statsmodels xlwt
 QUICK_TESTS := tests/course tests/db tests/scheduling tests/tables tests/hosting tests/cli/test_calc.py \
 	tests/web/accounts tests/web/api tests/web/reading tests/calculators/test_every_calculator.py tests/test_catalogues.py
 
