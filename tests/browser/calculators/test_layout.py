@@ -153,6 +153,7 @@ def test_an_answer_comes_on_screen_and_stays_there_after_a_reload(phone):
     box.press("Enter")
     expect(answer).to_be_in_viewport()
 
+    settled(phone)  # or the table that is scrolled to may be one that the reply has just replaced
     is_kept(phone)
     section.locator("table").last.evaluate("table => table.scrollIntoView()")
     phone.reload()
