@@ -1,6 +1,5 @@
 """A check on a page of its own, or as a piece of another. Anyone can try one here, and nothing is recorded."""
 
-import secrets
 from dataclasses import dataclass
 
 from flask import Blueprint, g, get_template_attribute, render_template, request
@@ -8,15 +7,14 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from app.practice.checks import Marked, Posed, pose
-from app.practice.checks.formula import Formula
+from app.practice.checks.formula import GIVE_UP, Formula
 from app.practice.typed_answer import NotAnAnswer
 from app.services.errors import NotFound
 from app.services.form_fields import Form
+from app.services.study.exercises import SEEDS, fresh_seed
 from app.web.core.admission import CHECKS, in_lane
 from app.web.core.context import card_or_404, course
 from app.web.core.forms import go_to, read_query
-
-SEEDS = 10**9
 
 bp = Blueprint("checks", __name__, url_prefix="/checks")
 
@@ -57,7 +55,7 @@ def page(card_id: str, name: str) -> ResponseReturnValue:
     if "fragment" in request.args:
         return get_template_attribute("study/check.html", "check")(posed)
     if "seed" not in request.args:
-        return go_to(".page", card_id=card_id, name=name, seed=secrets.randbelow(SEEDS))
+        return go_to(".page", card_id=card_id, name=name, seed=fresh_seed())
     return render_template("study/check_page.html", posed=posed, attempt=Attempt.at(posed, _given(asked)))
 
 
@@ -77,4 +75,4 @@ def typed(card_id: str, name: str) -> ResponseReturnValue:
 
 
 def _given(asked: Asked) -> list[str]:
-    return ["?"] if "give_up" in request.args else asked.answer
+    return [GIVE_UP] if "give_up" in request.args else asked.answer

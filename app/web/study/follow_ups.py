@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_required
 from pydantic import Field
 
+from app.practice.checks.formula import GIVE_UP
 from app.practice.typed_answer import NotAnAnswer
 from app.services.form_fields import Form
 from app.services.study import check_answers, daily_queue
@@ -38,7 +39,7 @@ class Asked(Form):
 def answer() -> ResponseReturnValue:
     asked = read_form(Asked)
     posed_or_404(asked.card, asked.name, asked.seed)
-    sent = asked.model_dump() | {"answer": ["?"] if "give_up" in request.form else asked.answer}
+    sent = asked.model_dump() | {"answer": [GIVE_UP] if "give_up" in request.form else asked.answer}
     with suppress(NotAnAnswer):  # the next page says why, and asks again
         check_answers.record(db(), course(), user(), check_answers.Given.model_validate(sent), now())
     return go_to(".outcome", **sent, next=next_page())

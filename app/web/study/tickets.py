@@ -12,6 +12,7 @@ from pydantic import Field
 from werkzeug.datastructures import MultiDict
 
 from app.practice.checks import pose
+from app.practice.checks.formula import GIVE_UP
 from app.practice.typed_answer import NotAnAnswer
 from app.problems import Problem, Refusal
 from app.scheduling.days import study_day
@@ -139,7 +140,7 @@ def answer_check(ticket_id: UUID) -> ResponseReturnValue:
     ticket = _ticket(ticket_id)
     if not (asked := _checks(ticket).get(request.args.get("of", ""))):
         return redirect(_onward(ticket, []), 303)
-    given = ["?"] if "give_up" in request.form else read_form(Reply).answer
+    given = [GIVE_UP] if "give_up" in request.form else read_form(Reply).answer
     sent: dict[str, Any] = {
         "id": asked.id,
         "card": asked.card.id,
