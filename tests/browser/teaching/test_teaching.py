@@ -78,5 +78,5 @@ def test_an_instructor_signs_in_to_the_groups_and_has_one_line_of_sections_on_a_
 
     for language in ("en", "ru"):
         phone.goto(f"teach?lang={language}")
-        tops = [link.bounding_box()["y"] for link in phone.locator(".masthead nav a").all()]
+        tops = [link.bounding_box()["y"] for link in phone.locator(".masthead nav a:visible").all()]
         assert tops == [tops[0]] * 6
