@@ -73,6 +73,10 @@ function markWide(formulas) {
   }
 }
 
+const wideTables = new ResizeObserver((entries) => {
+  for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+});
+
 const watcher = new IntersectionObserver(
   (entries) => {
     const formulas = entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target);
@@ -99,6 +103,7 @@ export function typeset(root = document) {
     draw(visible);
   }
   for (const formula of formulas) watcher.observe(formula);
+  for (const table of root.querySelectorAll(".scroll")) wideTables.observe(table);
 }
 
 const refit = () => fit([...document.querySelectorAll(".drawn")].map((drawn) => drawn.parentNode));

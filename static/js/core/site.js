@@ -35,11 +35,6 @@ function offerFormula({ target, key = "Enter" }) {
 }
 for (const type of ["click", "keyup"]) document.addEventListener(type, offerFormula);
 
-const wideTables = new ResizeObserver((entries) => {
-  for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-});
-for (const table of document.querySelectorAll(".scroll")) wideTables.observe(table);
-
 // By physical key too: in the Russian layout it types a full stop.
 document.addEventListener("keydown", (event) => {
   if ((event.key !== "/" && event.code !== "Slash") || event.ctrlKey || event.metaKey || event.altKey) return;

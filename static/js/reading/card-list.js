@@ -1,6 +1,7 @@
 // The list of cards comes without its answers. A chapter's are fetched as it comes into view, before they are asked for.
 import { typeset } from "../core/math.js";
 
+const PATIENCE_MS = 20000;
 const toggle = document.getElementById("toggle-answers");
 const [loading, failed, gone] = document.getElementById("answer-states").content.children;
 const fetching = new Set();
@@ -14,7 +15,11 @@ async function fetchAnswers(chapter) {
   const cards = chapter.querySelectorAll(".listed");
   fetching.add(chapter);
   for (const card of cards) fill(card, loading.cloneNode(true));
-  const html = await fetch(chapter.dataset.answers).then((reply) => (reply.ok ? reply.text() : "")).catch(() => "");
+  const patience = new AbortController(); // a stalled request would bar every later try
+  setTimeout(() => patience.abort(), PATIENCE_MS);
+  const html = await fetch(chapter.dataset.answers, { signal: patience.signal })
+    .then((reply) => (reply.ok ? reply.text() : ""))
+    .catch(() => "");
   const arrived = new DOMParser().parseFromString(html, "text/html").querySelectorAll(".listed");
   const answers = new Map([...arrived].map((card) => [card.dataset.card, [...card.children].slice(1)]));
   // A page that lacks the card means that the course has changed, or the sign-in has ended.
@@ -34,6 +39,7 @@ for (const chapter of document.querySelectorAll("[data-answers]")) {
   watcher.observe(chapter);
   chapter.addEventListener("toggle", ({ target }) => target.open && fetchAnswers(chapter), true);
 }
+addEventListener("online", () => document.querySelectorAll(".listed[open]").forEach((card) => fetchAnswers(card.parentNode)));
 
 toggle.addEventListener("click", (event) => {
   event.preventDefault();

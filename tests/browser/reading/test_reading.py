@@ -31,6 +31,20 @@ def test_an_answer_that_could_not_be_fetched_says_so_and_comes_at_the_next_try(p
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+def test_a_stalled_answer_is_given_up_and_comes_with_the_signal(page):
+    page.route("**/cards?answers*", lambda route: None)
+    with page.expect_request("**/cards?answers*"):
+        page.goto("cards")
+    page.get_by_text("What causes the seasons?").click()
+
+    page.clock.fast_forward(21_000)
+    expect(page.get_by_role("alert")).to_contain_text("did not load")
+    page.route("**/cards?answers*", lambda route: route.continue_())
+    page.evaluate("dispatchEvent(new Event('online'))")
+
+    expect(page.locator(".listed[open] > .prose")).to_contain_text("tilted")
+
+
 def test_a_card_that_has_gone_since_the_list_came_is_not_blamed_on_the_connection(page, content, resync):
     page.route("**/cards?answers*", lambda route: route.abort())
     page.goto("cards")
