@@ -1,35 +1,50 @@
-// Signing out deletes the report and unsaved drafts from this browser, so it asks first.
+// Signing out, or in as somebody else, deletes what only this browser has. So it asks first.
 import { sizes, watchOtherPages } from "../calculators/writeup/store.js";
+import { config } from "../core/page.js";
 import { Shelf } from "../core/storage.js";
+import { standingMarks } from "../study/pass-marks.js";
 
 const LONGEST_NAME = 80;
-// For each shelf that holds typing: where a draft can be finished, and words to know it by.
+const notes = document.getElementById("left-behind");
+const [report, drafts] = notes.children;
+const names = JSON.parse(drafts.dataset.names);
+// For each shelf that holds a person's work: where an item can be finished, and words to know it by.
 const DRAFTS = {
   edits: (_, { address, text }) => [address, text.match(/^# +(\S.*)/m)?.[1]],
   "private-card": (address, { answer }) => [address, answer],
-  list: (key, { typed, over }) => typed && typed !== over && [key.split("#")[0], typed],
+  "refused-notes": (_, { card, note }) => [`${config.root}cards/${card}`, `${names.note}: ${note}`],
+  list(key, { typed, over }) {
+    const [address, field] = key.split("#");
+    return field === "ticks" ? [address, names.ticks] : typed && typed !== over && [address, typed];
+  },
+  draft: (_, { unsent }) => unsent && [unsent, names.ticket],
+  "quick-pass": () => standingMarks().length && [`${config.root}exam/pass`, names.pass],
 };
-const notes = document.getElementById("left-behind");
-const [report, edits] = notes.children;
 const lookAtReport = () => sizes().then(({ entries, pins }) => (report.hidden = !entries && !pins));
 
 function listDrafts() {
-  const drafts = Object.entries(DRAFTS).flatMap(([name, read]) => new Shelf(name).entries().map((entry) => read(...entry)));
-  const items = drafts.filter(Boolean).map(([href, words]) => {
+  const found = Object.entries(DRAFTS).flatMap(([name, read]) => new Shelf(name).entries().map((entry) => read(...entry)));
+  const items = found.filter(Boolean).map(([href, words]) => {
     const item = document.createElement("li");
-    const textContent = words?.trim().slice(0, LONGEST_NAME) || edits.dataset.untitled;
+    const textContent = words?.trim().slice(0, LONGEST_NAME) || names.card;
     item.append(Object.assign(document.createElement("a"), { href, textContent }));
     return item;
   });
-  edits.querySelector("ul").replaceChildren(...items);
-  edits.hidden = !items.length;
+  drafts.querySelector("ul").replaceChildren(...items);
+  drafts.hidden = !items.length;
+}
+
+function leavesAccount(form) {
+  if (!form.matches("[data-signs-in]")) return form.id === "sign-out";
+  return form.elements.username.value.trim().toLowerCase() !== notes.dataset.account.toLowerCase();
 }
 
 function ask(event) {
-  if (event.target.id !== "sign-out") return;
+  if (!leavesAccount(event.target)) return;
   listDrafts(); // another tab may have been typed in
-  const losses = [report, edits].filter((note) => !note.hidden).map((note) => note.querySelector("span").textContent);
-  if (!losses.length || confirm([...losses, notes.dataset.question].join(" "))) return;
+  const lines = [...notes.querySelectorAll(":scope > :not([hidden]) :is(span, li)")];
+  const losses = lines.map((line) => (line.matches("li") ? "• " : "") + line.textContent);
+  if (!losses.length || confirm([...losses, notes.dataset.question].join("\n"))) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -13,7 +13,7 @@ shelf.remove("sent");
 if (sentFrom && sentFrom !== page) {
   for (const [key] of shelf.entries()) if (key.startsWith(`${sentFrom}#`)) shelf.remove(key);
 }
-(list ?? document.getElementById("question"))?.addEventListener("submit", () => shelf.put("sent", page));
+(list ?? document.querySelector("[data-kept]")?.form)?.addEventListener("submit", () => shelf.put("sent", page));
 
 // Typing is put back only over the text that it was typed over.
 for (const field of document.querySelectorAll("[data-kept]")) {

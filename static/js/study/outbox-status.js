@@ -32,7 +32,11 @@ events.addEventListener("change", ({ detail: state }) => {
   if (state === "sent") notice("cannot-leave").hidden = true;
   else showCounts(state);
 });
-events.addEventListener("refused", ({ detail: { request, message } }) => keepRefusedNote(request, message) || show("refused", message));
+let refusedNotes = 0;
+events.addEventListener("refused", ({ detail: { request, message } }) => {
+  if (keepRefusedNote(request, message)) refusedNotes++;
+  else show("refused", message);
+});
 // The kept page has the Study page's cards already, and is renewed when they are done.
 const isStudyPage = Boolean(document.getElementById("study"));
 if (!isStudyPage) events.addEventListener("delivered", markKeptPageOld);
@@ -56,10 +60,13 @@ function stay(reason) {
 async function leave(event) {
   event.preventDefault();
   notice("no-signal").hidden = true;
+  const refusedBefore = refusedNotes;
   // A full server may take nothing for days, and an ended sign-in never will. What waits outlasts signing out, and
   // nobody else is shown it.
   if (!(await flush()) && notice("no-room").hidden && notice("signed-out").hidden) return stay("cannot-leave");
   if (!(await serverAnswers())) return stay("no-signal");
+  // The question about what signing out deletes came too early to name this note.
+  if (refusedNotes > refusedBefore) return document.getElementById("refused-notes").scrollIntoView({ block: "center" });
   event.target.submit();
 }
 for (const form of document.querySelectorAll("#sign-out, #delete-account")) form.addEventListener("submit", leave);

@@ -1,32 +1,21 @@
-// The quick pass. Its marks are one list in this browser, whichever chapters they were given in.
+// The quick pass: one card at a time, known or not.
 import { now } from "./clock.js";
 import { keepQuickPass } from "./offline.js";
+import { keepSteps, liveSteps, standingMarks } from "./pass-marks.js";
 import { isKeptPage } from "../core/page.js";
-import { Shelf } from "../core/storage.js";
 
 const KEYS = { ArrowLeft: "unknown", Digit1: "unknown", Numpad1: "unknown", ArrowRight: "known", Digit2: "known", Numpad2: "known" };
-const MARKS_LAST_MS = 3 * 24 * 3600 * 1000; // or a pass that was begun weeks ago would skip the weakest cards
 const byId = (id) => document.getElementById(id);
 const page = byId("pass");
 const cards = new Map([...page.querySelectorAll("article")].map((card) => [card.dataset.card, card]));
-const shelf = new Shelf("quick-pass");
 
-// A step is a mark {card, correction, known}, or {cleared} with the cards to ask anew. So Undo takes back either.
 const isCorrectedSince = ({ card, correction }) => cards.has(card) && cards.get(card).dataset.correction > correction;
-const steps = () => (shelf.get("steps") ?? []).filter((step) => now() - step.at < MARKS_LAST_MS && !isCorrectedSince(step));
+const steps = () => liveSteps().filter((step) => !isCorrectedSince(step));
 const isHere = ({ card, cleared = [card] }) => cleared.some((id) => cards.has(id));
 let shownCard;
 let isPaused = false;
 
-function standing() {
-  const latest = new Map();
-  for (const step of steps()) {
-    if (step.cleared) step.cleared.forEach((card) => latest.delete(card));
-    else latest.set(step.card, step);
-  }
-  return [...latest.values()];
-}
-
+const standing = () => standingMarks(steps());
 const marks = () => new Map(standing().filter(isHere).map(({ card, known }) => [card, known]));
 
 const unknownIn = (known) => [...cards.keys()].filter((card) => known.get(card) === false);
@@ -63,7 +52,7 @@ function turn({ first, pause = false } = {}) {
 
 function take(step) {
   const earlier = step.cleared ? standing() : steps(); // so that the list does not grow with each pass
-  shelf.put("steps", [...earlier, { ...step, at: now() }]);
+  keepSteps([...earlier, { ...step, at: now() }]);
   turn();
 }
 
@@ -72,7 +61,7 @@ function undo() {
   const last = taken.map(isHere).lastIndexOf(true);
   if (last < 0) return;
   const [{ card }] = taken.splice(last, 1);
-  shelf.put("steps", taken);
+  keepSteps(taken);
   turn({ first: card });
 }
 

@@ -4,6 +4,7 @@ import "./check.js";
 import { pending } from "./journal.js";
 import { events, flush } from "./outbox.js";
 import { secondsSpent } from "./stopwatch.js";
+import "./ticket-draft.js";
 
 const onward = document.getElementById("onward");
 const lapse = document.getElementById("lapse");

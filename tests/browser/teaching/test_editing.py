@@ -39,7 +39,7 @@ def test_a_draft_outlasts_no_signal_a_reload_and_an_ended_sign_in_and_is_only_it
 
     phone.goto("settings")
     phone.once("dialog", lambda dialog: dialog.dismiss())
-    with phone.expect_event("dialog", lambda dialog: "drafts that you have not saved" in dialog.message):
+    with phone.expect_event("dialog", lambda dialog: "What causes the seasons?" in dialog.message):
         phone.get_by_role("button", name="Sign out").click()
     phone.get_by_role("link", name="What causes the seasons?").click()
     expect(phone.get_by_text("Your unsaved draft is back.")).to_be_visible()
