@@ -8,11 +8,11 @@ from app.tables.table import Column
 
 # From the top down.
 RUSSIA = (
-    re.compile(r"(?:российская федерация|россия|рф|russian federation)\b", re.IGNORECASE),
-    re.compile(r".*\b(?:федеральный округ|federal district|\w{0,2}фо$)", re.IGNORECASE),
-    re.compile(r".*\b(?:область|обл\.|край|oblast|krai)", re.IGNORECASE),
+    re.compile(r"(?:российская федерация|россия|рф|russian federation)(?![^\W\d]|-\w| (?-i:[A-ZА-Я]))", re.IGNORECASE),
+    re.compile(r".*\b(?:федеральный округ|federal district|(?:[цюпусдк]|с[зк]|ур|дв)?фо$)", re.IGNORECASE),
+    re.compile(r".*\b(?:область|обл\.|(?<!(?:ой|ый) )край|oblast|krai)", re.IGNORECASE),
 )
-QUICK_LOOK = re.compile("едера|ЕДЕРА|оссия|ОССИЯ|РФ|ФО|edera")
+QUICK_LOOK = ("едера", "ЕДЕРА", "оссия", "ОССИЯ", "РФ", "ФО", "edera")
 WITHOUT_ITS_OKRUGS = re.compile(r"(.+ область) \(?(?:без|кроме) ")
 COUNTRY_COLUMN = re.compile(r"countr(?:y|ies)|econom(?:y|ies)|^entity$|^стран[аы]", re.IGNORECASE)
 WORLD = re.compile(r"(?:world|(?:весь )?мир)(?: total| в целом)?", re.IGNORECASE)
@@ -32,7 +32,8 @@ def wider_names(names: Column) -> list[int]:
     """Their codes in the column."""
     if COUNTRY_COLUMN.search(names.name) and (groups := groups_of_countries(names.keys)):
         return groups
-    return parts_of_russia(names.keys) if QUICK_LOOK.search("\n".join(names.keys)) else longer_periods(names.keys)
+    text = "\n".join(names.keys)
+    return parts_of_russia(names.keys) if any(sign in text for sign in QUICK_LOOK) else longer_periods(names.keys)
 
 
 def longer_periods(keys: Sequence[str]) -> list[int]:
@@ -57,5 +58,10 @@ def parts_of_russia(keys: Sequence[str]) -> list[int]:
     """Those above the smallest kind of area listed, and an oblast that is also given without its okrugs."""
     levels = [[code for code, key in enumerate(keys) if pattern.match(key)] for pattern in RUSSIA]
     lowest = max((at for at, codes in enumerate(levels) if len(codes) > 1), default=0)
-    divided = {found[1] for found in map(WITHOUT_ITS_OKRUGS.match, keys) if found}
-    return [code for codes in levels[:lowest] for code in codes] + [keys.index(key) for key in divided & set(keys)]
+    smallest, wider = set(levels[lowest]), []
+    for pattern, codes in zip(RUSSIA, levels[:lowest], strict=False):
+        # In a list of addresses, each name begins with the areas that it lies in.
+        are_addresses = not smallest.isdisjoint(codes)
+        wider += [code for code in codes if not are_addresses or pattern.fullmatch(keys[code])]
+    divided = {found[1] for code in levels[-1] if (found := WITHOUT_ITS_OKRUGS.match(keys[code]))}
+    return wider + [code for code in levels[-1] if keys[code] in divided]

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from app.tables.reader import read_table
+from app.tables.steps import stepping
 from tests.tables.files import notes, read
 
 NORTH = {"Ash": [12.5, 140, 7.1], "Birch": [31.2, 95, 8.4], "Cedar": [8.9, 210, 3.3]}
@@ -133,3 +135,90 @@ def test_a_block_of_statistics_under_the_data_is_left_out():
 
 def test_numbers_after_a_word_for_the_rows_name_their_columns():
     assert read("subject,5,10\nA,6,12\nB,4,9\nC,7,11")["10"] == [12, 9, 11]
+
+
+def report(sizes, lowest=100, area="area{area}", town="town{area}of{town}"):
+    """Groups of the given sizes, each under its sum."""
+    random, rows = np.random.default_rng(0), []
+    for at, size in enumerate(sizes):
+        towns = random.integers(lowest, 90_000, (size, 3))
+        rows.append((area.format(area=at), towns.sum(axis=0)))
+        rows += [(town.format(area=at, town=place), numbers) for place, numbers in enumerate(towns)]
+    return rows
+
+
+def listed(rows):
+    lines = [";".join([name, *map(str, numbers)]) for name, numbers in rows]
+    return "\n".join([";".join(["place", *"abcde"[: len(rows[0][1])]]), *lines])
+
+
+def under_their_sum(rows):
+    return [("all", sum(numbers for name, numbers in rows if name.startswith("town"))), *rows]
+
+
+def nested(depth, name=""):
+    if not depth:
+        return [(f"town{name}", np.random.default_rng(int(name)).integers(100, 90_000, 3))]
+    return under_their_sum([row for part in "123" for row in nested(depth - 1, name + part)])
+
+
+REPORTS = {
+    "long groups": lambda: report([3500, 3500]),
+    "long groups, sums below": lambda: report([3500, 3500])[::-1],
+    "sums only at the end": lambda: report([3500, 10, 10])[1:],
+    "names that recur in each group": lambda: report([20] * 5, town="town{town}"),
+    "a total in each year of a panel": lambda: report([6] * 5, area="all", town="town{town}"),
+    "losses among profits": lambda: report([10] * 4, lowest=-60_000),
+    "long codes beside the numbers": lambda: [
+        (name, [10**9 + 7 * at, 10**12 + 13 * at, *numbers]) for at, (name, numbers) in enumerate(report([10] * 4))
+    ],
+    "regions under the country's average": lambda: [
+        ("Российская Федерация", [7, 7, 7]),
+        *report([10] * 4, area="Энская область {area}"),
+    ],
+    "a district's average among many names": lambda: [
+        *report([3100], town="town{town} область")[1:],
+        ("Южный федеральный округ", [7, 7, 7]),
+    ],
+    "four levels": lambda: nested(4),
+    "a group of one": lambda: under_their_sum(report([5, 1, 6, 4])),
+}
+
+
+@pytest.mark.parametrize("kind", REPORTS)
+def test_only_the_towns_of_a_report_are_kept(kind):
+    rows = REPORTS[kind]()
+    assert read(listed(rows))["place"] == [name for name, _ in rows if name.startswith("town")]
+
+
+def test_the_first_row_may_sum_a_long_list_of_gains_and_losses():
+    numbers = np.random.default_rng(0).integers(-50, 54, (4000, 3))
+    rows = under_their_sum([(f"town{at}", row) for at, row in enumerate(numbers)])
+    assert "all" not in read(listed(rows))["place"]
+
+
+def test_a_client_who_once_pays_two_bills_together_is_no_total():
+    rows = report([2, 30], area="Ash", town="Ash")
+    del rows[3]
+    assert len(read(listed(rows))["place"]) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["ООО Инфо", "Россия-Авто", "РФ Строй", "Родной край", "Тверская область", "Пермский край"],
+        ["Россия", "Родной край", "Хлебный край", "Заря"],
+        ["Россия, Тверская область", "Россия, Тульская область", "Россия, Москва"],
+        ["Южный федеральный округ, Ростовская область", "Южный федеральный округ, Краснодарский край"],
+    ],
+)
+def test_firms_and_addresses_that_mention_an_area_are_data(names):
+    assert read(listed([(name, [at + 10]) for at, name in enumerate(names)]))["place"] == names
+
+
+def test_a_lag_after_a_filter_counts_the_rows_without_the_totals():
+    rows = under_their_sum(report([11]))
+    towns = [numbers[0] for name, numbers in rows if name.startswith("town")]
+    *_, (_, table) = stepping(read_table(listed(rows)), ["keep a > 0", "before = lag(a)"], None)
+    assert table.source_rows.tolist() == list(range(11))
+    assert table["before"].values[1:].tolist() == towns[:-1]

@@ -1,0 +1,182 @@
+"""Finds the rows that are sums of their neighbours, from the numbers alone."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.tables.table import Floats, Rows
+
+Flags = NDArray[np.bool_]
+Match = tuple[int, float, int]
+"""A total's place, the digits that agree and the number of its members."""
+DEEPEST_NESTING = 6
+MOST_SEARCHED = 4
+FIRST_LOOK = 100
+# Sums count as found when chance would give them in one table of 10 to this power.
+SURE = 3.5
+
+
+class Sums:
+    """Small whole numbers add up by chance all the time, so a match is weighed by the digits that agree."""
+
+    def __init__(self, columns: list[Floats]) -> None:
+        self.columns = columns
+        self.steps, self.rounding = np.array([precision(values) for values in columns]).T
+        self.needed = SURE + math.log10(len(columns[0]))
+        self.sizes = np.array([np.abs(values).mean() for values in columns]) / self.steps
+        finest = np.argsort(-self.sizes).tolist()
+        # A running sum that never falls passes each value once, so it is the surer and the quicker to search.
+        self.rising = [column for column in finest if columns[column].min() >= 0]
+        # Half of the columns must agree, so one of any larger half does.
+        enough = len(columns) // 2 + 1
+        self.searched = self.rising[: min(enough, MOST_SEARCHED)]
+        if len(self.rising) < enough:
+            self.searched.append(next(column for column in finest if column not in self.rising))
+
+    @cached_property
+    def is_evidence(self) -> Flags:
+        return independent(self.columns, self.rounding)
+
+    def nested_totals(self) -> list[int]:
+        """Totals of totals show once the inner ones are taken out."""
+        totals: list[int] = []
+        unproved: list[int] = []
+        rows, evidence = np.arange(len(self.columns[0])), 0.0
+        for _ in range(DEEPEST_NESTING):
+            if len(rows) < 3:
+                break
+            above, below = list(self.blocks(rows)), list(self.blocks(rows[::-1]))
+            found = max(above, below, key=lambda blocks: sum(digits for *_, digits in blocks))
+            # Blocks that follow one another to the end of the table vouch for each other, and their own total for all.
+            left = len(rows) - sum(size + 1 for _, size, _ in found)
+            is_tiling = left <= 1 if len(found) > 1 else evidence > 0 and not left
+            level = [row for row, _, digits in found if is_tiling or digits >= self.needed]
+            if not level or (unproved and not is_tiling):
+                break
+            evidence = evidence + sum(digits + 1 for *_, digits in found) if is_tiling else 0
+            unproved += level
+            if evidence >= SURE or not is_tiling:
+                totals, unproved = totals + unproved, []
+            rows = rows[~np.isin(rows, level)]
+        return totals
+
+    def blocks(self, rows: Rows) -> Iterator[tuple[int, int, float]]:
+        """From the end, each total's row, the number of its members and the digits that agree."""
+        numbers = [values[rows] for values in self.columns]
+        starts, ends = self.candidates(numbers)
+        if not starts.size:
+            return
+        sums = np.array([between(values, starts, ends) for values in numbers])
+        members = np.array([between(values != 0, starts, ends) for values in numbers])
+        totals, neighbours = (np.array([values[at] for values in numbers]) for at in (starts, starts + 1))
+        digits = self.agreement(totals.T, neighbours.T, sums.T, members.T, ends - starts == len(rows) - 1)
+        agree = digits > 0
+        matches = list(zip(*(each[agree].tolist() for each in (starts, digits, ends - starts)), strict=True))
+        is_repeated = np.logical_and.reduce([values[:-1] == values[1:] for values in numbers])
+        taken = len(rows)
+        for start, agreed, size in sorted(tiling(matches, is_repeated) or matches, reverse=True):
+            if start + size < taken:
+                taken = start
+                yield int(rows[start]), size, agreed
+
+    def candidates(self, numbers: list[Floats]) -> tuple[Rows, Rows]:
+        """The places of a total and of its last member, wherever one of the searched columns adds up."""
+        length = len(numbers[0])
+        too_small = np.zeros(length - 2, np.uint8)
+        for column in self.rising:
+            values = numbers[column]
+            too_small += (values[:-2] + 3 * self.rounding[column]) * (1 + 1e-9) < values[1:-1] + values[2:]
+        possible, found = np.flatnonzero(too_small <= len(numbers) // 2), []
+        for column in self.searched:
+            values, starts, order = numbers[column], possible, np.arange(length)
+            running = values.cumsum()
+            wanted = running + values + self.steps[column] / 2
+            if column not in self.rising and self.sizes[column] ** 2 > length:
+                starts, order = starts[np.argsort(wanted[starts])], np.argsort(running)
+            elif column not in self.rising:
+                # It comes back to each value too often to show where a group ends, so only the whole is tried.
+                starts, order = starts[:1], order[-1:]
+            after = np.searchsorted(running[order], wanted[starts])
+            for ends in (order.take(after - 1, mode="clip"), order.take(after, mode="clip")):
+                sizes = ends - starts
+                fits = within(values[starts], running[ends] - running[starts], sizes.clip(0), self.rounding[column])
+                found.append((starts * length + ends)[fits & (sizes > 1)])
+        pairs = np.sort(np.concatenate(found))
+        return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], length)
+
+    def agreement(self, totals: Floats, neighbours: Floats, sums: Floats, members: Floats, is_whole: Flags) -> Floats:
+        """Most columns must agree. Each that does not, as a rate or a rank would not, costs a digit.
+
+        Zeros that end both a total and its neighbour prove nothing, nor does one equal number among zeros. A group
+        could have ended at any of its members, which makes a match likelier, unless it `is_whole`.
+        """
+        fits = within(totals, sums, members, self.rounding)
+        agree = 2 * fits.sum(axis=1) >= fits.shape[1]
+        if not agree.any():
+            return np.zeros(len(agree))
+        totals, neighbours, sums, members, fits = (each[agree] for each in (totals, neighbours, sums, members, fits))
+        misses = np.abs(totals - sums)
+        in_steps = np.rint(np.array([totals, neighbours]) / self.steps).astype(np.int64)
+        steps = self.steps * np.gcd(np.gcd(*in_steps), 10**15)
+        chances = np.where(is_whole[agree, None], 1, members.clip(1))
+        odds = np.where(self.is_evidence & (members > 1), np.abs(totals) / chances / (steps + 2 * misses), 1)
+        digits = np.where(fits, np.log10(np.maximum(odds, 1)), np.where(totals == 0, 0, -1))
+        found = np.zeros(len(agree))
+        found[agree] = digits.sum(axis=1)
+        return found
+
+
+def between(values: Floats | Flags, starts: Rows, ends: Rows) -> Floats:
+    """The sums from after each start up to its end."""
+    running = values.cumsum()
+    return running[ends] - running[starts]
+
+
+def within(totals: Floats, sums: Floats, members: Rows | Floats, rounding: Floats) -> Flags:
+    return (np.abs(totals - sums) <= rounding * np.sqrt(members) + 1e-9 * np.abs(totals)) & (totals != 0)
+
+
+def tiling(matches: list[Match], is_repeated: Flags) -> list[Match]:
+    """Blocks that follow one another from the second row, or the first, to the end. A chance match may cross them.
+
+    A row that `is_repeated` in the next is a group of one, which fills its place and proves nothing.
+    """
+    best = {match[0]: match for match in sorted(matches)}
+    for first in (1, 0):
+        start, blocks = first, []
+        while start in best or (start < len(is_repeated) and is_repeated[start]):
+            blocks.append(best.get(start, (start, -1, 1)))
+            start += blocks[-1][2] + 1
+        if start > len(is_repeated) and sum(size > 1 for *_, size in blocks) > max(first, len(blocks) / 2):
+            return blocks
+    return []
+
+
+def independent(columns: list[Floats], rounding: Floats) -> Flags:
+    """False for a column that follows from those before it, as a tax from a wage: it adds up whenever they do."""
+    flags = []
+    basis: list[Floats] = []
+    for values, moved in zip(columns, rounding, strict=True):
+        largest = np.abs(values).max()
+        rest = values / largest
+        for direction in basis:
+            rest -= (direction @ rest) * direction
+        flags.append(not basis or np.abs(rest).max() > 2 * moved / largest + 1e-9)
+        if flags[-1]:
+            basis.append(rest / np.linalg.norm(rest))
+    return np.array(flags)
+
+
+def precision(values: Floats) -> tuple[float, float]:
+    """The step that all the numbers are multiples of, and how far rounding may have moved one of them."""
+    largest = np.abs(values).max()
+    for decimals in range(7):
+        scale = 10**decimals
+        misses = (np.abs(np.rint(part * scale) / scale - part).max() for part in (values[:FIRST_LOOK], values))
+        if largest * scale < 1e15 and all(miss <= 1e-14 * largest for miss in misses):
+            are_counts = not decimals and largest < 1000
+            return np.gcd.reduce(np.rint(values * scale).astype(np.int64)) / scale, 0 if are_counts else 1 / scale
+    return largest * 1e-9, 0
