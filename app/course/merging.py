@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import Literal
 
 # Nothing finer is merged: two changes to one sentence or formula can each be right, and wrong together.
@@ -12,7 +14,6 @@ _LINE = re.compile(r".*\n|.+")
 _SENTENCE = re.compile(r".*?(?:[.!?] +|\n)|.+")
 _WORD = re.compile(r"\w+|\s+|.")
 MOST_COMPARISONS = 1_000_000  # beyond it, all between the first and the last difference is one change
-NEAR = 2  # pieces: the same insertion may be found on either side of a blank line
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +73,27 @@ def merge(base: str, ours: str, theirs: str, *, cautious: bool = False) -> Merge
         return Merge([Place("", ours, "", ours)])
     if base and not cautious:
         result = Merge(list(_places(base, ours, theirs, False, _LINE)))
-        if not result.clashes or _is_steady(result, theirs):
+        if _adds_up(base, ours, theirs, result) and (not result.clashes or _is_steady(result, theirs)):
             return result
-    return Merge(list(_places(base or ours, ours, theirs, True, _LINE)), fixed_base=base)
+    if base:
+        result = Merge(list(_places(base, ours, theirs, True, _LINE)), fixed_base=base)
+        if _adds_up(base, ours, theirs, result):
+            return result
+    return Merge(list(_places(ours, ours, theirs, True, _LINE)), fixed_base=base)
+
+
+def _adds_up(base: str, ours: str, theirs: str, result: Merge) -> bool:
+    """A move is found as a deletion and an insertion, which may double a sentence, lose it or bring it back."""
+    counts = [Counter(map(str.strip, _SENTENCE.findall(text))) for text in (base, ours, theirs, result.text)]
+    has_clashes = bool(result.clashes)
+
+    def is_right(was: int, our: int, their: int, merged: int) -> bool:
+        if was > 1 and was not in (our, their):
+            return True  # each side may have meant another of its copies
+        return merged == (their if our == was else our) or (has_clashes and merged == our)
+
+    sentences = filter(_has_words, set().union(*counts))
+    return all(is_right(*(count[sentence] for count in counts)) for sentence in sentences)
 
 
 def _is_steady(result: Merge, theirs: str) -> bool:
@@ -121,7 +140,7 @@ def _in_phrases(words: Sequence[str], changes: Iterable[_Change]) -> list[_Chang
 def _places(base: str, ours: str, theirs: str, cautious: bool, piece: re.Pattern[str]) -> Iterator[Place]:
     pieces, position = piece.findall(base), 0
     changes = [*_changes(pieces, piece.findall(ours)), *_changes(pieces, piece.findall(theirs), is_ours=False)]
-    for group in _grouped([part for change in changes for part in _piece_by_piece(change)]):
+    for group in _grouped([part for change in changes for part in _piece_by_piece(change)], pieces):
         start, end = group[0].start, max(change.end for change in group)
         yield _untouched(pieces[position:start])
         position = end
@@ -153,6 +172,10 @@ def _piece_by_piece(change: _Change) -> list[_Change]:
     return [_Change(at, at + 1, [new], change.is_ours) for at, new in enumerate(change.new, change.start)]
 
 
+def _has_words(piece: str) -> bool:
+    return any(map(str.isalnum, piece))
+
+
 def _untouched(pieces: Sequence[str]) -> Place:
     text = "".join(pieces)
     return Place(text, text, text, text)
@@ -175,21 +198,33 @@ def _alike_at_start(these: Sequence[str], those: Sequence[str]) -> int:
     return next(unlike, min(len(these), len(those)))
 
 
-def _grouped(changes: list[_Change]) -> list[list[_Change]]:
+def _grouped(changes: list[_Change], pieces: Sequence[str]) -> list[list[_Change]]:
+    """Among blank lines, fences and other pieces that recur, where a change lies is a guess.
+
+    So two changes are apart only if a landmark, a piece with words that occurs once, stands between them or is all
+    that one of them rewrites."""
+    counts = Counter(pieces)
+    landmarks_before = [0, *accumulate(counts[piece] == 1 and _has_words(piece) for piece in pieces)]
+
+    def is_pinned(change: _Change) -> bool:
+        landmarks = landmarks_before[change.end] - landmarks_before[change.start]
+        return landmarks == change.end - change.start == len(change.new) == 1
+
+    def meet(earlier: _Change, later: _Change) -> bool:
+        if later.start < earlier.end or earlier.start == later.end:
+            return True
+        if earlier.is_ours == later.is_ours or landmarks_before[later.start] > landmarks_before[earlier.end]:
+            return False
+        is_shared = any(piece.strip() for piece in set(earlier.new) & set(later.new))
+        return is_shared or not (is_pinned(earlier) or is_pinned(later))
+
     groups: list[list[_Change]] = []
     for change in sorted(changes, key=lambda change: (change.start, change.end)):
-        if groups and any(_meet(earlier, change) for earlier in groups[-1]):
+        if groups and any(meet(earlier, change) for earlier in groups[-1]):
             groups[-1].append(change)
         else:
             groups.append([change])
     return groups
-
-
-def _meet(earlier: _Change, later: _Change) -> bool:
-    if later.start < earlier.end or earlier.start == later.end:
-        return True
-    is_near = earlier.is_ours != later.is_ours and later.start - earlier.end <= NEAR
-    return is_near and any(piece.strip() for piece in set(earlier.new) & set(later.new))
 
 
 def _applied(pieces: Sequence[str], start: int, end: int, changes: list[_Change]) -> str:

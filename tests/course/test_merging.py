@@ -81,6 +81,54 @@ def test_a_clash_among_moved_lines_is_the_same_at_the_next_merge():
         assert (again.text, len(again.clashes)) == (first.text, len(first.clashes))
 
 
+CARD = "# Q\n\nIntro.\n\n$$\na\n$$\n\n" + "".join(f"/// {name}\n{name} text.\n///\n\n" for name in "bcde")
+
+
+def edited(lines, *edits):
+    """An edit maps a line's number to what is put before it, and to what it becomes."""
+    return "".join(
+        "".join(added.get(at, "") for added, _ in edits) + next((new[at] for _, new in edits if at in new), line)
+        for at, line in enumerate(lines)
+    )
+
+
+def random_edit(random, lines, mark):
+    added, new = {}, {}
+    for at in random.sample(range(0, len(lines) - 4, 4), 2):
+        at, words = at + random.randrange(4), f"{mark}{at}.\n"
+        match random.choice(["add", "rewrite", "delete", "replace"]):
+            case "add":
+                added[at] = random.choice([words, f"{words}\n", f"/// {words}///\n\n"])
+            case "rewrite":
+                new[at] = words
+            case action:
+                new |= dict.fromkeys(range(at, at + random.randint(1, 4)), "") | {at: words * (action == "replace")}
+    return added, new
+
+
+def test_a_merge_with_no_clash_has_both_edits_where_they_were_made():
+    random, lines, merged = Random(1), CARD.splitlines(keepends=True), 0
+    for _ in range(2500):
+        ours, theirs = random_edit(random, lines, "Ours"), random_edit(random, lines, "Theirs")
+        result = merge(CARD, edited(lines, ours), edited(lines, theirs))
+        if not result.clashes and not ours[1].keys() & theirs[1].keys():
+            merged += 1
+            assert result.text.split() in (edited(lines, ours, theirs).split(), edited(lines, theirs, ours).split())
+    assert merged > 500
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [("bcdeaf", "bcdef"), ("bcdeaf", "bcadef"), ("bcdeaf", "Abcdef"), ("abXcdef", "abcdeXf"), ("bcdeaf", "abcdeXf")],
+)
+def test_a_moved_line_is_not_doubled_lost_or_brought_back(ours, theirs):
+    base, *sides = ("".join(f"{letter}\n" for letter in text) for text in ("abcdef", ours, theirs))
+    for one, other in (sides, sides[::-1]):
+        for cautious in (False, True):
+            result = merge(base, one, other, cautious=cautious)
+            assert (result.text, bool(result.clashes)) == (one, True)
+
+
 def test_differences_name_the_words():
     assert differences(BASE, BASE.replace("Two", "2")) == [
         [("same", "One. "), ("removed", "Two"), ("added", "2"), ("same", ". Three.\n")]
