@@ -19,18 +19,18 @@ class Ruler:
 
 
 def measure(axis: Axis, extents: list[ArrayLike], padding: float, language: Language) -> Ruler:
-    values = np.concatenate([np.ravel(np.asarray(extent, float)) for extent in extents] or [np.empty(0)])
-    values = values[(abs(values) < 1e300) & ((values > 1e-300) | (not axis.log))]
+    values = np.concatenate([np.asarray(extent, float).ravel() for extent in extents] or [np.empty(0)])
+    values = values[(values > (1e-300 if axis.log else -1e300)) & (values < 1e300)]
     if axis.categories is not None:
         count = len(axis.categories)
         shown = range(0, count, 1 + count // 60)
         ticks = [(float(position), say(axis.categories[position], language)) for position in shown]
         return Ruler(values.min(initial=-0.5), values.max(initial=count - 0.5), ticks)
-    low, high = (float(values.min()), float(values.max())) if values.size else (1.0, 1.0)
-    low, high = _padded(math.log10(low), math.log10(high), padding) if axis.log else _padded(low, high, padding)
+    least, most = (float(values.min()), float(values.max())) if values.size else (1.0, 1.0)
+    low, high = _padded(math.log10(least), math.log10(most), padding) if axis.log else _padded(least, most, padding)
     if axis.log:
         low, high = 10 ** max(low, -320), 10 ** min(high, 305)
-    elif values.size and values.min() == 0 < values.max() and not axis.whole:
+    elif least == 0 < most and not axis.whole:
         low = 0.0
     fixed_low, fixed_high = axis.limits
     wanted = (low if fixed_low is None else float(fixed_low), high if fixed_high is None else float(fixed_high))

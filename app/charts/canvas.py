@@ -38,7 +38,7 @@ class Scale:
         data, low, high = np.asarray(values, float), self.low, self.high
         if self.log:
             data, low, high = np.log10(np.where(data > 0, data, np.nan)), np.log10(low), np.log10(high)
-        return np.clip(self.start + (data - low) / (high - low) * (self.end - self.start), -FAR, FAR)
+        return np.minimum(np.maximum(self.start + (data - low) / (high - low) * (self.end - self.start), -FAR), FAR)
 
 
 @dataclass(slots=True)
@@ -74,8 +74,12 @@ class Canvas:
 
 
 def finite_rows(*columns: ArrayLike) -> Floats:
-    rows = np.column_stack([column.ravel() for column in np.broadcast_arrays(*columns)])
-    return rows[np.isfinite(rows).all(axis=1)]
+    rows = np.empty((*np.broadcast(*columns).shape, len(columns)))
+    for place, column in enumerate(columns):
+        rows[..., place] = column
+    rows = rows.reshape(-1, len(columns))
+    finite = np.isfinite(rows)
+    return rows if finite.all() else rows[finite.all(axis=1)]
 
 
 def path(paint: Paint, pattern: str, rows: Floats) -> str:
@@ -86,8 +90,8 @@ def path(paint: Paint, pattern: str, rows: Floats) -> str:
 
 def rectangles(paint: Paint, corners: Floats) -> str:
     # One winding for all, or overlapping rectangles would cut holes in each other.
-    x, y = np.sort(corners[:, [0, 2]]), np.sort(corners[:, [1, 3]])
-    return path(paint, RECTANGLE, np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1], x[:, 0]]))
+    least, most = np.minimum(corners[:, :2], corners[:, 2:]), np.maximum(corners[:, :2], corners[:, 2:])
+    return path(paint, RECTANGLE, np.concatenate([least, most, least[:, :1]], axis=1))
 
 
 def group(paint: Paint, elements: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from html import escape
+from itertools import pairwise
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -96,16 +97,16 @@ class Line(Mark):
         return [self.x], [self.y]
 
     def draw(self, canvas: Canvas) -> str:
-        xs, ys = np.broadcast_arrays(np.atleast_2d(canvas.x(self.x)), np.atleast_2d(canvas.y(self.y)))
+        xs, ys = np.broadcast_arrays(*np.atleast_2d(canvas.x(self.x), canvas.y(self.y)))
         onward = "H%.1fV%.1f" if self.steps else "L%.1f %.1f"
         commands = []
         for x, y in zip(xs, ys, strict=True):
             kept = _outline(y)
-            rows = np.column_stack([x[kept], y[kept]])
-            present = np.isfinite(rows).all(axis=1)
-            follows = np.concatenate([[False], present[:-1]])[present]
-            pattern = join(onward if joined else "M%.1f %.1f" for joined in follows.tolist())
-            commands.append(pattern % tuple(rows[present].ravel().tolist()))
+            x, y = x[kept], y[kept]
+            gaps = np.isnan(x + y).nonzero()[0].tolist()
+            runs = (end - start - 1 for start, end in pairwise([-1, *gaps, x.size]))
+            pattern = join("M%.1f %.1f" + onward * (run - 1) for run in runs if run)
+            commands.append(pattern % tuple(finite_rows(x, y).ravel().tolist()))
         return f'<path {attributes(self.paint())} d="{join(commands)}"/>'
 
 
@@ -237,9 +238,12 @@ class Rule(Mark):
         return [self.x], [self.y]
 
     def draw(self, canvas: Canvas) -> str:
-        upright = finite_rows(canvas.x(self.x), canvas.y.start, canvas.y.end)
-        level = finite_rows(canvas.x.start, canvas.y(self.y), canvas.x.end)
-        return path(self.paint(), "M%.1f %.1fV%.1f", upright) + path(self.paint(), "M%.1f %.1fH%.1f", level)
+        x, y, drawn = canvas.x, canvas.y, ""
+        if np.size(self.x):
+            drawn += path(self.paint(), "M%.1f %.1fV%.1f", finite_rows(x(self.x), y.start, y.end))
+        if np.size(self.y):
+            drawn += path(self.paint(), "M%.1f %.1fH%.1f", finite_rows(x.start, y(self.y), x.end))
+        return drawn
 
 
 @dataclass(frozen=True, eq=False)

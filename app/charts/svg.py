@@ -5,6 +5,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 
 import numpy as np
 
@@ -169,6 +170,12 @@ def _scales(chart: Chart, across: Ruler, upward: Ruler) -> tuple[Scale, Scale]:
     )
 
 
+def _placed(ruler: Ruler, scale: Scale) -> tuple[list[float], float]:
+    """The ticks' positions, and the least distance between two."""
+    positions = scale([at for at, _ in ruler.ticks]).tolist()
+    return positions, min([WIDTH, *(abs(one - other) for one, other in pairwise(positions))])
+
+
 def _horizontal(chart: Chart, ruler: Ruler, canvas: Canvas) -> str:
     scale, bottom = canvas.x, max(canvas.y.start, canvas.y.end)
     title = shorten(say(chart.x.title, canvas.language), WIDTH)
@@ -177,17 +184,16 @@ def _horizontal(chart: Chart, ruler: Ruler, canvas: Canvas) -> str:
     if chart.x.hidden:
         return group(AXIS_WORDS, join(parts))
     slanted = _slanted(chart.x, ruler, scale.end - scale.start)
-    positions = scale([at for at, _ in ruler.ticks])
-    spacing = np.diff(positions).min(initial=WIDTH)
+    positions, spacing = _placed(ruler, scale)
     every = 1 if slanted else max(1, math.ceil((_longest(ruler) + (0 if len(positions) <= 12 else 6)) / spacing))
-    for x, (_, caption) in zip(positions[::every].tolist(), ruler.ticks[::every], strict=True):
+    for x, (_, caption) in zip(positions[::every], ruler.ticks[::every], strict=True):
         if slanted:
             turn = f' transform="rotate(-32 {x:.1f} {bottom + 12})"'
             parts.append(text(x + 4, bottom + 14, shorten(caption, min(90, x / 0.85)), END + turn))
         else:
             half = len(caption) * LETTER / 2
             parts.append(text(min(max(x, half), WIDTH - half), bottom + 15, caption))
-    ticks = join(f"M{x:.1f} {bottom}v4" for x in positions[::every].tolist() if math.isfinite(x))
+    ticks = join(f"M{x:.1f} {bottom}v4" for x in positions[::every] if math.isfinite(x))
     line = f'<path {attributes(AXIS_LINE)} d="M{scale.start} {bottom}H{scale.end}{ticks}"/>'
     return group(AXIS_WORDS, join(parts)) + line
 
@@ -196,9 +202,9 @@ def _vertical(axis: Axis, ruler: Ruler, canvas: Canvas) -> str:
     parts = [text(1, 11, shorten(say(axis.title, canvas.language), WIDTH), START)] if axis.title else []
     if axis.hidden:
         return group(AXIS_WORDS, join(parts))
-    positions = canvas.y([at for at, _ in ruler.ticks])
-    every = max(1, math.ceil(11 / abs(np.diff(positions)).min(initial=WIDTH)))
-    for y, (_, caption) in zip(positions[::every].tolist(), ruler.ticks[::every], strict=True):
+    positions, spacing = _placed(ruler, canvas.y)
+    every = max(1, math.ceil(11 / spacing))
+    for y, (_, caption) in zip(positions[::every], ruler.ticks[::every], strict=True):
         parts.append(text(canvas.x.start - 6, y + 4, shorten(caption, 127), END))
     words = group(AXIS_WORDS, join(parts))
     if axis.categories is not None:

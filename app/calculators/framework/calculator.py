@@ -47,7 +47,7 @@ class Limits:
     """Any further limit, in words. The calculator enforces it with `limit`."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Section:
     name: str
     title: Text

@@ -33,7 +33,7 @@ ALTERNATIVE = Text("Alternative")
 TAILS = {"two-sided": Text("two-sided (≠)"), "less": Text("less (<)"), "greater": Text("greater (>)")}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Control:
     kind: Kind
     title: Text

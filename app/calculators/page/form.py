@@ -37,6 +37,11 @@ class Field:
     kinds: Mapping[str, Text]
     """What each column holds, where there are too many to show them all as chips."""
     example: str
+    is_unset: bool
+    """Nothing was given for it, and its options are the declared ones: it looks the same on every page."""
+
+    def __hash__(self) -> int:
+        return hash(self.control)
 
     @property
     def value(self) -> str:
@@ -88,8 +93,10 @@ def fields(
             options = _in_chosen_order(options, values)
         inputs = own if name in own.controls() else of_generator
         visible = control.when is None or bool(control.when(inputs))
-        regressors = [term for field in made if field.name == "x" and control.takes_bare_value for term in field.values]
-        made.append(Field(name, control, values, options, visible, kinds, _example(regressors, table)))
+        regressors = next((field.values for field in made if field.name == "x"), []) if control.takes_bare_value else []
+        example = _example(regressors, table) if control.kind == "mapping" else ""
+        is_unset = name not in request.inputs and control.kind not in ("column", "columns", "mapping")
+        made.append(Field(name, control, values, options, visible, kinds, example, is_unset))
     return made
 
 
@@ -103,7 +110,7 @@ def with_model_options(field: Field, calculator: Calculator[Any]) -> Field:
         return field
     options, chosen = found
     listed = [*options.items(), *((value, value) for value in chosen if value not in options)]
-    return replace(field, values=chosen, options=_in_chosen_order(listed, chosen), kinds={})
+    return replace(field, values=chosen, options=_in_chosen_order(listed, chosen), kinds={}, is_unset=False)
 
 
 def stated(fields: Iterable[Field]) -> Iterator[Statement]:
@@ -125,7 +132,9 @@ def same_value(name: str, control: Control, one: object, other: object, column_n
 
 
 def is_default(field: Field, model: type[Inputs], column_names: Sequence[str]) -> bool:
-    return same_value(field.name, field.control, field.values, model.default(field.name), column_names)
+    return field.is_unset or same_value(
+        field.name, field.control, field.values, model.default(field.name), column_names
+    )
 
 
 def _example(terms: list[str], table: Table) -> str:

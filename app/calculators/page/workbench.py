@@ -1,23 +1,18 @@
 """The state of a calculator's page: a preset, what the student has changed in it, and the sections now open."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
 
-from app.calculators.framework import Blocks, Col, Grid, Note
-from app.calculators.framework.blocks import Code
+from app.calculators.framework import Note
 from app.calculators.framework.calculator import Outcome, Section
-from app.calculators.output import python_code
-from app.calculators.output.downloads import MOVED
-from app.calculators.page import carry_over, form, moves, own_inputs
+from app.calculators.page import carry_over, form, moves, own_inputs, page_sections
 from app.calculators.page.carry_over import Submission
+from app.calculators.page.changes import changes_from
 from app.calculators.page.renaming import with_new_names
 from app.calculators.page.shown import Shown, kinds_of, sample_digest
 from app.calculators.page.step_list import Offer, StepList
 from app.calculators.page.structure_line import StructureLine
-from app.calculators.page.try_block import try_block
-from app.calculators.run import input_values
 from app.calculators.run.calculation import Calculation
 from app.calculators.run.datasets import DataSets, Source
 from app.calculators.run.request import NOTHING_MOVED, NoData
@@ -25,12 +20,11 @@ from app.calculators.run.source import source_before_steps, with_roles
 from app.charts import Chart
 from app.locale import Language
 from app.problems import Problem
+from app.stats.lazy import lazy
 from app.tables.step_syntax import definitions
 from app.tables.table import Table
-from app.text import Text, verbatim
+from app.text import Text
 
-PREVIEW_ROWS = 30
-LONGEST_INLINE_TABLE = 10_000
 FILL_IN = Text("The result appears here once “@title” is filled in.")
 
 
@@ -70,7 +64,7 @@ class Workbench:
             self._compute()
         except Problem as problem:
             self.problem = problem
-        self._offer_page_sections(opened)
+        self._offer_page_sections()
         self.fields = form.fields(self.request, self.source.table, language, self.showing.expressions)
         if not self.problem:
             self.fields = [form.with_model_options(field, self._calculator) for field in self.fields]
@@ -149,23 +143,11 @@ class Workbench:
             return Outcome(section, [Note(FILL_IN(title=self.request.controls[section.needs].title))])
         return self._calculator.compute(section)
 
-    def _offer_page_sections(self, opened: Collection[str]) -> None:
-        if not self.problem:
-            self._offer("share", Text("Share, download, print"), lambda _: iter(()), "share" in opened)
-            if self.kind.name in python_code.WRITERS:
-                self._offer("python", Text("The same in Python"), Workbench._python, "python" in opened)
-        if self.source.table.names:
-            failed = any(outcome.problem and outcome.problem.field not in self.mistyped for outcome in self.focus)
-            self._offer("data", Text("Data"), Workbench._data, "data" in opened or (failed and not self.own_table))
-        if self.problem:
-            return
-        if not self.own_table or len(self.request.table_text) <= LONGEST_INLINE_TABLE:
-            title = Text("For instructors: put this in a card")
-            self._offer("try-block", title, Workbench._try_block, "try-block" in opened)
-
-    def _offer(self, name: str, title: Text, compute: Callable[["Workbench"], Blocks], is_open: bool) -> None:
-        section = Section(name, title, compute, None, False)
-        self.more.append(section.outcome(self) if is_open else section)
+    def _offer_page_sections(self) -> None:
+        failed = any(outcome.problem and outcome.problem.field not in self.mistyped for outcome in self.focus)
+        for section in page_sections.offered(self):
+            is_open = section.name in self.opened or (section is page_sections.DATA and failed and not self.own_table)
+            self.more.append(section.outcome(self) if is_open else section)
 
     @property
     def _unfolded(self) -> list[Outcome]:
@@ -177,11 +159,11 @@ class Workbench:
         """The calculator's own sections that are open, and have something to show."""
         return [outcome for outcome in self._unfolded if outcome.section.name not in self.awaiting]
 
-    @cached_property
+    @lazy
     def section_inputs(self) -> set[str]:
         return own_inputs.of_sections(self.request, self.preset, self.docked)
 
-    @cached_property
+    @lazy
     def _holders(self) -> dict[str, Section]:
         return own_inputs.holders(self.section_inputs, (outcome.section for outcome in self._unfolded))
 
@@ -189,39 +171,15 @@ class Workbench:
         """The open section in which this control stands."""
         return self._holders.get(field.name) if field.visible or field.name in self.mistyped else None
 
-    @property
+    @lazy
     def structure_line(self) -> StructureLine:
         matters = self.problem is None and self._calculator.follows_structure
         problems = [self.steps.problem, *(outcome.problem for outcome in self.shown)]
         return StructureLine.of(self.source.table, matters, problems)
 
-    @cached_property
+    @lazy
     def step_offers(self) -> list[Offer]:
         return [] if self.fault else list(self.steps.offers(self._calculator))
-
-    def _python(self) -> Blocks:
-        code = python_code.code_for(self._calculator)
-        yield Note(
-            Text("Put @file (the button below) beside this script. It is the table as it was read here.")(
-                file=python_code.DATA_FILE
-            )
-        )
-        yield Code(f"# {MOVED.say(self.language)}\n{code}" if self.moves else code)
-
-    def _data(self) -> Blocks:
-        table = self.source.table
-        shown = range(min(len(table), PREVIEW_ROWS))
-        if self.source.story or self.source.credit:
-            yield Note(verbatim("@story @credit")(story=self.source.story or "", credit=self.source.credit or ""))
-        columns = [
-            Col(column.title, [column.cell(row) for row in shown], digits=7) for column in table.columns.values()
-        ]
-        yield Grid(Col("№", table.source_rows + 1), *columns, most_rows=PREVIEW_ROWS)
-
-    def _try_block(self) -> Blocks:
-        yield Note(Text("Paste this into a card's front matter, and its “Try it” opens on what you see now."))
-        focus = [outcome.section.name for outcome in self.shown]
-        yield Code(try_block(self.request, self.source, self.docked, focus))
 
     def draggable_charts(self) -> list[Chart]:
         blocks = (block for outcome in self.focus for block in outcome.blocks)
@@ -275,30 +233,6 @@ class Workbench:
         is_the_presets = bool(start) and text.split(None, len(start)) == start.split()
         return not is_the_presets
 
-    def changes(self) -> Iterator[tuple[str, str]]:
-        """What differs from the preset, as the pairs of a query string."""
-        names, start_controls = self.source.table.names, self.start.controls
-        same_data = self.request.data_name == self.start.data_name
-        if not same_data and self.request.data_name:
-            yield "data", self.request.data_name
-        for field in self.fields:
-            before = self.start.written(field.name) if field.name in start_controls else None
-            try:
-                now = input_values.read(field.name, field.control, field.values, names)
-                before = input_values.read(field.name, field.control, before, names)
-            except Problem:
-                now = field.values
-            if now != before or (not same_data and field.control.kind in ("column", "columns")):
-                for value in input_values.write(field.control, now) or [""]:
-                    yield field.name, value
-        for name, value in self.request.roles:
-            if value != getattr(self.start.roles, name) or (value and not same_data):
-                yield name, value
-        if (steps := self.request.steps.written) != self.start.steps.written or (steps and not same_data):
-            yield from (("steps", text) for text in steps or [""])
-        if (moved := moves.as_field(self.request)) != moves.as_field(self.start):
-            yield "moved", moved
-        options, start_options = self.request.read_options.written, self.start.read_options.written
-        for name, option in options.items() if self.request.table_text else ():
-            if option != start_options.get(name):
-                yield from ((name, str(each)) for each in (option if isinstance(option, list) else [option]))
+    @lazy
+    def changes(self) -> list[tuple[str, str]]:
+        return list(changes_from(self.start, self.request, self.fields, self.source.table.names))

@@ -23,7 +23,12 @@ def names() -> list[str]:
 def find(name: object) -> type[Calculator[Any]]:
     if name not in names():
         raise UnknownCalculator(field="calculator", name=str(name), known=names())
-    module = import_module(f"{catalog.__name__}.{str(name).replace('-', '_')}")
+    return _declared(str(name))
+
+
+@cache
+def _declared(name: str) -> type[Calculator[Any]]:
+    module = import_module(f"{catalog.__name__}.{name.replace('-', '_')}")
     return next(
         member
         for member in vars(module).values()

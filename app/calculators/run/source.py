@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import assert_never
+from typing import Any, assert_never
 
 import numpy as np
 
+from app.calculators.framework import Calculator
 from app.calculators.framework.model_columns import ModelColumns
 from app.calculators.run import datasets
 from app.calculators.run.datasets import DataSets, Source
@@ -58,9 +59,9 @@ def with_roles(table: Table, request: CalculationRequest) -> Table:
     return table if table.roles == request.roles else replace(table, roles=request.roles)
 
 
-def offered_data_sets(request: CalculationRequest, data_sets: DataSets) -> DataSets:
+def offered_data_sets(kind: type[Calculator[Any]], data_sets: DataSets) -> DataSets:
     """The course's own, and this calculator's example even if the course lacks it."""
-    example = str(request.kind.example.get("data"))
+    example = str(kind.example.get("data"))
     if not example.endswith(".csv"):
         return data_sets
     return {example: datasets.bundled()[example], **data_sets}
@@ -71,7 +72,7 @@ def _as_read(request: CalculationRequest, data_sets: DataSets) -> Source:
         case NoData():
             return Source(Table({}))
         case NamedDataSet(name):
-            return _named(name, offered_data_sets(request, data_sets))
+            return _named(name, offered_data_sets(request.kind, data_sets))
         case Simulated(kind):
             generator = request.valid_inputs(kind, ())
             table = generator.table(np.random.default_rng(generator.seed))

@@ -18,7 +18,8 @@ def footprint(result: object, enough: int) -> int:
     seen: set[int] = set()
     size, found = 0, [result]
     while found and size <= enough:
-        fresh = {id(each): each for each in found if id(each) not in seen and not isinstance(each, _PROGRAM)}
+        kinds = {kind for kind in set(map(type, found)) if not issubclass(kind, _PROGRAM)}
+        fresh = {id(each): each for each in found if type(each) in kinds and id(each) not in seen}
         seen.update(fresh)
         size += sum(map(sys.getsizeof, fresh.values()))
         # A slice of an array keeps the whole, which the collector does not know.

@@ -37,6 +37,8 @@ class Fold:
 
     @property
     def in_force(self) -> list[Statement]:
+        if not self.section.takes:
+            return []
         model, names = self.bench.kind.input_model, self.bench.source.table.names
         return list(stated(field for field in self._taken if not is_default(field, model, names)))
 

@@ -21,6 +21,7 @@ from app.tables.reader import read_for_grid
 from app.web.calculators.fields import raw_fields, view_of
 from app.web.calculators.held import asks_to_hold, held_table, hold_if_asked
 from app.web.calculators.shared import shared_view
+from app.web.calculators.table_panel import TablePanel
 from app.web.calculators.view import View, writer
 from app.web.core.admission import CALCULATIONS, in_lane
 from app.web.core.context import course
@@ -64,11 +65,11 @@ def update(name: str) -> str:
     if isinstance(held, UploadedFile):  # the API's, while a page needs the text
         raise TableIsGone(field="data")
     view = shared_view(name, fields, file, fields.get("frame", ""), held)
-    is_large = len(view.table_text) > View.largest_live and not view.refusal
+    is_large = view.table.is_large and not view.refusal
     if is_large:
         hold_if_asked(view.bench.request.data)
     # Sending a large text back would take longer than reading and fitting it.
-    is_text_file = file and not view.table_text.startswith(ORIGIN_LINE)
+    is_text_file = file and not view.table.text.startswith(ORIGIN_LINE)
     decoded_as = view.upload.browser_encoding if is_text_file and is_large and asks_to_hold() and view.upload else None
     return render_template(
         "calculators/update.html",
@@ -109,7 +110,7 @@ def download(name: str, file: str) -> Response:
 @in_lane(CALCULATIONS)
 def cells() -> dict[str, object]:
     """A table's cells as written, for the editable grid; None if they would not fit in it."""
-    most_rows, most_columns = View.grid_size
+    most_rows, most_columns = TablePanel.grid_size
     options = parse_read_options(raw_fields(request.form)).value
     preamble, rows = read_for_grid(request.form.get("table", ""), options)
     first = list(islice(rows, most_rows + 1))

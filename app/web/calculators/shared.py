@@ -13,10 +13,11 @@ from app.course.course import Course
 from app.services.calculations.footprint import footprint
 from app.services.calculations.recent_results import RecentResults
 from app.web.calculators.fields import view_of
+from app.web.calculators.table_panel import TablePanel
 from app.web.calculators.view import View
 from app.web.core.context import course
 
-LARGEST_SHARED = View.largest_live
+LARGEST_SHARED = TablePanel.largest_live
 MOST_VIEWS = 16
 MOST_VIEW_BYTES = 16_000_000
 MOST_JSON_BYTES = 2_000_000

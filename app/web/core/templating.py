@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from datetime import date
 from functools import lru_cache
 from html import unescape
+from typing import Any
 
 from flask import Flask, g, request, url_for
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from werkzeug.local import LocalProxy
 from app.course.course import Card, Course
 from app.course.lists.wording import wording_html
 from app.course.render import relink, without_dead_links
-from app.locale import month_name, own_name, weekday_names
+from app.locale import Language, month_name, own_name, weekday_names
 from app.settings import Settings
 from app.text import Text, counted, say
 from app.web.core.context import course, now
@@ -24,7 +25,7 @@ MOST_FIXED_PIECES = 4000
 
 def fixed(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
     """A piece that is written only once. It may depend on its arguments, the language and the course, and no more."""
-    return _fixed_pieces(course())(g.language, request.script_root, macro, *arguments)
+    return _fixed_pieces(course())(_language(), request.script_root, macro, *arguments)
 
 
 @lru_cache(1)
@@ -33,7 +34,29 @@ def _fixed_pieces(_version: Course) -> Callable[..., Markup]:
 
 
 def translate(source: str, /, context: str | None = None, **slots: object) -> str:
-    return Text(source, context, slots).say(g.language)
+    return Text(source, context, slots).say(_language()) if slots else _phrase(source, context, _language())
+
+
+@lru_cache(MOST_FIXED_PIECES)
+def _phrase(source: str, context: str | None, language: Language) -> str:
+    return Text(source, context).say(language)
+
+
+def _language() -> Language:
+    """A page asks hundreds of times, and `g.language` takes several times as long."""
+    return g._get_current_object().language
+
+
+def _remembering_url_for() -> Callable[..., str]:
+    """Builds only once the addresses that every page has: those with no values, and the static files'."""
+    built = lru_cache(MOST_FIXED_PIECES)(lambda _root, endpoint, **values: url_for(endpoint, **values))
+
+    def address(endpoint: str, /, **values: Any) -> str:
+        if endpoint.startswith(".") or values.keys() - {"filename"}:
+            return url_for(endpoint, **values)
+        return built(request.script_root, endpoint, **values)
+
+    return address
 
 
 def prose(html: str) -> Markup:
@@ -86,6 +109,7 @@ def install(app: Flask, settings: Settings) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
         t=translate,
+        url_for=_remembering_url_for(),
         fixed=fixed,
         counted=counted,
         weekday_names=weekday_names,
@@ -99,7 +123,7 @@ def install(app: Flask, settings: Settings) -> None:
         page_to_return_to=page_to_return_to,
     )
     app.jinja_env.filters.update(
-        say=lambda value: say(value, g.language),
+        say=lambda value: say(value, _language()),
         prose=prose,
         as_listed=as_listed,
         plain=plain,

@@ -42,7 +42,7 @@ def test_the_page_asks_for_an_entity_instead_of_guessing_one(client):
 def test_a_choice_is_kept_in_the_address_and_dropped_with_its_data():
     start = bench_of("series", {})
 
-    assert ("time", "none") in bench_of("series", {"time": "none"}).changes()
+    assert ("time", "none") in bench_of("series", {"time": "none"}).changes
     moved_on = bench_of("series", {"data": "heating.csv", "time": "none"}, was=start.data_stamp)
     assert moved_on.source.table.structure.kind == "series"
 
