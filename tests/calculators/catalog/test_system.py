@@ -192,6 +192,33 @@ def test_identification_needs_no_data(equations, statuses):
     assert [each["status"] for each in identification(equations)["identification"]] == statuses
 
 
+def test_a_system_with_names_of_its_own_is_no_error(calculate):
+    inputs = {"equations": KEYNES, "endogenous": []}
+    calculator = calculation_of("system", {"data": "apple-market", **inputs}).calculator
+
+    assert [each.name for each in calculator.applicable()] == ["order", "rank"]
+    assert not any(each.problem for each in bench_of("system", inputs).focus)
+    assert calculate("system", data="apple-market", **inputs)["endogenous"] == ["C", "I", "Y"]
+
+
+@pytest.mark.parametrize(
+    "spelling", ["Ct ~ Yt + Ct-1; It ~ Y_t + rate; Y = C + I + Gt", "C ~ Yt + C(-1); I ~ Y + rate; Yt = C_t + I + G"]
+)
+def test_a_subscript_of_time_makes_no_new_variable(spelling, solve, frame):
+    equations, dated = spelling.split("; "), frame.rename(columns={name: f"{name}t" for name in "CIYG"})
+    expected = solve(KEYNES)["equations"][0]["coefficients"]
+
+    for table in (frame, dated):
+        assert_allclose(solve(equations, table)["equations"][0]["coefficients"], expected)
+    assert solve(equations, frame[["q", "p"]])["endogenous"] == ["C", "I", "Y"]
+
+
+def test_columns_that_differ_by_the_subscript_stay_apart(solve, frame):
+    values = solve(["C ~ Y + Yt"], frame.assign(Yt=frame.rain))
+
+    assert_allclose(values["equations"][0]["coefficients"], smf.ols("C ~ Y + rain", frame).fit().params)
+
+
 @pytest.mark.parametrize(
     ("equations", "endogenous", "field", "reason"),
     [
@@ -206,7 +233,7 @@ def test_identification_needs_no_data(equations, statuses):
         (["C = a + bY", "I ~ Y", "Y = C + I"], [], "equations", "“a” looks like"),
         (["\N{CYRILLIC CAPITAL LETTER ES} ~ Y", "Y = C + I"], [], "equations", "only in case or in alphabet"),
         (["y1 ~ y2 + X1", "y2 ~ y1 + x1"], [], "equations", "only in case or in alphabet"),
-        (["sold ~ price", "sold ~ price + cost"], [], "equations", "no column “sold”"),
+        (["sold ~ p", "sold ~ p + cost"], [], "equations", "no column “sold”"),
         (["q = p + income"], [], "equations", "no equation to estimate"),
         ([], [], "equations", "no equation to estimate"),
         (["q ~ p, p ~ q"], [], "equations", "on a new line"),

@@ -39,7 +39,7 @@ class Estimation(Conditions):
         """The regressor that charts show: the first endogenous one, if there is any."""
         return (self.specification.endogenous_in(fit.equation) or fit.equation.right)[0]
 
-    @section(Text("The estimated system"), main=True)
+    @section(Text("The estimated system"), when=Conditions.has_data)
     def estimates(self) -> Blocks:
         shown, alpha = self.shown, self.inputs.alpha
         if shown.equation.right:

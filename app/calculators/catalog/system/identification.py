@@ -42,6 +42,9 @@ class Conditions(SystemBase):
         relations = [
             r"D+1" + ("<" if each.surplus < 0 else ">" if each.surplus else "=") + "H" for each in found.values()
         ]
+        if not self.has_data():
+            note = Text("Only identification is checked, which needs no data. To estimate, bring a table with: @names.")
+            yield Note(note(names=self.unknown_names))
         yield Grid(
             Col(EQUATION, list(found)),
             Col(Text("Endog. $H$"), [each.endogenous for each in found.values()]),
@@ -55,7 +58,7 @@ class Conditions(SystemBase):
             )
         )
         yield from self.roles()
-        if self.unknown_names:
+        if self.unknown_names and self.has_data():
             note = Text("Not in the table, and taken just as variables' names: @names.")
             yield Note(note(names=self.unknown_names))
         for number, each in found.items():

@@ -26,7 +26,7 @@ class ReducedForm(SystemBase):
             height=170,
         )
 
-    @section(Text("The reduced form"))
+    @section(Text("The reduced form"), when=SystemBase.has_data)
     def reduced_form(self) -> Blocks:
         specification, fits = self.specification, self.system.reduced_form
         causes = range(specification.endogenous, specification.variables)
@@ -47,7 +47,7 @@ class ReducedForm(SystemBase):
             )
         )
 
-    @section(Text("Indirect least squares"))
+    @section(Text("Indirect least squares"), when=SystemBase.has_data)
     def indirect(self) -> Blocks:
         drawn = self.shown
         suspects, outside = self.sides(drawn)

@@ -14,8 +14,10 @@ from app.tables.terms import LONGEST_WITH_MODEL, TermParser, is_about_table
 from app.text import Text
 
 WORD = r"`[^`]+`|[^\W\d]\w*?"
-# C(-1), C(t-1), C[t-1], C_{t-1} and C(t); then C_t-1, and Ct-1 after a single letter.
-PERIOD = r"(?:[(\[]|_\{)\s*(?:t|t?\s*[-−–]\s*(\d+))\s*[)\]}]|(?:_t|(?<=\b[^\W\d])t)[-−–](\d+)(?![\w.,*])"
+# C(-1), C(t-1), C[t-1], C_{t-1} and C(t); then C_t-1, and Ct-1 or y1t-1 after a single letter.
+SUBSCRIPT = r"(?:(?<=\w)_t|(?<=\b[^\W\d])t|(?<=\b[^\W\d]\d)t)"
+PERIOD = rf"(?:[(\[]|_\{{)\s*(?:t|t?\s*[-−–]\s*(\d+))\s*[)\]}}]|{SUBSCRIPT}[-−–](\d+)(?![\w.,*])"
+CURRENT = re.compile(rf"{SUBSCRIPT}$")
 ERROR_TERM = r"(?:[eеuv]|ε|eps|epsilon)_?\d*_?t?"
 COEFFICIENT = r"const|[αβγδ]\w*|[aаb]_?\d*|[cd]_?\d+|[aаbcd]_?\d+[^\W\d_]\w*|[ab][A-Z]\w*"
 NOT_A_VARIABLE = re.compile(f"{ERROR_TERM}|{COEFFICIENT}")
@@ -51,7 +53,15 @@ class SystemParser(TermParser):
         """Identification needs no data, so a variable need not be a column."""
         if self.is_comparing or matching_name(typed, self.names) or typed.lower() == "row":
             return super().variable(typed)
-        return Expression(typed, "name", name=typed)
+        name = _undated(typed, self.names)
+        return Expression(name, "name", name=name)
+
+
+def _undated(typed: str, columns: Sequence[str]) -> str:
+    """`Y`, `Yt` and `Y_t` are one variable, unless the table has columns that tell them apart."""
+    bare = CURRENT.sub("", typed)
+    spellings = (typed, bare, *(each for each in (f"{bare}t", f"{bare}_t") if CURRENT.search(each)))
+    return next(filter(None, (matching_name(each, columns) for each in spellings)), bare)
 
 
 def parser_of(text: str, columns: Sequence[str]) -> SystemParser:
