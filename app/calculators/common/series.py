@@ -90,6 +90,10 @@ class Series:
     title: Label
     timeline: Timeline
 
+    @classmethod
+    def of(cls, sample: Sample, term: str) -> "Series":
+        return cls(sample.vector(term), sample.title(term), Timeline.of(sample.table, sample.rows))
+
     def __len__(self) -> int:
         return len(self.values)
 
@@ -139,10 +143,7 @@ InputsT = TypeVar("InputsT", bound=SeasonalInputs)
 class SeriesCalculator(Calculator[InputsT]):
     @once
     def series(self) -> Series:
-        return self.series_from(self.sample(numbers=[self.inputs.y], ordered=True))
-
-    def series_from(self, sample: Sample) -> Series:
-        return Series(sample.vector(self.inputs.y), sample.title(self.inputs.y), Timeline.of(self.table, sample.rows))
+        return Series.of(self.sample(numbers=[self.inputs.y], ordered=True), self.inputs.y)
 
     @property
     def known_period(self) -> int | None:

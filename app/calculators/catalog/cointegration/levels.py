@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from app.calculators.common.linear_model import REGRESSORS, RESPONSE
-from app.calculators.common.series import Series, Timeline
+from app.calculators.common.series import Series
 from app.calculators.framework import Calculator, TableInputs, column, columns, flag, once, significance, slider
 from app.problems import Problem, Refusal
 from app.stats.arrays import Vector
@@ -71,8 +71,7 @@ class Levels(Calculator[CointegrationInputs]):
 
     @once
     def series(self) -> Series:
-        sample, y = self.levels, self.inputs.y
-        return Series(sample.vector(y), sample.title(y), Timeline.of(self.table, sample.rows))
+        return Series.of(self.levels, self.inputs.y)
 
     @once
     def names(self) -> list[Name]:

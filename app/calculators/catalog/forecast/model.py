@@ -132,7 +132,7 @@ class ForecastBase(SeriesCalculator[ForecastInputs]):
     @once
     def series(self) -> Series:
         x = self.inputs.x if arima_only(self.inputs) else []
-        return self.series_from(self._rows(x))
+        return Series.of(self._rows(x), self.inputs.y)
 
     def _rows(self, x: list[str]) -> Sample:
         return self.sample(numbers=[self.inputs.y], terms=x, ordered=True)
