@@ -8,7 +8,9 @@ from scipy.linalg import lapack
 
 from app.problems import Problem
 from app.stats.arrays import Matrix, Vector
+from app.stats.estimates import Estimates
 from app.stats.moments import require_rows
+from app.stats.noise import ROUNDING
 from app.stats.ols import Regression, fit_ols
 from app.text import Text
 
@@ -18,6 +20,7 @@ TOLERANCE = 1e-10
 UNIT_ROOT, CREEPING = 0.9999, 0.99
 # Beside a typical residual, one this small is rounding, and its logarithm would be an arbitrary number.
 ZERO_RESIDUAL = 1e-10
+RIVAL_RHOS = 64
 
 
 class ZeroResidual(Problem):
@@ -97,6 +100,18 @@ class Iterations:
         return last
 
 
+def _rivals(rho: float, n: int) -> tuple[Vector, Vector]:
+    """Values of ρ, crowded about the estimate and towards ±1, with the widths of their cells.
+
+    They stop 1/(10n) short of ±1, where the intercept's variance has no bound.
+    """
+    centre, step, end = math.atanh(rho), 1 / math.sqrt(n * (1 - rho * rho)), math.atanh(1 - 0.1 / n)
+    low, high = math.asinh((-end - centre) / step), math.asinh((end - centre) / step)
+    places = low + (high - low) * (np.arange(RIVAL_RHOS) + 0.5) / RIVAL_RHOS
+    rhos = np.tanh(centre + step * np.sinh(places))
+    return rhos, np.cosh(places) * (1 - rhos**2)
+
+
 class SerialErrors:
     """A regression, in time order, whose errors are AR(1).
 
@@ -142,6 +157,26 @@ class SerialErrors:
         cross = products[:, :-1, -1:]
         explained = cross.mT @ np.linalg.pinv(products[:, :-1, :-1], hermitian=True) @ cross
         return self.ols.rss * np.maximum(products[:, -1, -1] - explained[:, 0, 0], 0)
+
+    def allowing_for_rho(self, rho: float) -> Estimates:
+        """The fit at `rho`, with its mean squared error averaged over every ρ by the restricted likelihood.
+
+        A short series understates ρ, and a lag of y trades off against it. The fit's own errors see neither.
+        """
+        fit, ols = self.fit(rho), self.ols
+        fit.require_residuals()
+        rhos, widths = _rivals(rho, ols.n)
+        products = np.tensordot(np.transpose([rhos, 1 - rhos, (1 - rhos) ** 2, 1 - rhos**2]), self._parts, 1)
+        inverses, cross = np.linalg.inv(products[:, :-1, :-1]), products[:, -1, :-1]
+        shifts = np.vecdot(inverses, cross[:, None])
+        shares = np.maximum(products[:, -1, -1] - np.vecdot(shifts, cross), ROUNDING)
+        logs = (np.log(1 - rhos**2) + np.linalg.slogdet(inverses)[1] - ols.df * np.log(shares)) / 2
+        weights = widths * np.exp(logs - logs.max())
+        weights /= weights.sum()
+        root = ols.factorization.root
+        gaps = ols.coefficients - fit.coefficients + math.sqrt(ols.rss) * shifts @ root.T
+        within = ols.variance * root @ np.tensordot(weights * shares, inverses, 1) @ root.T
+        return Estimates(fit.names, fit.coefficients, within + (gaps.T * weights) @ gaps, fit.null)
 
     def fit(self, rho: float) -> Regression:
         """The column of ones is transformed like the rest, so the coefficients are the original equation's."""

@@ -71,24 +71,41 @@ def test_a_search_that_is_still_creeping_upwards_has_run_to_one():
         _ = Iterations([0.9, 0.9976, 0.9977], settled=False).rho
 
 
-def rejection_rates(draw, draws=800):
+@pytest.mark.parametrize(("n", "true_rho"), [(25, 0.8), (80, -0.5), (80, 0.95)])
+def test_the_errors_that_allow_for_rho_are_an_average_of_aitkens_fits(n, true_rho):
+    x, y = series(true_rho, n)
+    model, design = SerialErrors(fit_ols(x, y), keeps_first=True), sm.add_constant(x)
+    found = model.allowing_for_rho(model.iterate().rho)
+    logs, squares = [], []
+    for rho in np.tanh(np.arctanh(1 - 0.1 / n) * (np.arange(-60, 60) + 0.5) / 60):
+        omega = toeplitz(rho ** np.arange(n))
+        fit = sm.GLS(y, design, sigma=omega).fit()
+        volumes = np.linalg.slogdet(fit.normalized_cov_params)[1] - np.linalg.slogdet(omega)[1]
+        logs.append(np.log(1 - rho**2) + (volumes - fit.df_resid * np.log(fit.ssr)) / 2)
+        squares.append(fit.bse**2 + (fit.params - found.coefficients) ** 2)
+
+    expected = np.average(squares, axis=0, weights=np.exp(logs - np.max(logs)))
+    assert_allclose(found.standard_errors, np.sqrt(expected), rtol=2e-3)
+
+
+def rejection_rates(draw, draws=500):
     """Of the true hypothesis that the slope is zero, at the 5% level, in each of the fits that `draw` gives."""
     rng = np.random.default_rng(5)
     return np.mean([[fit.p_values[1] < 0.05 for fit in draw(rng)] for _ in range(draws)], axis=0)
 
 
-@pytest.mark.parametrize(("n", "memory", "rate"), [(400, 0.6, 0.05), (30, 1, 0.10)])
-def test_simulated_size_under_autocorrelation_holds_in_a_long_series_but_not_a_short_drifting_one(n, memory, rate):
+@pytest.mark.parametrize("keeps_first", [False, True])
+@pytest.mark.parametrize("regressor", [lambda rng: rng.normal(size=30).cumsum(), lambda _: np.arange(30.0)])
+def test_allowing_for_rho_keeps_the_level_in_a_short_drifting_series(regressor, keeps_first):
     def draw(rng):
-        x, y = (lfilter([1], [1, -rho], rng.normal(size=n + 50))[50:] for rho in (memory, 0.7))
-        ols = fit_ols(x, y)
-        models = [SerialErrors(ols, keeps_first) for keeps_first in (False, True)]
-        return [ols, *(model.fit(np.clip(model.iterate().rhos[-1], -0.99, 0.99)) for model in models)]
+        model = SerialErrors(fit_ols(regressor(rng), lfilter([1], [1, -0.7], rng.normal(size=80))[50:]), keeps_first)
+        rho = np.clip(model.iterate().rhos[-1], -0.99, 0.99)
+        return model.fit(rho), model.allowing_for_rho(rho)
 
-    ols, *generalised = rejection_rates(draw)
+    textbook, robust = rejection_rates(draw)
 
-    assert ols > 0.18
-    assert_allclose(generalised, rate, atol=0.025)
+    assert textbook > 0.085
+    assert robust == pytest.approx(0.05, abs=0.025)
 
 
 @pytest.mark.parametrize(("spread", "rate"), [(lambda x: np.exp(x / 80), 0.05), (lambda x: 5 + abs(x - 110), 0.15)])
@@ -98,4 +115,4 @@ def test_simulated_size_with_weights_needs_the_right_variance_model_or_robust_er
         fit = reweight(fit_ols(x, spread(x) * rng.normal(size=400))).fit
         return fit, replace(fit, errors="hc3")
 
-    assert_allclose(rejection_rates(draw), [rate, 0.05], atol=0.025)
+    assert_allclose(rejection_rates(draw, 800), [rate, 0.05], atol=0.025)

@@ -116,7 +116,7 @@ def _distributed_lag(model: Any) -> Estimation:
 def _generalised(model: Any) -> Estimation:
     figures: dict[Label, float] = {Tex(r"\widehat\rho"): model.search.rho} if model.is_serial() else {}
     method = _caption(model, "method") if model.is_serial() else Text("Feasible GLS")
-    return Estimation(method, Estimates.of(model.gls), CLASSICAL, model.gls.n, figures)
+    return Estimation(method, model.estimates, model.errors_title, model.gls.n, figures)
 
 
 def _of_system(model: Any) -> Estimation:

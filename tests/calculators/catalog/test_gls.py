@@ -4,6 +4,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
+from app.calculators.framework import Grid
 from app.paths import CONTENT
 from app.problems import Problem
 from app.stats.gls import RhoRunsToOne, ZeroResidual
@@ -54,6 +55,17 @@ def test_consumption_in_levels_gets_its_reason_and_the_model_in_differences(meth
     found = next(block.values for block in outcome("differences", **inputs).blocks if hasattr(block, "values"))
     peer = sm.OLS(changes.consumption, sm.add_constant(changes.gdp)).fit()
     assert_allclose(found["differences"]["coefficients"], peer.params)
+
+
+@pytest.mark.parametrize("method", ["fgls", "cochrane-orcutt", "prais-winsten"])
+def test_the_page_leads_with_the_robust_errors_and_the_api_keeps_the_textbooks(method, calculate):
+    inputs = {"data": "us-economy.csv", "method": method, **OKUN}
+    values = calculate("gls", **inputs)
+    grid = next(block for block in outcome("comparison", **inputs).blocks if isinstance(block, Grid))
+
+    shown = grid.columns[-1].values[-1].parts.values()
+    assert pytest.approx(values["gls_robust"]["standard_errors"][1]) in shown
+    assert pytest.approx(values["standard_errors"][1]) not in shown
 
 
 def test_a_trend_is_the_intercept_of_the_differences(calculate):

@@ -203,3 +203,6 @@ def test_gls(run, frame, method):
     values, script = run("gls", newest_first, y="Цена, руб", x=["x", "sex"], method=method)
 
     assert_same(values, script["result"].params, script["result"].bse)
+    assert_allclose(
+        script["robust_errors"][values["terms"][1:]], values["gls_robust"]["standard_errors"][1:], rtol=1e-3
+    )

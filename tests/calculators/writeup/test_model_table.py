@@ -119,5 +119,7 @@ def test_a_pinned_gls_model_shows_its_own_estimates_rows_and_rho(calculate):
     rows, _ = table_of(model(frame=series), model("gls", frame=series, method="cochrane-orcutt"))
 
     assert rows["a"][1].parts[None] == pytest.approx(values["coefficients"][1])
+    pinned = model("gls", frame=series, method="cochrane-orcutt").estimation.estimates
+    assert pinned.standard_errors == pytest.approx(values["gls_robust"]["standard_errors"])
     assert rows["$n$"] == [60, 59]
     assert rows[r"$\widehat\rho$"][1] == pytest.approx(values["rho"])

@@ -48,9 +48,14 @@ class GeneralisedLeastSquares(WeightSections, SerialSections):
     `prais-winsten` scales it by √(1 − ρ²). Both follow the table's dates, or else its order, and refuse a gap or a
     panel. ρ is the slope of the residuals on their lag, iterated until it moves by less than 10⁻¹⁰; |ρ| ≥ 0.9999,
     or a ρ still rising above 0.99 at the last iteration, has no answer.
-    `two_step` stops at the first ρ. The intercept is the original equation's. Standard errors are the
-    transformed regression's, with its rows less k degrees of freedom, and take the weights or ρ as known.
-    `ols_robust` has HC3 errors beside `fgls`, and Newey–West's beside the others.
+    `two_step` stops at the first ρ. The intercept is the original equation's.
+
+    The page and a pinned model report `gls_robust`. For `fgls` it has HC3 errors, which hold even if the variance is
+    not the one modelled. For the AR(1) methods it has each estimate's root mean squared error, averaged over
+    |ρ| < 1 − 1/(10n) by the restricted likelihood. The top-level `standard_errors`, with their tests and intervals,
+    are the textbook's: the transformed regression's, which take the weights or ρ as known. Both have that
+    regression's rows less k degrees of freedom. `ols_robust` has HC3 errors beside `fgls`, and Newey–West's beside
+    the others.
     """
 
     name = "gls"
@@ -86,8 +91,8 @@ class GeneralisedLeastSquares(WeightSections, SerialSections):
     def comparison(self) -> Blocks:
         gls, ols, alpha, serial = self.gls, self.fit, self.inputs.alpha, self.is_serial()
         robust = verbatim("@method, @errors")(method=OLS, errors="HAC" if serial else "HC3")
-        fits = {OLS: ols, robust: replace(ols, errors="hac" if serial else "hc3"), GLS: gls}
-        models = {title: Estimates.of(fit) for title, fit in fits.items()}
+        sandwich = Estimates.of(replace(ols, errors="hac" if serial else "hc3"))
+        models = {OLS: Estimates.of(ols), robust: sandwich, GLS: self.estimates}
         yield interval_chart(models, ols.names[1], caption_of(self.rows, ols.names[1]), alpha)
         if serial:
             yield Values(
@@ -95,22 +100,29 @@ class GeneralisedLeastSquares(WeightSections, SerialSections):
                 Value(None, Text("Iterations"), len(self.search.rhos)),
             )
         yield side_by_side(models, ols.names)
-        yield Data(n=gls.n, **estimate_values(models[GLS], alpha))
+        yield Data(n=gls.n, **estimate_values(Estimates.of(gls), alpha))
         yield Data(ols=estimate_values(models[OLS], alpha), ols_robust=estimate_values(models[robust], alpha))
         for caution in self.serial_cautions() if serial else self.weight_cautions():
             yield Conclusion(caution, tone="bad")
-        yield Note(
-            Text(
-                "Judge the gain against OLS with robust errors: its usual ones assume independent errors of one "
-                "variance. The GLS errors need a large sample and the right model of the errors; otherwise they are "
-                "often too small."
-            )
+        note = Text(
+            "Judge the gain against OLS with robust errors: its usual ones assume independent errors of one variance. "
+            "The GLS standard errors here are robust too (@kind)."
         )
+        yield Note(note(kind=self.errors_title))
 
     @section(Text("The GLS coefficients"))
     def coefficients(self) -> Blocks:
-        gls = self.gls
-        yield from coefficient_table(Estimates.of(gls), self.inputs.alpha, None)
+        gls, alpha = self.gls, self.inputs.alpha
+        yield Note(
+            Text("With standard errors that allow for the error in ρ, averaged over its values by their likelihood:")
+            if self.is_serial()
+            else Text("With HC3 errors, which hold in a large sample even if the weights are wrong:")
+        )
+        yield from coefficient_table(self.estimates, alpha, "gls_robust")
+        yield Note(
+            Text("As worked by hand: the transformed regression's own errors, which take the transformation as known.")
+        )
+        yield from coefficient_table(Estimates.of(gls), alpha, None)
         yield Step(
             Text("From the transformed rows"),
             "S^2",
@@ -120,10 +132,6 @@ class GeneralisedLeastSquares(WeightSections, SerialSections):
         )
         yield Data(rss=gls.rss, variance=gls.variance)
         yield Note(Text("The transformed regression has another response, so its $R^2$ is not comparable with OLS's."))
-        if self.is_weighted():
-            robust = Estimates.of(replace(gls, errors="hc3"))
-            yield Note(Text("With HC3 errors, which hold in a large sample even if the weights are wrong:"))
-            yield from coefficient_table(robust, self.inputs.alpha, "gls_robust")
 
     @section(Text("The transformed rows"))
     def transformed(self) -> Blocks:

@@ -1,10 +1,12 @@
 """The inputs of the `gls` calculator and the fits that its sections share."""
 
+from dataclasses import replace
 from typing import Literal
 
 from app.calculators.common.estimate_display import limit_cells
 from app.calculators.common.linear_model import LinearModel, ModelInputs
 from app.calculators.framework import choice, once, significance
+from app.stats.estimates import Estimates
 from app.stats.gls import Iterations, Reweighted, SerialErrors, ZeroResidual, reweight
 from app.stats.ols import Regression
 from app.tables.design import Design
@@ -31,7 +33,7 @@ class GlsInputs(ModelInputs):
 
 
 class GlsModel(LinearModel[GlsInputs]):
-    """`fit` is OLS, and `gls` the generalised fit."""
+    """`fit` is OLS, `gls` the generalised fit with the textbook's errors, and `estimates` what the page reports."""
 
     def is_serial(self) -> bool:
         return self.inputs.method != "fgls"
@@ -69,3 +71,14 @@ class GlsModel(LinearModel[GlsInputs]):
         fit = self.serial.fit(self.search.rho) if self.is_serial() else self.reweighted.fit
         fit.require_residuals()
         return fit
+
+    @once
+    def estimates(self) -> Estimates:
+        """The textbook's errors take the weights or ρ as known, and these do not."""
+        if self.is_serial():
+            return self.serial.allowing_for_rho(self.search.rho)
+        return Estimates.of(replace(self.gls, errors="hc3"))
+
+    @property
+    def errors_title(self) -> Text | str:
+        return Text("allowing for the error in ρ") if self.is_serial() else "HC3"

@@ -113,9 +113,6 @@ class SerialSections(GlsModel):
             local = Text("The iterations stopped at a local minimum: ρ = @rho gives a smaller RSS.")
             cautions.append(local(rho=GRID[self.profile.argmin()]))
         if self.has_lagged_response():
-            lagged = Text(
-                "With a lag of $y$ among the regressors, these standard errors are too small, since they take ρ as "
-                "known; and its coefficient is hard to tell from ρ."
-            )
+            lagged = Text("With a lag of $y$ among the regressors, its coefficient is hard to tell from ρ.")
             cautions.append(lagged)
         return cautions

@@ -62,8 +62,5 @@ class WeightSections(GlsModel):
 
     def weight_cautions(self) -> list[Text]:
         spread = self.reweighted.weights.max() / self.reweighted.weights.min()
-        uneven = Text(
-            "The weights differ by a factor of @ratio, so a few rows may decide the fit, and the GLS standard errors "
-            "may be well off. Compare them with the robust ones."
-        )
+        uneven = Text("The weights differ by a factor of @ratio, so a few rows may decide the fit.")
         return [uneven(ratio=spread)] if spread > UNEVEN else []

@@ -51,6 +51,7 @@ def gls(script: Script, calculator: Any) -> None:
     if calculator.is_weighted():
         script.add("variance = np.exp(sm.OLS(np.log(result.resid**2), X).fit().fittedvalues)")
         script.add("result = sm.WLS(y, X, weights=1 / variance).fit()")
+        script.add("robust_errors = result.HC3_se")
     else:
         first = "pd.concat([rows.iloc[:1] * np.sqrt(max(1 - rho**2, 0)), later])"
         script.add(f"""
@@ -66,8 +67,22 @@ def gls(script: Script, calculator: Any) -> None:
                 if abs(rho - before) < {TOLERANCE}:
                     break
             print('rho =', rho)
+
+            # Each estimate's mean squared error, averaged over rho by the restricted likelihood.
+            end, logs, squares = np.arctanh(1 - 0.1 / len(y)), [], []
+            cells = 100 + int(10 * np.sqrt(len(y)))
+            for r in np.tanh(end * ((2 * np.arange(cells) + 1) / cells - 1)):
+                rows = np.column_stack([y, X]).astype(float)
+                rows = np.vstack([rows[:1] * np.sqrt(1 - r**2), rows[1:] - r * rows[:-1]])
+                fit = sm.OLS(rows[:, 0], rows[:, 1:]).fit()
+                volume = np.linalg.slogdet(fit.normalized_cov_params)[1]
+                logs.append((3 * np.log(1 - r**2) + volume - fit.df_resid * np.log(fit.ssr)) / 2)
+                squares.append(fit.bse**2 + (fit.params - result.params) ** 2)
+            squares = np.average(squares, axis=0, weights=np.exp(logs - np.max(logs)))
+            robust_errors = pd.Series(np.sqrt(squares), X.columns)
         """)
     script.add(f"print(result.summary(alpha={inputs.alpha!r}))")
+    script.add("print('Robust standard errors:', robust_errors, sep='\\n')")
 
 
 def iv(script: Script, calculator: Any) -> None:
