@@ -29,6 +29,8 @@ LINE = (0.0, 0.04, 0.12, 0.3, 0.55, 0.8, 1.0)
 EXPLODED = 1e3
 # Of a number known only to lie between 0 and 1.
 FLAT_VARIANCE = 1 / 12
+# Up to this many levels, Holt's interval also tries rival constants: so many values of each that is fitted.
+SHORT, RIVALS = 120, 6
 
 
 class Unstable(Problem):
@@ -90,13 +92,35 @@ class Smoothed:
         return 1 + np.cumsum((self.gains @ _echoes(horizon, self.period)) ** 2)
 
     def from_estimates(self, horizon: int) -> Vector:
-        """What the errors of the fitted constants and of the starting slope add to that, by the delta method."""
+        """What the errors of the fitted constants and of the starting slope add to that."""
         if not self.sigma:
             return np.zeros(horizon)
         # Its errors are what a unit less of starting slope adds to each one-step error.
         ramp = _Errors(np.arange(1.0, len(self.y)), len(self.constants), self.period)
         of_ramp = ramp.at(self.constants.tolist())
-        return self._from_starting_slope(of_ramp, horizon) + self._from_gains(ramp, horizon)
+        by_delta_method = self._from_starting_slope(of_ramp, horizon) + self._from_gains(ramp, horizon)
+        if len(self.constants) != 2 or 1 not in self.fitted or len(self.y) > SHORT:
+            return by_delta_method
+        return np.maximum(by_delta_method, self._among_rivals(horizon) - self.from_shocks(horizon))
+
+    def _among_rivals(self, horizon: int) -> Vector:
+        """This forecast's mean squared error in units of σ², averaged over a grid of constants by their likelihood.
+
+        A short series often fits best with a slope that never moves, and there the delta method sees no doubt.
+        """
+        grid, length = (np.arange(RIVALS) + 0.5) / RIVALS, len(self.errors)
+        rivals = np.array(list(product(grid if 0 in self.fitted else self.constants[:1], grid)))
+        # The slope's constant matters most near 0, so its values crowd there, and each stands for a narrower cell.
+        cells = rivals[:, 1].copy()
+        rivals[:, 1] **= 2
+        system = _Errors(_departures(self.y, 2, 1) / self.sigma, 2, 1)
+        errors = np.array([system.at(each) for each in rivals.tolist()])
+        gains, ratios = np.array([_gains(each) for each in rivals.tolist()]), np.vecdot(errors, errors) / self.df
+        echoes = _echoes(length + horizon, self.period)
+        carried = echoes[:, np.arange(length, 0, -1)[:, None] + np.arange(horizon)]
+        moves = np.einsum("rs,srh->rh", gains, errors @ carried) - self.gains @ (self.errors / self.sigma @ carried)
+        squares = ratios[:, None] * (1 + np.cumsum((gains @ echoes[:, :horizon]) ** 2, axis=1)) + moves**2
+        return np.average(squares, axis=0, weights=cells * (ratios / ratios.min()) ** (-length / 2))
 
     def _from_starting_slope(self, of_ramp: Vector, horizon: int) -> Vector:
         if len(self.constants) == 1:
@@ -167,8 +191,14 @@ def _start(y: Vector, states: int, period: int) -> tuple[float, Vector]:
     return slope, figure - figure.mean()
 
 
+def _departures(y: Vector, states: int, period: int) -> Vector:
+    """From the path that the start foretells, after the first level."""
+    (slope, figure), steps = _start(y, states, period), np.arange(1, len(y))
+    return without_noise(y[1:] - y[0] - slope * steps - (figure - figure[0])[steps % period], np.abs(y).max())
+
+
 class _Errors:
-    """The one-step errors as a function of the constants. `departures` are from the path that the start foretells."""
+    """The one-step errors as a function of the constants."""
 
     def __init__(self, departures: Vector, states: int, period: int) -> None:
         self.differencing = np.array([1.0, -1.0])
@@ -248,10 +278,9 @@ def smooth(y: Vector, constants: Sequence[float | None], period: int = 1) -> Smo
     estimated = len(fitted) + (period if states > 1 else 0)
     require_rows(y, max(estimated + 2, 2 * period))
     slope, figure = _start(y, states, period)
-    steps = np.arange(len(y))
-    departures = without_noise(y - y[0] - slope * steps - (figure - figure[0])[steps % period], np.abs(y).max())
+    departures = _departures(y, states, period)
     scale = float(np.abs(departures).max()) or 1.0
-    of_constants = _Errors(departures[1:] / scale, states, period)
+    of_constants = _Errors(departures / scale, states, period)
     with np.errstate(over="ignore", invalid="ignore"):
         best = _best_constants(of_constants, constants)
     errors = scale * of_constants.at(best)

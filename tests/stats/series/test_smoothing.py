@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.optimize import differential_evolution
@@ -74,14 +76,31 @@ def test_intervals_cover_about_as_they_promise(constants):
 
 
 @pytest.mark.parametrize("constants", [(0.5, 0.2), (0.8, 0.05)])
-def test_holts_interval_nearly_holds_far_ahead_of_a_short_series(constants):
+def test_holts_interval_holds_far_ahead_of_a_short_series(constants):
     rng, inside = np.random.default_rng(6), []
     for _ in range(300):
         y = simulated(rng, 28, constants)
         low, high = smooth(y[:20], [None, None]).forecast(8).interval(0.05)
         inside.append(low[-1] <= y[-1] <= high[-1])
 
-    assert 0.85 < np.mean(inside) < 0.98
+    assert 0.92 < np.mean(inside) < 0.985
+
+
+@pytest.mark.parametrize("alpha", [None, 0.4])
+def test_a_short_series_gets_the_mean_squared_error_over_rival_constants(alpha):
+    y, steps, grid = simulated(np.random.default_rng(0), 15, (0.5, 0.2)), np.arange(8), (np.arange(6) + 0.5) / 6
+    model, start = smooth(y, [alpha, None]), np.polyfit(np.arange(10), y[:10], 1)[0]
+    weights, squares = [], []
+    for a, root in product([alpha] if alpha else grid, grid):
+        level, slope, rss = y[0], start, 0
+        for value in y[1:]:
+            error = value - level - slope
+            level, slope, rss = level + slope + a * error, slope + a * root**2 * error, rss + error**2
+        shocks = np.cumsum(np.where(steps, a * (1 + root**2 * steps), 1) ** 2)
+        weights.append(root * rss**-7)
+        squares.append(rss / model.df * shocks + (level + slope * (steps + 1) - model.ahead(8)) ** 2)
+
+    assert model.forecast(8).standard_errors[-1] ** 2 == pytest.approx(np.average(squares, 0, weights)[-1])
 
 
 def test_a_lucky_starting_slope_gives_nearly_the_interval_of_a_fitted_line():

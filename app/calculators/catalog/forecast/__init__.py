@@ -47,9 +47,9 @@ class Forecasting(Working):
     ten levels. Winters's season is additive and is updated from the new level, as in R; it and the slope start from the
     first two cycles, and the level from the first value less its season. The intervals are Student's, with a degree of
     freedom taken for each fitted constant, starting slope and free season. They add, by the delta method, the errors of
-    the fitted constants and of the starting slope, so they are wider than R's, above all on a short series. They are
-    still approximate: in 2,000 simulations of Holt's own process with 20 levels, α = 0.5 and β = 0.2, the 95% interval
-    covered 88% of the values eight steps ahead.
+    the fitted constants and of the starting slope, so they are wider than R's, above all on a short series. Up
+    to 120 levels, if Holt's β is fitted, his interval is at least as wide as the forecast's mean squared error implies,
+    averaged over a grid of constants by their likelihood.
     """
 
     name = "forecast"

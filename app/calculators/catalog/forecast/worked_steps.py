@@ -131,8 +131,7 @@ class Working(ForecastBase):
             formula = r"\widehat\sigma\sqrt{1+\psi_1^2+\dots+\psi_{h-1}^2+v_h}"
             meaning = Text(
                 r"$\psi_j$ is a shock's effect $j$ steps on, and $v_h=@added$ allows for the error of what was "
-                "estimated: any fitted constants and starting slope. It is an approximation: on a short series whose "
-                "trend keeps turning, the interval is still too narrow far ahead."
+                "estimated: any fitted constants and starting slope."
             )(added=model.from_estimates(horizon)[-1])
         elif isinstance(model, Arima | Smoothed):
             formula = r"\widehat\sigma\sqrt{1+\psi_1^2+\dots+\psi_{h-1}^2}"
