@@ -97,7 +97,9 @@ def test_granger_both_ways(run):
     for key, pair in {"granger": np.c_[Y, X], "granger_reverse": np.c_[X, Y]}.items():
         expected = grangercausalitytests(pair, [3])[3][0]["ssr_ftest"]
         assert (found[key]["statistic"], found[key]["p_value"]) == pytest.approx(expected[:2])
-    assert "toda_yamamoto" not in run(y=np.diff(Y), x=np.diff(X))
+    changes = run(y=np.diff(Y), x=np.diff(X))
+    assert "toda_yamamoto" not in changes
+    assert changes["causality"]["reverse"]["p_value"] == changes["granger_reverse"]["p_value"]
 
 
 def test_wandering_series_get_a_caution_and_a_spare_lag(run, csv_of):
@@ -106,6 +108,18 @@ def test_wandering_series_get_a_caution_and_a_spare_lag(run, csv_of):
 
     assert run(y=y, x=x, lags=2)["toda_yamamoto"]["p_values"][0] == pytest.approx(fit.f_test(np.eye(7)[4:6]).pvalue)
     assert "may be spurious" in said(csv_of(y=y, x=x)) and "may be spurious" not in said(csv_of(y=Y, x=X))
+
+
+def test_the_verdict_on_unrelated_walks_is_toda_and_yamamotos(csv_of):
+    misled = 0
+    for y, x in (0.5 + np.random.default_rng(2).normal(size=(12, 2, 60))).cumsum(axis=2):
+        fit = sm.OLS(y[2:], sm.add_constant(np.c_[lagmat(y, 2, trim="both"), lagmat(x, 2, trim="both")])).fit()
+        usual = grangercausalitytests(np.c_[y, x], [1])[1][0]["ssr_ftest"][1]
+
+        assert (". “x” Granger-causes" in said(csv_of(y=y, x=x), lags=1)) == (fit.pvalues[3] < 0.05)
+        misled += usual < 0.05 <= fit.pvalues[3]
+    assert misled
+    assert "no verdict" in said(csv_of(y=y[:15], x=x[:15]), lags=4)
 
 
 def test_the_tests_hold_their_size():
