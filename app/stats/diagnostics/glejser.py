@@ -1,5 +1,7 @@
 """Glejser's test: do the absolute residuals follow a power of one variable?"""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +11,7 @@ from app.stats.arrays import Vector
 from app.stats.diagnostics.heteroskedasticity import comparable_residuals
 from app.stats.hypothesis import HypothesisTest
 from app.stats.least_squares import Name
-from app.stats.moments import require_variation
+from app.stats.moments import deviations, require_variation
 from app.stats.ols import Regression, fit_ols
 from app.text import Text, verbatim
 
@@ -64,3 +66,16 @@ def glejser(fit: Regression, x: Vector, power: float = 1.0, name: Name = "x") ->
     auxiliary = fit_ols(raised(x, power, name), np.abs(fit.residuals), [label])
     auxiliary.require_residuals()
     return Glejser(auxiliary, fit.residuals, np.sign(comparable))
+
+
+def p_value_of_best(tried: Sequence[Glejser]) -> float:
+    """That any of these powers, in ascending order, has a corrected slope as significant as the best one's.
+
+    It is Hotelling's bound, which adds to one test's p-value in proportion to how far the regressor turns on the way.
+    """
+    best = min((each.corrected for each in tried), key=lambda test: test.p_value)
+    columns = np.array([deviations(each.auxiliary.regressors[:, 0]) for each in tried])
+    columns /= np.linalg.norm(columns, axis=1, keepdims=True)
+    turn = np.arccos(np.minimum(np.abs(np.vecdot(columns[1:], columns[:-1])), 1)).sum()
+    df = tried[0].auxiliary.df
+    return min(best.p_value + turn / math.pi * (1 + best.statistic**2 / df) ** ((1 - df) / 2), 1.0)

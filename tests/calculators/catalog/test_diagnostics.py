@@ -1,10 +1,14 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from scipy import stats
 from statsmodels.datasets import stackloss
+from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.stattools import durbin_watson
 
 from app.calculators.framework import Conclusion, Note
@@ -16,7 +20,7 @@ FOOD = {"data": "food-spending", "y": "food", "x": ["income"]}
 FUEL = {"data": "fuel-demand", "y": "sales", "x": ["price"]}
 
 
-def test_the_course_form_of_breusch_pagan_leads_and_koenkers_is_labelled(calculate, csv_of):
+def test_the_course_form_of_breusch_pagan_is_given_beside_koenkers(calculate, csv_of):
     values = calculate("diagnostics", data=csv_of(x=range(1, 9), y=[2, 4, 6, 8, 11, 10, 18, 12]), y="y", x=["x"])
 
     assert values["breusch_pagan"]["statistic"] == pytest.approx(5.205, abs=5e-4)
@@ -107,15 +111,25 @@ def said_in(section, table):
     return " ".join(each.text.say("en") for each in blocks if isinstance(each, Note | Conclusion))
 
 
-def test_glejser_doubts_a_rejection_that_skewness_explains(csv_of):
-    x, doubted = np.arange(1.0, 61), []
-    for y in np.random.default_rng(4).exponential(size=(25, 60)):
-        e = sm.OLS(y, sm.add_constant(x)).fit().resid
-        plain, corrected = (sm.OLS(abs(e) - m * e, sm.add_constant(x)).fit().pvalues[1] for m in (0, np.sign(e).mean()))
-        doubted.append("may explain" in said_in("glejser", csv_of(x=x.tolist(), y=y.tolist())))
-
-        assert doubted[-1] == (plain < 0.05 <= corrected)
-    assert any(doubted)
+def test_skewed_errors_do_not_pass_for_heteroskedasticity(csv_of):
+    x, misled = sm.add_constant(np.arange(1.0, 81)), Counter()
+    for y in np.random.default_rng(4).exponential(size=(25, 80)):
+        e, table = sm.OLS(y, x).fit().resid, csv_of(x=x[:, 1].tolist(), y=y.tolist())
+        plain, corrected = (sm.OLS(abs(e) - m * e, x).fit().pvalues[1] for m in (0, np.sign(e).mean()))
+        original, koenker = (het_breuschpagan(e, x, robust=each)[1] for each in (False, True))
+        ratio = sm.OLS(y[48:], x[48:]).fit().ssr / sm.OLS(y[:32], x[:32]).fit().ssr
+        halves, ranks = stats.f.sf(ratio, 30, 30), stats.spearmanr(x[:, 1], abs(e)).pvalue
+        second = corrected if stats.jarque_bera(e).pvalue < 0.05 else 0
+        tests = {
+            "glejser": (plain, corrected),
+            "breusch-pagan": (original, koenker),
+            "goldfeld-quandt": (halves, max(halves, second)),
+            "spearman": (ranks, max(ranks, second)),
+        }
+        for section, (textbook, valid) in tests.items():
+            assert ("this is heteroskedasticity" in said_in(section, table)) == (valid < 0.05)
+            misled[section] += textbook < 0.05 <= valid
+    assert all(misled.values())
 
 
 def test_glejser_picks_no_power_of_a_dummy(csv_of):

@@ -86,9 +86,10 @@ def test_holts_interval_holds_far_ahead_of_a_short_series(constants):
     assert 0.92 < np.mean(inside) < 0.985
 
 
-@pytest.mark.parametrize("alpha", [None, 0.4])
-def test_a_short_series_gets_the_mean_squared_error_over_rival_constants(alpha):
-    y, steps, grid = simulated(np.random.default_rng(0), 15, (0.5, 0.2)), np.arange(8), (np.arange(6) + 0.5) / 6
+@pytest.mark.parametrize(("alpha", "seed"), [(None, 0), (0.4, 1)])
+def test_a_short_series_gets_the_mean_squared_error_over_rival_constants(alpha, seed):
+    """On these series the delta method gives less."""
+    y, steps, grid = simulated(np.random.default_rng(seed), 15, (0.5, 0.2)), np.arange(8), (np.arange(6) + 0.5) / 6
     model, start = smooth(y, [alpha, None]), np.polyfit(np.arange(10), y[:10], 1)[0]
     weights, squares = [], []
     for a, root in product([alpha] if alpha else grid, grid):

@@ -19,9 +19,12 @@ class Diagnostics(FormSections, GlejserSections, AutocorrelationSections, Normal
     with the exact mean and variance beyond.
     `breusch_godfrey` is (n − p)R² with the first p rows dropped, and `breusch_godfrey_zero_filled` is R's nR².
     `glejser` is the two-sided t test of |e| on `order_by` raised to `power`, where 0 means the logarithm, and
-    `glejser_corrected` is Im's form for skewed errors. The rejection rates quoted beside them are simulated, with one
-    regressor uniform on [30, 190] and 30 to 1,000 rows.
-    RESET adds the square and the cube of the fitted values.
+    `glejser_corrected` is Im's form for skewed errors. `glejser_powers.overall_p_value` is Hotelling's bound for the
+    best of the five powers in that form. RESET adds the square and the cube of the fitted values.
+
+    The page's verdicts rest on `koenker` and `glejser_corrected`, which do not need normal errors. If Jarque–Bera
+    rejects normality, a rejection by Goldfeld–Quandt or Spearman is read as heteroskedasticity only if Im's form
+    at power 1 agrees.
     """
 
     name = "diagnostics"

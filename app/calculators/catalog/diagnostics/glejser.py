@@ -6,7 +6,6 @@ from app.calculators.catalog.diagnostics.heteroskedasticity import VarianceSecti
 from app.calculators.framework import (
     Blocks,
     Col,
-    Conclusion,
     Data,
     Grid,
     Note,
@@ -18,7 +17,7 @@ from app.calculators.framework import (
 )
 from app.charts import Axis, Chart, Line, Points
 from app.problems import Problem
-from app.stats.diagnostics.glejser import USUAL_POWERS, glejser
+from app.stats.diagnostics.glejser import USUAL_POWERS, glejser, p_value_of_best
 from app.text import Text
 
 
@@ -39,36 +38,41 @@ class GlejserSections(VarianceSections):
         )
         term = r"\ln x_i" if power == 0 else "x_i" if power == 1 else "x_i^{@power}"
         equation = rf"\approx@level{'-' if slope < 0 else '+'}@size\cdot {term}"
+        corrected = found.corrected
+        skewed = Text(
+            r"The verdict rests on this form. It regresses $\abs{e_i}-me_i$, where $m=@m$ is the share of positive "
+            "residuals less that of negative ones."
+        )
         working = (
             Step(Text("The auxiliary regression"), r"\abs{e_i}", equation, level=level, size=abs(slope), power=power),
             Step(
-                None, "t", r"\frac{\widehat b}{\se(\widehat b)}", r"\frac{@b}{@se}", test.statistic, b=slope, se=error
+                Text("Glejser's own statistic"),
+                "t",
+                r"\frac{\widehat b}{\se(\widehat b)}",
+                r"\frac{@b}{@se}",
+                test.statistic,
+                b=slope,
+                se=error,
+                meaning=Text("It gives $p=@p$, which holds for symmetric errors.")(p=test.p_value),
+            ),
+            Step(
+                Text("With Im's correction for skewed errors"),
+                "t^*",
+                corrected.statistic,
+                meaning=skewed(m=found.imbalance),
             ),
         )
+        yield Data(
+            glejser={**test_values(test, alpha), "coefficients": auxiliary.coefficients, "standard_error": error}
+        )
         changes = Text("the spread changes with “@name”")(name=caption)
-        yield from self._verdict(test, "glejser", "t", changes, *working, chart=False)
-        yield Data(glejser={"coefficients": auxiliary.coefficients, "standard_error": error})
-        corrected = found.corrected
-        yield Data(glejser_corrected=test_values(corrected, alpha))
-        skewed = Text(
-            "Here $p=@p$. The test above needs symmetric errors: in a simulation with exponential ones and a constant "
-            r"variance, it rejected about 13% of samples at the 5% level. This form regresses $\abs{e_i}-me_i$, where "
-            "$m=@m$ is the share of positive residuals less that of negative ones."
-        )
-        yield Step(
-            Text("With Im's correction for skewed errors"),
-            "t",
-            corrected.statistic,
-            meaning=skewed(p=corrected.p_value, m=found.imbalance),
-        )
-        if test.p_value < alpha <= corrected.p_value:
-            doubt = Text("With the correction the slope is not significant: skewed errors may explain the rejection.")
-            yield Conclusion(doubt, tone="bad")
+        yield from self._verdict(corrected, "glejser_corrected", "t^*", changes, *working, chart=False)
 
     @section(Text("Glejser's test: which power?"))
     def glejser_powers(self) -> Blocks:
         fit, (x, caption) = self.tested, self.driver
         rows, reasons = np.full((len(USUAL_POWERS), 4), np.nan), {}
+        tried = []
         for row, power in zip(rows, USUAL_POWERS, strict=True):
             try:
                 found = glejser(fit, x, power, caption)
@@ -77,6 +81,7 @@ class GlejserSections(VarianceSections):
                     raise
                 reasons[type(problem)] = problem.message
             else:
+                tried.append(found)
                 auxiliary, test = found.auxiliary, found.test
                 row[:] = auxiliary.coefficients[1], auxiliary.r_squared, test.statistic, test.p_value
         slopes, r_squared, statistics, p_values = rows.T
@@ -92,17 +97,16 @@ class GlejserSections(VarianceSections):
             title=Tex(r"\abs{e_i}=a+bx_i^\gamma+u_i"),
             highlight=[best],
         )
-        yield Data(glejser_powers={"p_values": p_values, "best": USUAL_POWERS[best]})
+        overall = p_value_of_best(tried)
+        yield Data(glejser_powers={"p_values": p_values, "best": USUAL_POWERS[best], "overall_p_value": overall})
         yield from map(Note, reasons.values())
         if is_two_valued:
             yield Note(Text("“@name” takes only two values, so every power fits equally well.")(name=caption))
             return
-        if p_values[best] >= self.inputs.alpha:
-            yield Note(Text("No power gives a significant slope, so the table suggests no weights."))
-            return
-        choice = Text(
-            r"The best fit is at $\gamma=@best$. Take it as a hint at the weights, and test at a power chosen "
-            "beforehand: in a simulation with normal errors and a constant variance, the best of five powers was "
-            "significant at the 5% level in about 8% of samples."
+        verdict = (
+            Text(r"The best fit is at $\gamma=@best$: take it as a hint at the weights.")(best=USUAL_POWERS[best])
+            if overall < self.inputs.alpha
+            else Text("That is not significant, so the table suggests no weights.")
         )
-        yield Note(choice(best=USUAL_POWERS[best]))
+        note = Text("Allowing for skewed errors and for the choice among the powers, $p=@p$. @verdict")
+        yield Note(note(p=overall, verdict=verdict))

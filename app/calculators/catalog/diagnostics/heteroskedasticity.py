@@ -1,5 +1,6 @@
 """Tests of a constant error variance."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -18,14 +19,15 @@ from app.calculators.framework import (
     Tex,
     Value,
     Values,
+    once,
     section,
     test_report,
     test_values,
 )
-from app.calculators.framework.hypothesis_report import P_VALUE
 from app.charts import Axis, Chart, Line, Points, Rule
 from app.problems import Problem
 from app.stats.correlation import ranks, spearman
+from app.stats.diagnostics.glejser import glejser
 from app.stats.diagnostics.heteroskedasticity import (
     breusch_pagan,
     comparable_residuals,
@@ -35,17 +37,26 @@ from app.stats.diagnostics.heteroskedasticity import (
 )
 from app.stats.hypothesis import HypothesisTest
 from app.stats.ols import fit_ols
+from app.stats.samples.normality import jarque_bera
 from app.text import Text
 
 MOST_WHITE_WORK = 500_000_000
 RANKED_ROWS = 10
 CONSTANT = Tex(r"D\varepsilon_i=\sigma^2")
 DEPENDS = Text("the variance depends on the regressors")
+FOUND = Text("If the model's form is right, this is heteroskedasticity: use robust standard errors.")
 
 
 class VarianceSections(DiagnosticsModel):
     def _verdict(
-        self, test: HypothesisTest, key: str, symbol: str, h1: Text, *working: Block, chart: bool = True
+        self,
+        test: HypothesisTest,
+        key: str,
+        symbol: str,
+        h1: Text,
+        *working: Block,
+        chart: bool = True,
+        found: Text = FOUND,
     ) -> Blocks:
         return test_report(
             test,
@@ -55,10 +66,24 @@ class VarianceSections(DiagnosticsModel):
             h0=CONSTANT,
             h1=h1,
             working=working,
-            rejected=Text("If the model's form is right, this is heteroskedasticity: use robust standard errors."),
+            rejected=found,
             kept=Text("This test finds no heteroskedasticity."),
             chart=chart,
         )
+
+    @once
+    def rejection_means(self) -> Text:
+        """For Goldfeld–Quandt's and Spearman's tests, which take skewed errors for unequal variances."""
+        with suppress(Problem):
+            fit, alpha = self.tested, self.inputs.alpha
+            if jarque_bera(fit.residuals).p_value < alpha:
+                p_value = glejser(fit, self.driver[0]).corrected.p_value
+                if p_value >= alpha:
+                    return Text(
+                        "But heteroskedasticity is not established. The residuals are not normal, which misleads this "
+                        "test, and Glejser's with Im's correction gives $p=@p$."
+                    )(p=p_value)
+        return FOUND
 
     @section(Text("The Breusch–Pagan test"))
     def breusch_pagan_section(self) -> Blocks:
@@ -77,7 +102,9 @@ class VarianceSections(DiagnosticsModel):
             else Points(x, auxiliary.fitted, color=1, faint=True, label=label),
             height=170,
         )
-        yield Values(Value(None, Tex("BP=ESS/2"), test.statistic), Value(None, P_VALUE, test.p_value, digits=2))
+        yield Values(
+            Value(None, Tex("BP=ESS/2"), test.statistic), Value(None, Text("Koenker's $nR^2$"), koenker.statistic)
+        )
         variance = Step(
             Text("1. The error variance"),
             r"\widehat\sigma^2",
@@ -96,17 +123,20 @@ class VarianceSections(DiagnosticsModel):
             r"\frac{ESS}{2}",
             Tex(r"\frac{@ess}{2}")(ess=auxiliary.ess),
             test.statistic,
+            meaning=Text("It gives $p=@p$, which holds for normal errors.")(p=test.p_value),
         )
-        yield from self._verdict(test, "breusch_pagan", "BP", DEPENDS, variance, regression, statistic, chart=False)
-        yield Data(breusch_pagan={"ess": auxiliary.ess, "r_squared": auxiliary.r_squared})
-        yield Data(koenker=test_values(koenker, alpha))
-        yield Step(
+        studentised = Step(
             Text("Koenker's form, the default in R and statsmodels"),
             "nR^2",
             Tex(r"@n\cdot@r2")(n=fit.n, r2=auxiliary.r_squared),
             koenker.statistic,
-            meaning=Text("The same critical value, and $p=@p$. It does not need normal errors.")(p=koenker.p_value),
+            meaning=Text(
+                "The verdict rests on this form. It has the same critical value, and does not need normal errors."
+            ),
         )
+        yield Data(breusch_pagan={**test_values(test, alpha), "ess": auxiliary.ess, "r_squared": auxiliary.r_squared})
+        working = variance, regression, statistic, studentised
+        yield from self._verdict(koenker, "koenker", "nR^2", DEPENDS, *working, chart=False)
 
     @section(Text("The Goldfeld–Quandt test"), takes=("omit",))
     def goldfeld_quandt_section(self) -> Blocks:
@@ -139,7 +169,7 @@ class VarianceSections(DiagnosticsModel):
         )
         grows = Text("the variance grows with “@name”")(name=caption)
         steps = Note(split(omit=omit, first=early.n, last=late.n)), ratio
-        yield from self._verdict(found.test, "goldfeld_quandt", "F", grows, *steps)
+        yield from self._verdict(found.test, "goldfeld_quandt", "F", grows, *steps, found=self.rejection_means)
 
     @section(Text("White's test"))
     def white_section(self) -> Blocks:
@@ -186,7 +216,7 @@ class VarianceSections(DiagnosticsModel):
         numbers = Tex(r"@r\sqrt{\frac{@df}{1-@r^2}}")(r=found.r, df=fit.n - 2)
         working.append(Step(None, "t", r"r_s\sqrt{\frac{n-2}{1-r_s^2}}", numbers, test.statistic))
         changes = Text("the spread changes with “@name”")(name=caption)
-        yield from self._verdict(test, "spearman", "t", changes, *working, chart=False)
+        yield from self._verdict(test, "spearman", "t", changes, *working, chart=False, found=self.rejection_means)
         yield Note(
             Text(
                 "Signed residuals cannot reveal endogeneity: OLS makes them orthogonal to every regressor, whatever "

@@ -45,8 +45,10 @@ class Ols(
     Clustered errors have the factor G/(G − 1) · (n − 1)/(n − k), and G − 1 degrees of freedom in every test and
     interval. `coefficient`, `drop` and `restrictions` name coefficients as `terms` does; `const` and `b2` work too.
     Chow's test counts only the coefficients that can differ, and is the predictive test when a group is too small.
-    The summary's diagnostics are Koenker's Breusch–Pagan, Jarque–Bera, RESET with the chosen errors and, for a series,
-    Breusch–Godfrey at lag 1. Elasticities are taken at the means of the variables, not of the terms, and divide by the
+    The summary's diagnostics are Koenker's Breusch–Pagan, Jarque–Bera, RESET and, for a series, Breusch–Godfrey at
+    lag 1. With robust errors RESET is a score test, read as Hotelling's T². With clustered or HAC errors so is
+    Breusch–Pagan, and Jarque–Bera has Lobato and Velasco's variances.
+    Elasticities are taken at the means of the variables, not of the terms, and divide by the
     fitted value there. For a logged response, `approximation_error` (in per cent) and `prediction.original` are in the
     original units; the mean there is corrected by exp(S²/2), with Cox's interval.
     `weights` are inversely proportional to the error variances. A prediction is flagged as extrapolation when a

@@ -10,6 +10,7 @@ from app.calculators.framework import Blocks, Conclusion, Data, test_values
 from app.calculators.framework.cells import SMALLEST_P_IN_TABLE
 from app.problems import Problem
 from app.stats.diagnostics.breusch_godfrey import breusch_godfrey
+from app.stats.diagnostics.dependent import normality_test, score_test
 from app.stats.diagnostics.heteroskedasticity import breusch_pagan
 from app.stats.diagnostics.reset import reset
 from app.stats.hypothesis import HypothesisTest
@@ -36,7 +37,7 @@ class QuickChecks(Model):
         fit, alpha = self.fit, self.inputs.alpha
         tests = {
             "heteroskedasticity": if_defined(self.variance_test),
-            "normality": if_defined(lambda: jarque_bera(self.weighted(fit).residuals)),
+            "normality": if_defined(self.shape_test),
             "functional_form": if_defined(self.form_test),
         }
         if self.is_series():
@@ -71,14 +72,26 @@ class QuickChecks(Model):
         roots = np.sqrt(fit.weights)
         return fit_ols(fit.design * roots[:, None], fit.y * roots, intercept=False)
 
+    def are_dependent(self) -> bool:
+        """Whether the student has said that the errors may be correlated, which the textbook's tests rule out."""
+        return self.fit.errors in ("hac", "cluster")
+
     def variance_test(self) -> HypothesisTest:
-        return breusch_pagan(self.weighted(self.fit), None if self.is_unweighted() else self.fit.regressors).studentised
+        found = breusch_pagan(self.weighted(self.fit), None if self.is_unweighted() else self.fit.regressors)
+        if not self.are_dependent():
+            return found.studentised
+        # The scaled squares average 1.
+        return score_test(found.auxiliary.of_another(found.auxiliary.y - 1).with_errors_of(self.fit), found.df)
+
+    def shape_test(self) -> HypothesisTest:
+        residuals = self.weighted(self.fit).residuals
+        return normality_test(residuals, self.fit.clusters) if self.are_dependent() else jarque_bera(residuals)
 
     def form_test(self) -> HypothesisTest:
         test, extended = reset(self.fit)
         if self.fit.errors == "classical":
             return test
-        return extended.with_errors_of(self.fit).joint_test(range(self.fit.k, extended.k))
+        return score_test(extended.with_errors_of(self.fit), extended.k - self.fit.k)
 
     def is_series(self) -> bool:
         with suppress(Problem):
