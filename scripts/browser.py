@@ -11,17 +11,20 @@ NODE_MODULES = Path(__file__).parents[1] / "node_modules"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 # A name that reaches loopback but, unlike it, is not a secure context: what a site on plain HTTP gets.
 PLAIN_HOST = "statcards.test"
+# The first is Chromium without a window's machinery, which opens a page in far less time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
+    "--font-render-hinting=none",
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
 def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
 def launch(playwright: Playwright) -> Browser:
