@@ -11,6 +11,7 @@ from app.calculators.common.estimate_display import (
     side_by_side,
     true_value,
 )
+from app.calculators.common.hypotheses import nested_f
 from app.calculators.common.linear_model import OLS, ModelInputs, TableModel
 from app.calculators.common.two_stage import TWO_STAGE, lines_chart, residual_variance
 from app.calculators.framework import (
@@ -126,9 +127,6 @@ class InstrumentalVariables(TableModel[IvInputs]):
             )
             key = "first_stage" if place == 0 else f"first_stage_{place + 1}"
             gain = test.statistic * fit.instruments * stage.variance
-            numbers = Tex(r"\frac{(@short-@rss)/@q}{@rss/@df}")(
-                short=stage.rss + gain, rss=stage.rss, q=fit.instruments, df=stage.df
-            )
             weak = Text("But $F<@bar$: they are weak, so 2SLS is biased towards OLS and its intervals are unreliable.")
             strong = Text(r"$F\ge@bar$, so by the rule of thumb they are not weak.")
             relevant = Text("The instruments are relevant. @strength")
@@ -139,7 +137,7 @@ class InstrumentalVariables(TableModel[IvInputs]):
                 symbol="F",
                 h0=Text("the instruments do not predict @name")(name=name),
                 h1=Text("at least one does"),
-                working=[Step(None, "F", r"\frac{(RSS_R-RSS)/q}{RSS/df}", numbers, test.statistic)],
+                working=[nested_f(stage.rss + gain, stage.rss, fit.instruments, stage.df, test.statistic)],
                 rejected=relevant(strength=(weak if test.statistic < WEAK_F else strong)(bar=WEAK_F)),
                 kept=Text("The 2SLS estimate cannot be trusted."),
                 chart=False,
@@ -169,7 +167,6 @@ class InstrumentalVariables(TableModel[IvInputs]):
     @section(Text("Wu–Hausman test: is there endogeneity?"))
     def wu_hausman(self) -> Blocks:
         ols, full, test = self.fit.ols, self.fit.control_function(), self.fit.wu_hausman()
-        numbers = Tex(r"\frac{(@short-@rss)/@q}{@rss/@df}")(short=ols.rss, rss=full.rss, q=full.k - ols.k, df=full.df)
         added = Text("Add the first-stage residuals to the model")
         yield from test_report(
             test,
@@ -178,7 +175,7 @@ class InstrumentalVariables(TableModel[IvInputs]):
             symbol="F",
             h0=Tex(r"\cov(x_i,\varepsilon_i)=0"),
             h1=Tex(r"\cov(x_i,\varepsilon_i)\ne0"),
-            working=[Step(added, "F", r"\frac{(RSS_R-RSS)/q}{RSS/df}", numbers, test.statistic)],
+            working=[nested_f(ols.rss, full.rss, full.k - ols.k, full.df, test.statistic, added)],
             rejected=Text("If the instruments are valid, OLS is inconsistent: use 2SLS."),
             kept=Text("No sign of endogeneity, and OLS is more precise."),
         )

@@ -1,4 +1,4 @@
-"""Regressors by name: inside a formula, and down the side of a chart."""
+"""Regressors by name: inside a formula, and on a chart."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.calculators.framework import Tex
-from app.charts import Axis, Chart, Mark
+from app.charts import Axis, Chart, Line, Mark, Points
 from app.locale import Language
 from app.stats.arrays import Vector
 from app.stats.least_squares import Name
+from app.stats.ols import Regression
 from app.text import Text, derived, say
 
 POWER = re.compile(r"(?<=.)\^([0-9]{1,2})$")
@@ -55,3 +56,11 @@ def linear_form(weights: Vector, names: Sequence[object]) -> Tex:
 def chart_by_name(title: Text, axis: Axis | Name, names: Sequence[object], *marks: Mark | None) -> Chart:
     """A row for each name, at heights 0, 1, 2... from the top."""
     return Chart(title, axis, Axis(categories=names), *marks, height=max(130, 60 + 15 * len(names)))
+
+
+def auxiliary_marks(x: Vector, auxiliary: Regression) -> tuple[Mark, Mark]:
+    """Its response against x, and its fit: a line if it has one regressor, and otherwise points."""
+    ends, fitted, label = [x.argmin(), x.argmax()], auxiliary.fitted, Text("auxiliary regression")
+    if auxiliary.k == 2:
+        return Points(x, auxiliary.y), Line(x[ends], fitted[ends], color=1, label=label)
+    return Points(x, auxiliary.y), Points(x, fitted, color=1, faint=True, label=label)

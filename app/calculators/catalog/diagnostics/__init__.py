@@ -5,12 +5,23 @@ from typing import ClassVar
 from app.calculators.catalog.diagnostics.autocorrelation import AutocorrelationSections
 from app.calculators.catalog.diagnostics.functional_form import FormSections
 from app.calculators.catalog.diagnostics.glejser import GlejserSections
+from app.calculators.catalog.diagnostics.mean_error import MeanSections
 from app.calculators.catalog.diagnostics.normality import NormalitySections
+from app.calculators.catalog.diagnostics.plots import PlotSections
+from app.calculators.catalog.diagnostics.robust_errors import RobustSections
 from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
-class Diagnostics(FormSections, GlejserSections, AutocorrelationSections, NormalitySections):
+class Diagnostics(
+    PlotSections,
+    FormSections,
+    MeanSections,
+    GlejserSections,
+    RobustSections,
+    AutocorrelationSections,
+    NormalitySections,
+):
     """`breusch_pagan` is the original ESS/2 and `koenker` the nR² form; White's test has cross terms, less any that
     repeat others. Goldfeld–Quandt sorts by `order_by`, leaves out `omit` middle rows and puts the later part, which
     takes an odd row, on top. Spearman's test uses absolute residuals. The autocorrelation tests follow the table's

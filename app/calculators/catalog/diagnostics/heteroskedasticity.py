@@ -1,13 +1,11 @@
 """Tests of a constant error variance."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from app.calculators.catalog.diagnostics.model import RESIDUAL, DiagnosticsModel
-from app.calculators.common.estimate_display import TERM
-from app.calculators.common.regressor_display import linear_form
+from app.calculators.common.regressor_display import auxiliary_marks, linear_form
 from app.calculators.framework import (
     Block,
     Blocks,
@@ -24,7 +22,7 @@ from app.calculators.framework import (
     test_report,
     test_values,
 )
-from app.charts import Axis, Chart, Line, Points, Rule
+from app.charts import Axis, Chart, Points, Rule
 from app.problems import Problem
 from app.stats.correlation import ranks, spearman
 from app.stats.diagnostics.glejser import glejser
@@ -90,16 +88,11 @@ class VarianceSections(DiagnosticsModel):
         fit, alpha, (x, caption) = self.tested, self.inputs.alpha, self.abscissa
         found = breusch_pagan(fit)
         auxiliary, test, koenker = found.auxiliary, found.original, found.studentised
-        ends = [x.argmin(), x.argmax()]
-        label = Text("auxiliary regression")
         yield Chart(
             Text("Do the squared residuals depend on x?"),
             caption,
             "e² / (RSS/n)",
-            Points(x, auxiliary.y),
-            Line(x[ends], auxiliary.fitted[ends], color=1, label=label)
-            if found.df == 1
-            else Points(x, auxiliary.fitted, color=1, faint=True, label=label),
+            *auxiliary_marks(x, auxiliary),
             height=170,
         )
         yield Values(
@@ -221,24 +214,5 @@ class VarianceSections(DiagnosticsModel):
             Text(
                 "Signed residuals cannot reveal endogeneity: OLS makes them orthogonal to every regressor, whatever "
                 "the true errors do."
-            )
-        )
-
-    @section(Text("Robust standard errors"))
-    def robust_errors(self) -> Blocks:
-        fit = self.tested
-        columns = [Col(Text("Usual"), fit.standard_errors, key="standard_errors.classical", digits=3)]
-        for kind in ("hc3", "hac"):
-            try:
-                errors = replace(self.series if kind == "hac" else fit, errors=kind).standard_errors
-            except Problem as problem:
-                yield Note(Text("@kind: @reason")(kind=kind.upper(), reason=problem.message))
-            else:
-                columns.append(Col(kind.upper(), errors, key=f"standard_errors.{kind}", digits=3))
-        yield Grid(Col(TERM, fit.names, key="terms"), *columns)
-        yield Note(
-            Text(
-                "HC3 allows for heteroskedasticity. HAC (Newey–West) allows for autocorrelation too, and is meant "
-                "for time series. Neither changes the estimates."
             )
         )

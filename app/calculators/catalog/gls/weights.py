@@ -2,9 +2,9 @@
 
 from app.calculators.catalog.gls.model import GlsModel
 from app.calculators.common.linear_model import ROW
-from app.calculators.common.regressor_display import linear_form
+from app.calculators.common.regressor_display import auxiliary_marks, linear_form
 from app.calculators.framework import Blocks, Col, Data, Grid, Note, Step, Tex, Value, Values, section
-from app.charts import Chart, Line, Points
+from app.charts import Chart
 from app.text import Text
 
 # Beyond this ratio of weights a few rows decide the fit.
@@ -16,15 +16,12 @@ class WeightSections(GlsModel):
     @section(Text("Where the weights come from"), when=GlsModel.is_weighted)
     def weights(self) -> Blocks:
         model, (x, caption) = self.fit.of_another(self.reweighted.log_squares), self.abscissa
-        weights, ends, label = self.reweighted.weights, [x.argmin(), x.argmax()], Text("auxiliary regression")
+        weights = self.reweighted.weights
         yield Chart(
             Text("Logarithms of the squared OLS residuals"),
             caption,
             "ln e²",
-            Points(x, model.y),
-            Line(x[ends], model.fitted[ends], color=1, label=label)
-            if model.k == 2
-            else Points(x, model.fitted, color=1, faint=True, label=label),
+            *auxiliary_marks(x, model),
             height=190,
         )
         ratio = weights.max() / weights.min()

@@ -1,13 +1,15 @@
 from typing import ClassVar
 
+from app.calculators.catalog.lags.almon import Almon
 from app.calculators.catalog.lags.causality import Causality
-from app.calculators.catalog.lags.shapes import Shapes
+from app.calculators.catalog.lags.koyck import Koyck
+from app.calculators.catalog.lags.residuals import Residuals
 from app.calculators.catalog.lags.weights import Weights
 from app.calculators.framework import Group, Limits, Topic
 from app.text import Text
 
 
-class DistributedLags(Weights, Shapes, Causality):
+class DistributedLags(Weights, Almon, Koyck, Residuals, Causality):
     """One unbroken series. Periods that lack a lag are dropped, and a series that starts before the other lends its
     earlier values to its lags. `free` regresses y on x at lags 0 to `lags`. `almon` puts those weights on a polynomial
     of `degree`, with no end constraints, and tests that against the free lags. `koyck` is OLS of y on x and the last y;

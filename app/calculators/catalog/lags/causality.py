@@ -1,7 +1,7 @@
 """Granger's test, both ways."""
 
 from app.calculators.catalog.lags.model import LagModel, distinct_lags, enough_periods
-from app.calculators.catalog.lags.shapes import nested_f
+from app.calculators.common.hypotheses import nested_f
 from app.calculators.common.series import Timeline
 from app.calculators.framework import (
     Blocks,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.panel.model import PanelBase
+from app.calculators.common.hypotheses import nested_f
 from app.calculators.common.panels import period_title
 from app.calculators.framework import Blocks, Col, Grid, Note, Step, Tex, section, test_report
 from app.charts import Axis, Bars, Chart
@@ -35,7 +36,6 @@ class TimeEffects(PanelBase):
     def time_f(self) -> Blocks:
         panel = self.two_way
         test, (rss, df), (short, short_df) = panel.time_f_test(), panel.within_residuals, panel.one_way.within_residuals
-        numbers = Tex(r"\frac{(@short-@rss)/@q}{@rss/@df}")(short=short, rss=rss, q=short_df - df, df=df)
         title = Text("FE without the time effects against FE with them")
         yield from test_report(
             test,
@@ -44,7 +44,7 @@ class TimeEffects(PanelBase):
             symbol="F",
             h0=Tex(r"\lambda_1=\dots=\lambda_T"),
             h1=Text("not all are equal"),
-            working=[Step(title, "F", r"\frac{(RSS_R-RSS)/q}{RSS/df}", numbers, test.statistic)],
+            working=[nested_f(short, rss, short_df - df, df, test.statistic, title)],
             rejected=Text("The periods differ: keep the time effects."),
             kept=Text("There is no sign of time effects."),
         )
