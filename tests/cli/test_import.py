@@ -185,13 +185,14 @@ def test_a_cells_powers_and_indices_are_kept(statcards, blank, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         above, below = (book.add_format({"font_script": script}) for script in (1, 2))
+        slanted = book.add_format({"font_script": 1, "italic": True})
         sheet.write_row(0, 0, ["Question", "Answer"])
         sheet.write_rich_string(1, 0, "Is 10", above, "2 ", bold, "large", " ", bold, "here?")
-        sheet.write_rich_string(1, 1, "Not beside x", below, "i", " or e", above, "ax", "\r\nat all")
+        sheet.write_rich_string(1, 1, "Not beside x", below, "i", " or e", above, "2a", slanted, "x", "\r\nat all")
 
     statcards("import", tmp_path / "table.xlsx", blank)
 
-    assert pairs_in(blank) == [("Is 10² large here?", "Not beside xᵢ or e^(ax)\n\nat all")]
+    assert pairs_in(blank) == [("Is 10² large here?", "Not beside xᵢ or e^(2ax)\n\nat all")]
 
 
 def test_an_ods_cell_keeps_them_too(statcards, blank, tmp_path):
@@ -204,13 +205,14 @@ def test_an_ods_cell_keeps_them_too(statcards, blank, tmp_path):
         row.addElement(cell := TableCell(valuetype="string"))
         for text, run, style in paragraphs:
             cell.addElement(paragraph := P(text=text))
-            paragraph.addElement(Span(text=run, stylename=style))
+            paragraph.addElement(span := Span(text=run, stylename=style))
+    span.addElement(Span(text="j"))
     book.spreadsheet.addElement(sheet)
     book.save(tmp_path / "table.ods")
 
     statcards("import", tmp_path / "table.ods", blank)
 
-    assert pairs_in(blank) == [("Is 10² <br>large?", "Not beside xᵢ")]
+    assert pairs_in(blank) == [("Is 10² <br>large?", "Not beside xᵢⱼ")]
 
 
 def test_questions_that_differ_in_letter_case_are_both_imported(run_import, blank):

@@ -1,6 +1,8 @@
 """A cell's raised and lowered letters as plain text. Were their height dropped, 10² would become 102."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from app.tables import ods
@@ -24,7 +26,9 @@ def of_xlsx(rich_text: Iterable[Any]) -> str:
 
 
 def _written(runs: Iterable[Run]) -> str:
-    return "".join(_in_script(text, script) if script in _SCRIPTS else text for text, script in runs)
+    """A change of font may cut one power into several runs."""
+    joined = (("".join(text for text, _ in alike), script) for script, alike in groupby(runs, itemgetter(1)))
+    return "".join(_in_script(text, script) if script in _SCRIPTS else text for text, script in joined)
 
 
 def _in_script(text: str, script: str) -> str:
@@ -40,7 +44,7 @@ class RaisedScan(ods.SheetScan):
     def __init__(self, sheet: str) -> None:
         super().__init__(sheet)
         self.style = ""
-        self.scripts: dict[str, str] = {}  # by the style's name
+        self.scripts: dict[str, str | None] = {}  # by the style's name
         self.cells: list[tuple[range, range, list[Run]]] = []
         self.runs: list[Run] = []
         self.open: list[str | None] = []  # the script of each paragraph and span that the parser is inside
@@ -56,10 +60,12 @@ class RaisedScan(ods.SheetScan):
         super().element(tag, attributes)
         if tag == "style:style":
             self.style = attributes.get("style:name", "")
-        elif not (position := attributes.get("style:text-position", "0")).startswith("0"):
-            self.scripts[self.style] = "subscript" if position.startswith(("sub", "-")) else "superscript"
+        elif position := attributes.get("style:text-position"):
+            script = "subscript" if position.startswith(("sub", "-")) else "superscript"
+            self.scripts[self.style] = None if position.startswith("0") else script
         elif tag == "text:span":
-            self.open.append(self.scripts.get(attributes.get("text:style-name", "")))
+            around = self.open[-1] if self.open else None
+            self.open.append(self.scripts.get(attributes.get("text:style-name", ""), around))
         elif tag == "text:p":
             self.open.append(None)
             self.text("\n")
