@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,10 +14,11 @@ from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import parse_request
 from app.calculators.run.request import CalculationRequest
 from app.charts import Chart
-from app.practice.expressions import NO_ROUNDING, PATH, UNEQUAL_COLUMNS, Rounding, evaluate, find_value
+from app.practice.expressions import UNEQUAL_COLUMNS, Rounding, evaluate, find_value
 from app.practice.marking import EXACT_DIGITS, AnswerKey, Key
 from app.practice.places import WORDING, Misdeclared, at, place_of, progress
 from app.practice.specification import MOST_ROWS, PLACEHOLDER, Asked, Calculated, Draw, Drawn, Spec
+from app.practice.working import Working, computed
 from app.problems import Problem, Refusal
 from app.tables.options import Roles
 from app.tables.table import Table
@@ -26,7 +26,6 @@ from app.text import Text, verbatim
 
 ATTEMPTS = 500
 LARGEST_KEY = 1e12
-COMPUTED_PLACES = 12  # so that a sum which should be zero is shown as zero
 
 
 Result = TypeVar("Result")
@@ -44,6 +43,11 @@ class Exercise(Drawing):
     given: dict[str, Any]  # the values less the answers: what a wording may quote
     keys: dict[str, AnswerKey]  # by the answer's name
     solution: list[Outcome]
+    working: Working
+
+    def key_after(self, name: str, right: Mapping[str, float]) -> AnswerKey:
+        """For a student whose `right` answers so far may have more places than were asked, or a tie rounded down."""
+        return self.keys[name].allowing(self.working.carried(right.get).get(name, ())) if right else self.keys[name]
 
 
 def pose(spec: Spec, wording: str, seed: int, data_sets: DataSets, attempts: int = ATTEMPTS) -> Exercise:
@@ -90,14 +94,13 @@ def require(conditions: list[str], drawing: Drawing) -> None:
 def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: DataSets) -> Exercise:
     drawn = draw_numbers(spec, rng)
     report = calculate(spec, drawn, data_sets) if spec.calculator else None
-    values = _computed(spec.compute, drawn, report.values if report else {})
+    values = computed(spec.compute, drawn, report.values if report else {})
     require(spec.where, Drawing(drawn, values))
     with at(WORDING):
         shown = {path: find_value(path, drawn, values) for path in quoted}
     rounded = Rounding([value for path, value in shown.items() if path not in drawn and isinstance(value, float)], {})
-    # The student starts from what is quoted, and computes the rest from that.
     left_to_student = {name: expression for name, expression in spec.compute.items() if name not in quoted}
-    worked = _computed(left_to_student, drawn, values, rounded)
+    worked = computed(left_to_student, drawn, values, rounded)
 
     def key_of(expression: str, place: str) -> Key:
         with at(place):
@@ -117,47 +120,14 @@ def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: 
         return key
 
     keys = {name: answer_key(place, asked) for name, (place, asked) in spec.asked.items()}
-    carried = _carried(spec, keys, left_to_student, Drawing(drawn, worked), rounded)
-    keys = {name: key.allowing(carried[name]) for name, key in keys.items()}
+    working = Working(spec.answers, left_to_student, drawn, worked, rounded)
+    carried = working.carried(lambda name, value: keys[name].rounded(value) if abs(value) < LARGEST_KEY else value)
+    keys = {name: key.allowing(carried.get(name, ())) for name, key in keys.items()}
     exact = {name: key.right.exact for name, key in keys.items()}
     answers = {"answers": exact} if spec.answers else {"answer": exact[""]}
     with at("solution"):
         solution = sections(report, spec.solution) if report else []
-    return Exercise(drawn, answers | values, spec, values, keys, solution)
-
-
-def _carried(
-    spec: Spec, keys: Mapping[str, AnswerKey], computed: Mapping[str, str], start: Drawing, rounding: Rounding
-) -> dict[str, list[float]]:
-    """What each answer comes to if one earlier answer, or each of them, is used as it was typed."""
-    reusable = [name for name, asked in spec.answers.items() if PATH.fullmatch(asked.answer)]
-    reusable = [name for name in reusable if name != list(keys)[-1]]
-    found: dict[str, list[float]] = {name: [] for name in keys}
-    for reused in {(name,) for name in reusable} | {tuple(reusable)} - {()}:
-        typed: dict[str, float] = {}
-        values, as_typed = start.values, rounding._replace(answers=typed)
-        with suppress(Problem):  # a rounded number may leave the rest undefined
-            for name, asked in spec.answers.items():
-                if not math.isfinite(value := float(evaluate(asked.answer, start.drawn, values, as_typed))):
-                    break
-                found[name].append(value)
-                if name in reused and abs(value) < LARGEST_KEY:
-                    typed[asked.answer] = keys[name].rounded(value)
-                    values = _computed(computed, start.drawn, values, as_typed)
-    return found
-
-
-def _computed(
-    expressions: Mapping[str, str], drawn: dict[str, Any], known: Mapping[str, Any], rounding: Rounding = NO_ROUNDING
-) -> dict[str, Any]:
-    values = dict(known)
-    for name, expression in expressions.items():
-        with at(f"compute.{name}"):
-            value = evaluate(expression, drawn, values, rounding)
-            if not np.isfinite(value).any():
-                raise Refusal(Text("“@text” is not a number.")(text=expression))
-        values[name] = np.round(value, COMPUTED_PLACES).tolist()
-    return values
+    return Exercise(drawn, answers | values, spec, values, keys, solution, working)
 
 
 def holds(condition: str, drawing: Drawing) -> bool:

@@ -65,13 +65,13 @@ class AnswerKey:
     slips: Mapping[str, Key]
     decimals: int
     unit: UnitName | None
-    carried: tuple[float, ...] = ()  # right too: worked from earlier answers, rounded as they were asked for
+    carried: tuple[float, ...] = ()  # right too: worked from earlier answers, rounded
 
     def allowing(self, carried: Iterable[float]) -> Self:
         """A number that a known slip gives stays wrong."""
         wrong, unit = [value for slip in self.slips.values() for value in slip], 10**-self.decimals
         apart = {value for value in carried if all(abs(value - slip) > unit for slip in wrong)}
-        return replace(self, carried=tuple(sorted(apart)))
+        return replace(self, carried=tuple(sorted(apart.union(self.carried))))
 
     @property
     def accepted(self) -> tuple[float, ...]:

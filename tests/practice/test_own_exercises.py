@@ -82,6 +82,27 @@ def test_what_is_computed_from_a_rounded_quotation_is_right_too():
 
 
 @pytest.mark.parametrize(
+    ("typed", "verdicts"),
+    [
+        (["0.13", "130"], [True, True]),
+        (["0.12", "120"], [True, True]),  # a tie may be rounded down
+        (["0,126", "126"], [True, True]),
+        (["12.6%", "126"], [True, True]),
+        (["0.126", "125"], [True, True]),
+        (["0.13", "126"], [True, False]),
+        (["0.14", "140"], [False, False]),
+        (["0.122", "122"], [True, False]),  # the slip's number
+    ],
+)
+def test_a_later_answer_may_go_on_from_a_right_one_as_it_was_typed(typed, verdicts):
+    answers = {"part": {"answer": "p"}, "whole": {"answer": "1000 * p", "decimals": 0, "slips": {"less": "122"}}}
+    spec = Spec.of({"draw": {"n": 8}, "compute": {"p": "1 / n"}, "answers": answers})
+    task = exercises.Task(None, 0, pose(spec, "", 0, datasets.bundled()))
+
+    assert [verdict.correct for verdict in exercises.mark(task, typed).verdicts] == verdicts
+
+
+@pytest.mark.parametrize(
     ("old", "new", "at", "named"),
     [
         ("count: 3", "count: many", "count: many", "count"),

@@ -18,7 +18,7 @@ from app.locale import Language
 from app.practice.drawing import Exercise, pose
 from app.practice.marking import Marks, Verdict
 from app.practice.specification import Spec
-from app.practice.typed_answer import NotAnAnswer
+from app.practice.typed_answer import NotAnAnswer, read_answer
 from app.practice.wording import fill
 from app.services.errors import NotFound
 from app.services.form_fields import Form, Ticked
@@ -98,13 +98,17 @@ _kept_task = lru_cache(CACHED_TASKS)(draw_task)
 def mark(task: Task, answers: Sequence[str], *, blank_is_wrong: bool = False) -> Marks:
     """Raises `NotAnAnswer`, and so spends no attempt, if something that was typed cannot be judged."""
     typed = [answers[place].strip() if place < len(answers) else "" for place in range(len(task.boxes))]
-    verdicts = []
-    for box, key, answer in zip(task.boxes, task.exercise.keys.values(), typed, strict=True):
+    verdicts: list[Verdict] = []
+    right: dict[str, float] = {}
+    for box, name, answer in zip(task.boxes, task.exercise.keys, typed, strict=True):
+        key = task.exercise.key_after(name, right)
         try:
             verdicts.append(Verdict(False) if blank_is_wrong and not answer else key.mark(answer))
         except NotAnAnswer as problem:
             problem.field = box
             raise
+        if verdicts[-1].correct:
+            right[name] = read_answer(answer).value_in(key.unit)
     return Marks(typed, verdicts)
 
 
