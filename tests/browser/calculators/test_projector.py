@@ -37,14 +37,14 @@ def test_a_lessons_point_is_dragged_where_there_is_no_full_screen(page):
     button = page.locator(".calculator:has(.handle) .enlarge button").first
     button.scroll_into_view_if_needed()
     button.click()
-    point = page.locator(".on-screen .handle").nth(2)
+    point = page.locator("[data-screen=on] .handle").nth(2)
     point.hover()
     box = point.bounding_box()
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 - 60, steps=3)
     page.wait_for_function("top => document.querySelector('.held').getBoundingClientRect().y < top - 30", arg=box["y"])
     page.mouse.up()
-    expect(page.locator(".on-screen .handle.moved")).to_be_visible()
+    expect(page.locator("[data-screen=on] .handle.moved")).to_be_visible()
 
     page.click(".leave-screen:visible")
     expect(button).to_be_in_viewport()
@@ -60,6 +60,30 @@ def test_a_folded_sections_chart_outlasts_a_mistake_in_its_input(page):
     box.fill("much")
     expect(fold.locator(".problem")).to_be_visible()
     box.fill("0.5")
-    expect(fold.locator(".on-screen .chart")).to_be_in_viewport()
+    expect(fold.locator("[data-screen=on] .chart")).to_be_in_viewport()
     expect(page.locator(".chart:visible")).to_have_count(1)
     expect(box).to_be_focused()
+
+
+def test_a_4_by_3_screen_shows_the_figures_and_a_reply_keeps_the_chart(open_page):
+    page = open_page(viewport={"width": 1024, "height": 768})
+    page.goto("calc/iv")
+    page.click(".enlarge button")
+    expect(page.locator(".values:visible")).to_be_in_viewport(ratio=1)
+    chart = page.query_selector("[data-screen=on] .chart")
+
+    page.uncheck(".dock [value=distance]:checked")
+    settled(page)
+    assert chart.is_visible()
+
+
+def test_another_chart_stands_in_while_a_method_lacks_the_chosen_one(page):
+    page.goto("calc/metrics?open=auc")
+    page.click("#section-auc .enlarge button")
+    caption = page.locator("figcaption:visible")
+    chosen, given = caption.inner_text(), page.locator(".dock select").nth(1)
+
+    given.select_option(index=0)
+    expect(caption).to_have_text("Confusion matrix")
+    given.select_option(label="a table of scores")
+    expect(caption).to_have_text(chosen)
