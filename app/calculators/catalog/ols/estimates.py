@@ -23,7 +23,7 @@ class Estimates(Picture):
         yield Data(terms=[say(name, "en") for name in fit.names], coefficients=fit.coefficients, n=fit.n, k=fit.k)
         yield Data(rss=fit.rss)
         title = Text("The data and the fitted model")
-        yield self.picture(title, self.residual_segments(), *self.fitted_marks())
+        yield self.picture(title, self.residual_segments(), *self.fitted_marks(), *self.parallel_marks())
         yield Step(
             None,
             r"\widehat y",

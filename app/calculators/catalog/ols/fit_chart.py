@@ -134,6 +134,19 @@ class Picture(Model):
             for index, group in enumerate(self.groups)
         ]
 
+    def parallel_marks(self) -> list[Mark]:
+        """For two dummies and their product: the second group's line had it risen as the first's did, and the gap."""
+        if not (self.axis and len(self.groups) == 2 and np.isin(self.across, (0, 1)).all()):
+            return []
+        ends = np.array([0.0, 1.0])
+        control, treated = (self.curve(ends, group) for group in self.groups)
+        parallel = control - control[0] + treated[0]
+        gap = Text("difference-in-differences: @gap")(gap=treated[1] - parallel[1])
+        return [
+            Line(ends, parallel, color=1, dashed=True, label=Text("if the lines were parallel")),
+            Line([1.04] * 2, [parallel[1], treated[1]], color="ink", bold=True, label=gap),  # clear of the points
+        ]
+
     def observed_marks(self) -> list[Mark]:
         if self.axis is None:
             return [Points(self.across, self.fit.y)]

@@ -56,6 +56,7 @@ class Restrictions(Named):
                 ),
                 *self.restricted_working(found),
             ],
+            chart_first=True,
         )
 
     def restricted_working(self, found: Restricted) -> list[Block]:
