@@ -6,7 +6,7 @@ import numpy as np
 
 from app.problems import Problem
 from app.stats.arrays import Matrix, Vector
-from app.stats.least_squares import DEPENDENCE, dependences
+from app.stats.least_squares import DEPENDENCE, dependences, quick_root
 from app.stats.moments import deviations
 from app.stats.ols import Regression, fit_ols
 from app.stats.problems import ConstantColumn, ExactDependence, TooFewRows
@@ -26,5 +26,16 @@ def fit_auxiliary(x: Matrix, y: Vector, intercept: bool = True, weights: Vector 
         with suppress(ExactDependence, ConstantColumn, TooFewRows):
             return fit_ols(x, y, intercept=False, weights=weights)
     columns, tolerance = (deviations(x), REDUNDANT) if intercept else (x, DEPENDENCE)
-    repeats = [relation[-1] for relation in dependences(columns, tolerance)]
-    return fit_ols(np.delete(columns, repeats, axis=1), y, intercept=intercept, weights=weights)
+    if quick_root(columns) is None:
+        columns = np.delete(columns, [relation[-1] for relation in dependences(columns, tolerance)], axis=1)
+    return fit_ols(columns, y, intercept=intercept, weights=weights)
+
+
+def auxiliary_r_squared(x: Matrix, y: Vector, intercept: bool = True) -> float:
+    """That of `fit_auxiliary`, which takes several times as long because it also finds the coefficients."""
+    columns, variation = (deviations(x), deviations(y)) if intercept else (x, y)
+    root, total = quick_root(columns), float(variation @ variation)
+    if root is None or not total:
+        return fit_auxiliary(x, y, intercept).r_squared
+    along = (variation @ columns) @ root
+    return min(float(along @ along) / total, 1.0)

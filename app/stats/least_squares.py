@@ -157,8 +157,7 @@ def factorize(design: Matrix, names: Sequence[Name] | None = None, tails: Matrix
             raise (OutOfRange if design[:, column].any() else ConstantColumn)(column=_name(names, column))
 
     first = _inverse_cholesky(gram)
-    # The sum of the uncentred variance inflation factors is about the squared condition number.
-    condition = math.inf if first is None else math.sqrt(squares.dot(np.vecdot(first, first)))
+    condition = _condition(squares, first)
     if first is not None and condition**2 < NEARLY_ORTHOGONAL * width:
         return Factorization(design, tails, squares, first, None, design, first, condition)
     if first is not None and condition < WELL_CONDITIONED:
@@ -177,6 +176,21 @@ def factorize(design: Matrix, names: Sequence[Name] | None = None, tails: Matrix
     if correction is None:
         raise ExactDependence(columns=[_name(names, column) for column in range(width)])
     return Factorization(design, tails, squares, first.dot(correction), first, rough_basis, correction, condition)
+
+
+def quick_root(design: Matrix) -> Matrix | None:
+    """`Factorization.root` from one pass, to ten digits or more. None unless the columns are far from dependent."""
+    gram = _gram(design)
+    squares = gram.diagonal()
+    if not (squares.size and 1 / LARGEST_SQUARE < squares.min() <= squares.max() < LARGEST_SQUARE):
+        return None
+    root = _inverse_cholesky(gram)
+    return root if _condition(squares, root) < WELL_CONDITIONED else None
+
+
+def _condition(squares: Vector, root: Matrix | None) -> float:
+    """The sum of the uncentred variance inflation factors is about the squared condition number."""
+    return math.inf if root is None else math.sqrt(squares.dot(np.vecdot(root, root)))
 
 
 def dependences(design: Matrix, tolerance: float = DEPENDENCE) -> list[list[int]]:

@@ -26,8 +26,9 @@ def require_variation(x: Vector, name: object, needed: int = 2) -> None:
 
 def deviations(x: Vector) -> Vector:
     """Each column less its mean. Removing the first row first keeps a constant exactly zero and a huge level exact."""
-    shifted = x - x[0]
-    return shifted - shifted.mean(axis=0)
+    shifted = np.subtract(x, x[0], dtype=float)
+    shifted -= shifted.mean(axis=0)
+    return shifted
 
 
 @dataclass(frozen=True, slots=True)

@@ -317,9 +317,9 @@ class Regression:
 
 
 def with_intercept(x: Vector | Matrix) -> Matrix:
-    """A column of ones, then x."""
+    """A column of ones, then x. It lies in memory as x does: turning a long matrix costs more than fitting it."""
     columns = x[:, None] if x.ndim == 1 else x
-    design = np.empty((len(x), columns.shape[1] + 1))
+    design = np.empty_like(columns, float, shape=(len(x), columns.shape[1] + 1))
     design[:, 0], design[:, 1:] = 1.0, columns
     return design
 

@@ -5,22 +5,33 @@ from typing import Literal
 
 import numpy as np
 
-from app.stats.auxiliary import fit_auxiliary
+from app.stats.arrays import Matrix, Vector
+from app.stats.auxiliary import auxiliary_r_squared, fit_auxiliary
 from app.stats.hypothesis import HypothesisTest, chi_squared
+from app.stats.lazy import lazy
 from app.stats.moments import require_rows
 from app.stats.ols import Regression
 
 Presample = Literal["dropped", "zeros"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class BreuschGodfrey:
-    auxiliary: Regression
+    """`columns` are the regressors, then the lagged residuals."""
+
+    columns: Matrix
+    residuals: Vector
+    intercept: bool
     lags: int
 
-    @property
+    @lazy
+    def auxiliary(self) -> Regression:
+        return fit_auxiliary(self.columns, self.residuals, self.intercept)
+
+    @lazy
     def test(self) -> HypothesisTest:
-        return HypothesisTest.against(chi_squared(self.lags), self.auxiliary.n * self.auxiliary.r_squared)
+        r_squared = auxiliary_r_squared(self.columns, self.residuals, self.intercept)
+        return HypothesisTest.against(chi_squared(self.lags), len(self.residuals) * r_squared)
 
 
 def breusch_godfrey(fit: Regression, lags: int, presample: Presample = "dropped") -> BreuschGodfrey:
@@ -30,5 +41,5 @@ def breusch_godfrey(fit: Regression, lags: int, presample: Presample = "dropped"
     fit.require_residuals()
     padded = np.pad(fit.residuals, (lags, 0))
     earlier = [padded[lags - lag : -lag] for lag in range(1, lags + 1)]
-    columns = np.column_stack([fit.regressors, *earlier])
-    return BreuschGodfrey(fit_auxiliary(columns[start:], fit.residuals[start:], fit.intercept), lags)
+    columns = np.vstack([fit.regressors.T, *earlier]).T
+    return BreuschGodfrey(columns[start:], fit.residuals[start:], fit.intercept, lags)

@@ -19,7 +19,7 @@ def reset(fit: Regression) -> tuple[HypothesisTest, Regression]:
     fitted = (deviations(fit.regressors) if fit.intercept else fit.regressors) @ fit.coefficients[fit.intercept :]
     fitted = fitted / np.abs(fitted).max()
     # Two fitted values have one square about their mean, which only rounding would tell from a constant.
-    powers = [power for power in (fitted**2, fitted**3) if np.ptp(power) > REDUNDANT]
+    powers = [power for power in (fitted**2, fitted**2 * fitted) if np.ptp(power) > REDUNDANT]
     extended = residuals_on(fit, powers)
     if (added := extended.k - fit.k) < 1:
         raise NothingToAdd
@@ -30,14 +30,17 @@ def reset(fit: Regression) -> tuple[HypothesisTest, Regression]:
 def residuals_on(fit: Regression, columns: list[Vector]) -> Regression:
     """The weighted residuals on the fit's own orthonormal basis, extended by what is new in each of the columns."""
     roots = 1.0 if fit.weights is None else np.sqrt(fit.weights)
-    basis = fit.factorization.basis
+    basis, width = np.empty((fit.n, fit.k + len(columns)), order="F"), fit.k
+    np.matmul(fit.factorization.rough_basis, fit.factorization.correction, out=basis[:, :width])
     for column in columns:
-        rest = column * roots
+        known, rest = basis[:, :width], column * roots
         size = np.linalg.norm(rest)
-        for _ in range(2):  # The second pass removes the rounding of the first.
-            rest = rest - basis @ (rest @ basis)
+        rest -= known @ (rest @ known)
+        if np.linalg.norm(rest) < size / 2:  # So much has cancelled that a second pass must remove the rounding.
+            rest -= known @ (rest @ known)
         if (length := np.linalg.norm(rest)) > REDUNDANT * size:
-            basis = np.column_stack([basis, rest / length])
+            basis[:, width], width = rest / length, width + 1
+    basis = basis[:, :width]
     y, unit = fit.residuals * roots, np.eye(basis.shape[1])
     coefficients = y @ basis
     residuals = y - basis @ coefficients

@@ -105,5 +105,6 @@ class QuickChecks(Model):
         structure.require_unbroken(rows[order])
         if not structure.is_placed[rows].all():
             return None
-        in_order = replace(fit, design=fit.design[order], y=fit.y[order], residuals=fit.residuals[order])
-        return breusch_godfrey(in_order, 1).test
+        if (np.diff(order) < 0).any():
+            fit = replace(fit, design=fit.design[order], y=fit.y[order], residuals=fit.residuals[order])
+        return breusch_godfrey(fit, 1).test
