@@ -34,10 +34,11 @@ def as_text(source: str | bytes | CleanText, options: ReadOptions, for_numbers: 
     else:
         text = source if isinstance(source, str) else converted(source, options, for_numbers)
         # JSON can carry half of a surrogate pair, which no encoding can write back.
-        text = decode(text.encode(errors="replace"), "utf-8")
+        encoding = "utf-8"
+        text = decode(text.encode(errors="replace"), encoding)
         reading = stated_reading(text)
     for sign in INVISIBLE:
-        if sign in text:  # far quicker than a replacement that finds nothing
+        if sign.encode(encoding, "ignore") and sign in text:  # far quicker than a replacement that finds nothing
             text = text.replace(sign, "")
     if WEB_PAGE.match(text):
         raise Refusal(Text("This is a web page or XML. Open it in a spreadsheet, and save it as XLSX or CSV."))

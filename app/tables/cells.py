@@ -9,6 +9,7 @@ from app.tables.numbers import spelling
 MISSING = re.compile(r"|na|nan|<na>|#?n/a|#?н/д|н\.д\.|нет данных|#[^\s#]{2,12}[!?]", re.IGNORECASE)
 # These mean “no value” among numbers, but may be categories among words.
 MISSING_NUMBER = re.compile(r"[-–—−.…?:]{1,3}|null|none|nd", re.IGNORECASE)
+LONGEST_GAP = 14
 SLIP = re.compile(r"[-+]?[0-9][0-9., ]*[^0-9]?[0-9.,]*|[оoзl][.,]?[0-9]+", re.IGNORECASE)
 UNIT = re.compile(
     r"[(\[].*[)\]]|(?:(?:в|тыс|млн|млрд|руб|долл|шт|кг|км|кв|м2?|м²|т|чел|лет|ед|units?|kg|km|cm|m|usd|eur|rub|pcs"

@@ -15,14 +15,14 @@ from itertools import compress
 import numpy as np
 
 from app.problems import Problem, Refusal
-from app.tables.cells import MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
+from app.tables.cells import LONGEST_GAP, MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
 from app.tables.date_readings import DateReading
 from app.tables.dates import is_date, lack_years
 from app.tables.limits import LARGEST
 from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
 from app.tables.problems import DoubtfulMark, MistypedCell, quote
-from app.tables.shapes import EXACT_DIGITS, FEWEST_CELLS, Shaped, digits_at, shapes_of, whole_numbers
+from app.tables.shapes import FEWEST_CELLS, Shaped, decimal_numbers, digits_at, shapes_of
 from app.tables.structure.frequency import period_numbers
 from app.tables.table import Column, Floats, Rows, Slips, place
 from app.text import Text
@@ -60,7 +60,8 @@ class Cells:
     def __init__(self, name: str, text: str, lines: Rows) -> None:
         self.name, self.text, self.lines = name, text, lines
         self.places = Places(name, text, lines)
-        self.groups = Shaped(text).groups() if len(lines) >= FEWEST_CELLS else None
+        self.shaped = Shaped(text)
+        self.groups = self.shaped.groups() if len(lines) >= FEWEST_CELLS else None
         self.distinct = set(self.groups or self.shapes())
         self.spellings = {shape: written for shape in sorted(self.distinct) if (written := spelling(shape.decode()))}
 
@@ -81,8 +82,8 @@ class Cells:
         return list(map({cell: tidy(cell) for cell in set(cells)}.__getitem__, cells))
 
     @cached_property
-    def words(self) -> Counter[str]:
-        return Counter(self.tidied)
+    def words(self) -> dict[str, None]:
+        return dict.fromkeys(self.tidied)
 
     @cached_property
     def respelled(self) -> dict[str, str]:
@@ -94,7 +95,7 @@ class Cells:
         word_of = dict(zip(self.words, words, strict=True))
         usual: dict[str, str] = {}
         respelled = {}
-        for cell, _ in self.words.most_common():
+        for cell, _ in Counter(self.tidied).most_common():
             commonest = cell if is_gap(cell) else usual.setdefault(word_of[cell], cell)
             if commonest != cell:
                 respelled[cell] = commonest
@@ -127,7 +128,9 @@ class Cells:
 
     @property
     def has_na(self) -> bool:
-        return "NA" in self.text and any(tidy(shape.decode()) == "NA" for shape in self.distinct if b"NA" in shape)
+        if self.groups is None and "NA" not in self.text:
+            return False
+        return any(tidy(shape.decode()) == "NA" for shape in self.distinct if b"NA" in shape)
 
     @property
     def holds_codes(self) -> bool:
@@ -196,16 +199,17 @@ def ungrouped_numbers(cells: Cells, marks: dict[bytes, Decimal], symbols: set[st
 
 def grouped_numbers(cells: Cells, groups: dict[bytes, Rows], marks: dict[bytes, Decimal], symbols: set[str]) -> Floats:
     """The same for a long column. A shape tells what each of its digits is worth."""
-    values, shaped = np.full(len(cells.lines), np.nan), Shaped(cells.text)
+    values, shaped = np.full(len(cells.lines), np.nan), cells.shaped
     for shape, decimal in marks.items():
         rows, places = groups[shape], list(digits_at(shape))
-        found = PLAIN_NUMBER.fullmatch(plain(shape.decode(), decimal, symbols))
-        if found and len(places) <= EXACT_DIGITS:
-            divisor = (-1 if found[1] else 1) * 10 ** len(found[2] or "")
-            values[rows] = whole_numbers(shaped.cells(rows, len(shape)), places) / divisor
-        else:
+        if found := PLAIN_NUMBER.fullmatch(plain(shape.decode(), decimal, symbols)):
+            numbers = decimal_numbers(shaped.cells(rows, len(shape)), places, len(found[2] or ""))
+            values[rows] = -numbers if found[1] else numbers
+            rows = rows[np.isnan(numbers)]
+        if rows.size:
             text = shaped.cells(rows, len(shape) + 1).tobytes().decode()
             values[rows] = np.fromstring(plain(text, decimal, symbols), sep="\n")
+    shaped.let_go()
     return values
 
 
@@ -255,9 +259,10 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
 def text_column(cells: Cells, keeps_na: bool) -> Column:
     """`NA` may be North America, and is a category if the column `keeps_na`. `Na` is always sodium."""
     distinct = cells.words
-    gaps = set(filter(MISSING.fullmatch, distinct))
+    short = [cell for cell in distinct if len(cell) <= LONGEST_GAP]
+    gaps = set(filter(MISSING.fullmatch, short))
     if "+" not in distinct:
-        gaps |= {cell for cell in filter(MISSING_NUMBER.fullmatch, distinct) if not cell.isalpha()}
+        gaps |= {cell for cell in filter(MISSING_NUMBER.fullmatch, short) if not cell.isalpha()}
     if all(cell in gaps or cell.lower() in TRUTH for cell in distinct):
         return Column(cells.name, "number", np.array([TRUTH.get(cell.lower(), np.nan) for cell in cells.tidied]))
     if not cells.spellings:

@@ -18,6 +18,7 @@ from app.text import Text
 TAIL = 15
 LONGEST_NAME = 200
 TOTAL = re.compile(r"\n *(?:(?:итого|всего|общий итог)\b|(?:итог|(?:grand |sub)?totals?):? *$)", re.I | re.M)
+QUICK_LOOK = ("тог", "ТОГ", "сего", "СЕГО", "otal", "OTAL")
 SUMMARY = re.compile(
     r"(?:сумм[аы]|средн(?:ее|ие|яя)(?: значени[ея])?|ср\.? ?знач\.?|дисперсия|ско|медиана|sum|mean|average|σ|∑):?",
     re.IGNORECASE,
@@ -132,6 +133,8 @@ def marked_totals(body: Grid, top: Top) -> set[int]:
     rows = set()
     for column in top.used[:2]:
         text, row, seen = "\n" + body.columns[column], 0, 0
+        if not any(sign in text for sign in QUICK_LOOK):
+            continue
         for found in TOTAL.finditer(text):
             row += text.count("\n", seen, found.start())
             seen = found.start()

@@ -17,6 +17,9 @@ SAMPLE_CHARACTERS, MOST_SHAPES_IN_SAMPLE = 2000, 25
 FEWEST_CELLS = 2000
 # A whole number of so many digits is a float exactly, and so one division rounds as `float` does.
 EXACT_DIGITS = 15
+# Where the processor has floats of 64 binary digits, they hold 19 decimal ones, and powers of ten up to the 27th.
+HAS_WIDE_FLOATS = np.finfo(np.longdouble).nmant in (63, 112)
+WIDE_DIGITS, LOW_DIGITS = 19, 9
 
 
 def shapes_of(text: str) -> list[bytes]:
@@ -30,22 +33,31 @@ class Shaped:
         self.text = text
 
     @cached_property
-    def _bytes(self) -> tuple[Bytes, Rows, Rows]:
-        """The text, and where each cell starts and ends."""
-        codes = np.frombuffer(self.text.encode() + b"\n" + bytes(LONGEST_SHAPE), np.uint8)
-        ends = np.flatnonzero(codes == NEWLINE)
-        return codes, starts_before(ends), ends
+    def _codes(self) -> Bytes:
+        return np.frombuffer(self.text.encode() + b"\n" + bytes(LONGEST_SHAPE), np.uint8)
+
+    @cached_property
+    def _ends(self) -> Rows:
+        return np.flatnonzero(self._codes == NEWLINE)
+
+    @cached_property
+    def _starts(self) -> Rows:
+        return starts_before(self._ends)
 
     def cells(self, rows: Rows, width: int) -> Bytes:
-        codes, starts, _ = self._bytes
-        return windows(codes, starts[rows], width)
+        return windows(self._codes, self._starts[rows], width)
+
+    def let_go(self) -> None:
+        """Of all but the starts, which are slow to find again. A wide table has too many columns to keep more."""
+        vars(self).pop("_codes", None)
+        vars(self).pop("_ends", None)
 
     def groups(self) -> dict[bytes, Rows] | None:
         """Each shape's rows. None if the cells are long or of many shapes, as words are."""
         if len(set(shapes_of(self.text[:SAMPLE_CHARACTERS]))) > MOST_SHAPES_IN_SAMPLE:
             return None
-        codes, starts, ends = self._bytes
-        lengths = ends - starts
+        codes, starts, lengths = self._codes, self._starts, self._ends - self._starts
+        self.let_go()
         width = WORD * (int(lengths.max()) // WORD + 1)
         if width > LONGEST_SHAPE:
             return None
@@ -72,3 +84,20 @@ def whole_numbers(cells: Bytes, places: list[int]) -> Floats:
     weights = np.zeros(cells.shape[1])
     weights[places] = 10 ** np.arange(len(places))[::-1]
     return (cells - ZERO).astype(float) @ weights
+
+
+def decimal_numbers(cells: Bytes, places: list[int], decimals: int) -> Floats:
+    """The same with a decimal point, rounded as `float` rounds. NaN where that is not sure."""
+    if len(places) <= EXACT_DIGITS:
+        return whole_numbers(cells, places) / 10**decimals
+    if not HAS_WIDE_FLOATS or len(places) > EXACT_DIGITS + LOW_DIGITS:
+        return np.full(len(cells), np.nan)
+    cut = places[-LOW_DIGITS]
+    high = whole_numbers(cells[:, :cut], places[:-LOW_DIGITS])
+    low = whole_numbers(cells[:, cut:], [place - cut for place in places[-LOW_DIGITS:]])
+    wide = (high.astype(np.longdouble) * 10**LOW_DIGITS + low) / np.full(decimals, 10, np.longdouble).prod()
+    numbers = wide.astype(float)
+    # Rounding twice can go wrong only if the first leaves it just halfway between two floats.
+    across = 2 * (wide - numbers).astype(float)
+    is_halfway = (across != 0) & (numbers + across - numbers == across)
+    return np.where(is_halfway | (high >= 10 ** (WIDE_DIGITS - LOW_DIGITS)), np.nan, numbers)

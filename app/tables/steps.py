@@ -11,11 +11,12 @@ from app.tables.expression import Expression
 from app.tables.formulas import compute, require_condition
 from app.tables.limits import CELLS, COLUMNS, Limit
 from app.tables.names import matching_name
+from app.tables.natural_order import in_natural_order
 from app.tables.problems import quote
 from app.tables.step_syntax import Step, parse_step
 from app.tables.structure.questions import StructureInDoubt
 from app.tables.structure.selection import Selection
-from app.tables.table import Column, Table, in_natural_order
+from app.tables.table import Column, Table
 from app.text import Text, counted, verbatim
 
 STEPS = Limit(Text("Steps on a table"), 30)

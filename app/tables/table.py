@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
+from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from app.locale import Language
 from app.problems import Problem, Refusal
+from app.tables.natural_order import natural_order
 from app.tables.options import Reading, Roles
 from app.tables.problems import UnknownColumn
 from app.text import Text, derived, say
@@ -26,7 +27,6 @@ Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Kind = Literal["number", "text", "date"]
 Label = str | Text
-DIGITS = re.compile(r"(\d+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +80,18 @@ class Column:
     @classmethod
     def of_categories(cls, name: str, cells: Sequence[str], read_as: Mapping[str, str] = {}) -> "Column":
         """Categories in natural order, where “g2” precedes “g10”. An empty cell is a gap."""
-        distinct = dict.fromkeys(cells)
-        meanings = {cell: meaning for cell, meaning in read_as.items() if cell in distinct}
-        words = dict.fromkeys(map(meanings.get, distinct, distinct)) if meanings else distinct
-        keys = in_natural_order(filter(None, words))
-        codes: dict[str, float] = dict(zip(keys, range(len(keys)), strict=True))
-        codes[""] = np.nan
-        codes |= {cell: codes[meaning] for cell, meaning in meanings.items()}
-        return cls(name, "text", np.fromiter(map(codes.__getitem__, cells), float, len(cells)), keys, keys=keys)
+        first_rows: dict[str, int] = {}
+        firsts = np.fromiter(map(first_rows.setdefault, cells, count()), np.intp, len(cells))
+        meanings = {first_rows.pop(cell): word for cell, word in {"": "", **read_as}.items() if cell in first_rows}
+        for row, word in meanings.items():
+            if word:
+                first_rows.setdefault(word, row)
+        words, codes = list(first_rows), np.full(len(cells), np.nan)
+        order = natural_order(words)
+        codes[np.fromiter(first_rows.values(), np.intp, len(words))[order]] = np.arange(len(words))
+        codes[list(meanings)] = [codes[first_rows[word]] if word else np.nan for word in meanings.values()]
+        keys = tuple(np.array(words, object)[order].tolist())
+        return cls(name, "text", codes[firsts], keys, keys=keys)
 
     def as_numbers(self) -> Floats:
         if not self.numbers:
@@ -206,8 +210,8 @@ class Table:
         lines = None if self.lines is None else self.lines[chosen]
         return replace(self, columns=columns, lines=lines, taken=self.source_rows[chosen], selection=None)
 
-    def head(self, count: int) -> "Table":
-        return self.take(range(min(count, len(self))))
+    def head(self, rows: int) -> "Table":
+        return self.take(range(min(rows, len(self))))
 
     def with_cell(self, row: int, name: str, value: float) -> "Table":
         values = self[name].values.copy()
@@ -224,15 +228,6 @@ def place(row: int, lines: Rows | None, number: int | None = None) -> Text:
     if lines is None or lines[row] == number:
         return Text("row @row")(row=number)
     return Text("row @row (line @line of the source)")(row=number, line=int(lines[row]))
-
-
-def in_natural_order(words: Iterable[str]) -> tuple[str, ...]:
-    """All are folded and padded as one text, since there may be one for each row."""
-    listed = list(words)
-    parts = DIGITS.split("\n".join(word.replace("\n", " ") for word in listed).casefold().replace("ё", "е"))
-    parts[1::2] = map(str.zfill, parts[1::2], repeat(20))
-    ranks = list(map("\0".join, zip("".join(parts).split("\n"), listed, strict=False)))
-    return tuple(map(listed.__getitem__, sorted(range(len(listed)), key=ranks.__getitem__)))
 
 
 def short_name(title: Label) -> Label:
