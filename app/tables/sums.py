@@ -15,6 +15,9 @@ Match = tuple[int, float, int]
 DEEPEST_NESTING = 6
 MOST_SEARCHED = 4
 FIRST_LOOK = 100
+MOST_PARTS = 60
+# Two numbers share a divisor as large as this in about one pair of as many.
+RARE = 200
 # Sums count as found when chance would give them in one table of 10 to this power.
 SURE = 3.5
 
@@ -39,6 +42,11 @@ class Sums:
     @cached_property
     def is_evidence(self) -> Flags:
         return independent(self.columns, self.rounding)
+
+    @cached_property
+    def in_order(self) -> list[Floats]:
+        """Equal neighbours count once, since a group of one repeats its member."""
+        return [np.sort(values[np.diff(values, prepend=np.inf) != 0]) for values in self.columns]
 
     def nested_totals(self) -> list[int]:
         """Totals of totals show once the inner ones are taken out."""
@@ -71,7 +79,8 @@ class Sums:
             return
         sums = np.array([between(values, starts, ends) for values in numbers])
         members = np.array([between(values != 0, starts, ends) for values in numbers])
-        totals, neighbours = (np.array([values[at] for values in numbers]) for at in (starts, starts + 1))
+        totals = np.array([values[starts] for values in numbers])
+        neighbours = np.array([next_filled(values, starts) for values in numbers])
         digits = self.agreement(totals.T, neighbours.T, sums.T, members.T, ends - starts == len(rows) - 1)
         agree = digits > 0
         matches = list(zip(*(each[agree].tolist() for each in (starts, digits, ends - starts)), strict=True))
@@ -110,8 +119,8 @@ class Sums:
     def agreement(self, totals: Floats, neighbours: Floats, sums: Floats, members: Floats, is_whole: Flags) -> Floats:
         """Most columns must agree. Each that does not, as a rate or a rank would not, costs a digit.
 
-        Zeros that end both a total and its neighbour prove nothing, nor does one equal number among zeros. A group
-        could have ended at any of its members, which makes a match likelier, unless it `is_whole`.
+        A unit that a total and its neighbour are both multiples of proves nothing, nor does one equal number among
+        zeros. A group could have ended at any of its members, which makes a match likelier, unless it `is_whole`.
         """
         fits = within(totals, sums, members, self.rounding)
         agree = 2 * fits.sum(axis=1) >= fits.shape[1]
@@ -120,13 +129,42 @@ class Sums:
         totals, neighbours, sums, members, fits = (each[agree] for each in (totals, neighbours, sums, members, fits))
         misses = np.abs(totals - sums)
         in_steps = np.rint(np.array([totals, neighbours]) / self.steps).astype(np.int64)
-        steps = self.steps * np.gcd(np.gcd(*in_steps), 10**15)
+        steps = self.steps * common_units(*np.abs(in_steps))
         chances = np.where(is_whole[agree, None], 1, members.clip(1))
-        odds = np.where(self.is_evidence & (members > 1), np.abs(totals) / chances / (steps + 2 * misses), 1)
+        odds = np.minimum(np.abs(totals) / (steps + 2 * misses), self.rarity(totals)) / chances
+        odds = np.where(self.is_evidence & (members > 1), odds, 1)
         digits = np.where(fits, np.log10(np.maximum(odds, 1)), np.where(totals == 0, 0, -1))
         found = np.zeros(len(agree))
         found[agree] = digits.sum(axis=1)
         return found
+
+    def rarity(self, totals: Floats) -> Floats:
+        """A value that one row in ten has is hit by chance as often, however many digits it has."""
+        rarities = np.full(totals.shape, np.inf)
+        for rarity, values, known in zip(rarities.T, totals.T, self.in_order, strict=True):
+            others = np.searchsorted(known, values, "right") - np.searchsorted(known, values) - 1
+            np.divide(len(self.columns[0]), others, out=rarity, where=others > 0)
+        return rarities
+
+
+def next_filled(values: Floats, starts: Rows) -> Floats:
+    filled = values != 0
+    return np.append(values[filled], 0)[filled.cumsum()[starts]]
+
+
+def common_units(totals: NDArray[np.int64], neighbours: NDArray[np.int64]) -> Floats:
+    """A thousand for round numbers, the price for sales of one product, a third for means of three marks."""
+    divisors = np.gcd(totals, neighbours).clip(1)
+    units = np.where(divisors < RARE, np.gcd(divisors, 10**6), divisors).astype(float)
+    # Rounding hides a unit. Any two numbers are near some fraction, so it must be far simpler than chance gives.
+    is_fine = totals > RARE * units
+    wholes, parts, found = totals[is_fine].astype(float), neighbours[is_fine].astype(float), units[is_fine]
+    for count in range(MOST_PARTS, 1, -1) if found.size else ():
+        times = np.rint(parts * count / wholes).clip(1)
+        is_near = np.abs(parts * count - times * wholes) <= (count + times) / 2
+        found = np.where(is_near & (wholes > RARE * count * times.clip(count)), wholes / count, found)
+    units[is_fine] = found
+    return units
 
 
 def between(values: Floats | Flags, starts: Rows, ends: Rows) -> Floats:

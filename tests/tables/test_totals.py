@@ -222,3 +222,26 @@ def test_a_lag_after_a_filter_counts_the_rows_without_the_totals():
     *_, (_, table) = stepping(read_table(listed(rows)), ["keep a > 0", "before = lag(a)"], None)
     assert table.source_rows.tolist() == list(range(11))
     assert table["before"].values[1:].tolist() == towns[:-1]
+
+
+def sales(random):
+    counts, products = random.integers(1, 6, 200), random.integers(3, size=200)
+    return counts[:, None] * np.array([[1, 1234.56, 834.16], [1, 789.13, 589.77], [1, 45.99, 31.07]])[products]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda random: sales(random).round(2),
+        lambda random: sales(random)[:12].round(2),
+        lambda random: random.integers(3, 16, (12, 2)) / 3,
+        lambda random: (random.integers(1, 12, (12, 1)) / 6).round(6),
+        lambda random: np.log(random.integers(1, 13, (200, 1))),
+    ],
+    ids=["sales at fixed prices", "a few sales", "means of three marks", "hours", "logarithms of counts"],
+)
+def test_many_digits_prove_no_total_among_a_few_possible_values(draw):
+    random = np.random.default_rng(0)
+    for _ in range(10):
+        rows = [(f"client {at}", numbers) for at, numbers in enumerate(draw(random).tolist())]
+        assert len(read(listed(rows))["place"]) == len(rows)
