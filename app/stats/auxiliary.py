@@ -37,5 +37,6 @@ def auxiliary_r_squared(x: Matrix, y: Vector, intercept: bool = True) -> float:
     root, total = quick_root(columns), float(variation @ variation)
     if root is None or not total:
         return fit_auxiliary(x, y, intercept).r_squared
-    along = (variation @ columns) @ root
-    return min(float(along @ along) / total, 1.0)
+    # The root has only ten sure digits, but an error in the coefficients enters this sum of squares squared.
+    fitted = columns @ (root @ ((variation @ columns) @ root))
+    return min(max(float(fitted @ (2 * variation - fitted)) / total, 0.0), 1.0)
