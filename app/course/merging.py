@@ -12,6 +12,8 @@ from typing import Literal
 # Nothing finer is merged: two changes to one sentence or formula can each be right, and wrong together.
 _LINE = re.compile(r".*\n|.+")
 _SENTENCE = re.compile(r".*?(?:[.!?] +|\n)|.+")
+# What two unrelated additions may share: a fence, a formula's frame, or a lead-in such as “1.”, “т. е.” or “Example.”
+_SCAFFOLDING = re.compile(r" *(?:///|```|\$*\\(?:begin|end)\{\w+\*?\}\$*$).*\n?|\S+ +")
 _WORD = re.compile(r"\w+|\s+|.")
 MOST_COMPARISONS = 1_000_000  # beyond it, all between the first and the last difference is one change
 
@@ -84,16 +86,25 @@ def merge(base: str, ours: str, theirs: str, *, cautious: bool = False) -> Merge
 
 def _adds_up(base: str, ours: str, theirs: str, result: Merge) -> bool:
     """A move is found as a deletion and an insertion, which may double a sentence, lose it or bring it back."""
-    counts = [Counter(map(str.strip, _SENTENCE.findall(text))) for text in (base, ours, theirs, result.text)]
-    has_clashes = bool(result.clashes)
+    counts = [Counter(_sentences(text)) for text in (base, ours, theirs, result.text)]
+    disputed = {each for clash in result.clashes for side in (clash.ours, clash.theirs) for each in _sentences(side)}
+    scaffolding = set(
+        map(str.strip, filter(_SCAFFOLDING.fullmatch, _SENTENCE.findall(ours) + _SENTENCE.findall(theirs)))
+    )
 
-    def is_right(was: int, our: int, their: int, merged: int) -> bool:
+    def is_right(sentence: str) -> bool:
+        was, our, their, merged = (count[sentence] for count in counts)
         if was > 1 and was not in (our, their):
             return True  # each side may have meant another of its copies
-        return merged == (their if our == was else our) or (has_clashes and merged == our)
+        if sentence in scaffolding and merged == our + their - was:
+            return True
+        return merged == (their if our == was else our) or (sentence in disputed and merged == our)
 
-    sentences = filter(_has_words, set().union(*counts))
-    return all(is_right(*(count[sentence] for count in counts)) for sentence in sentences)
+    return all(map(is_right, filter(_has_words, set().union(*counts))))
+
+
+def _sentences(text: str) -> Iterator[str]:
+    return map(str.strip, _SENTENCE.findall(text))
 
 
 def _is_steady(result: Merge, theirs: str) -> bool:

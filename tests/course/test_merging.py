@@ -129,6 +129,31 @@ def test_a_moved_line_is_not_doubled_lost_or_brought_back(ours, theirs):
             assert (result.text, bool(result.clashes)) == (one, True)
 
 
+@pytest.mark.parametrize("theirs", ["bcdefH", "bcadefH"])
+def test_a_clash_elsewhere_does_not_hide_what_befell_a_moved_line(theirs):
+    base, ours, theirs = ("".join(f"{letter}\n" for letter in text) for text in ("abcdefg", "bcdeafG", theirs))
+    result = merge(base, ours, theirs)
+
+    assert result.text == ours
+    assert "a\n" in [clash.ours + clash.theirs for clash in result.clashes]
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "/// mistake\nNot @.\n///",
+        "1. Take @.\n2. Square @.",
+        "So @ grows, т. е. @ is larger.",
+        "$$\n\\begin{aligned}\n@&=1\n\\end{aligned}\n$$",
+    ],
+)
+def test_unlike_additions_of_one_form_merge(added):
+    first, second = (added.replace("@", name) + "\n\n" for name in "xy")
+    result = merge(BASE, BASE.replace("One.", first + "One."), BASE.replace("- a", second + "- a"))
+
+    assert (result.text, result.clashes) == (f"# Title\n\n{first}One. Two. Three.\n\n{second}- a\n- b\n", [])
+
+
 def test_differences_name_the_words():
     assert differences(BASE, BASE.replace("Two", "2")) == [
         [("same", "One. "), ("removed", "Two"), ("added", "2"), ("same", ". Three.\n")]
