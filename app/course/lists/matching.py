@@ -47,10 +47,10 @@ class Suggestion:
 
 @dataclass(frozen=True, slots=True)
 class _Fit:
-    """Of some terms to every card, each measure from 0 to 1."""
+    """Of some lists of terms, a row each, to every card. Each measure is from 0 to 1."""
 
-    size: float
-    """The terms' rarities together."""
+    size: Scores
+    """A list's rarities together."""
     dwelt_on: Scores
     named: Scores
     label: Scores
@@ -72,41 +72,45 @@ class Matcher:
         self.ids = list(course.cards)
         cards = list(enumerate(course.cards.values()))
         labels = [(place, terms) for place, card in cards for terms in _labels(card) if terms]
-        mentions: dict[str, Counter[int]] = defaultdict(Counter)
-        for place, card in cards:
-            for term in terms_of(_text(card)):
-                mentions[term][place] += 1
-        labelled = defaultdict(list)
+        self.label_cards = np.array([place for place, _ in labels], int)
+        labelled, mentions = defaultdict(list), defaultdict[str, dict[int, int]](dict)
         for label, (_, terms) in enumerate(labels):
             for term in terms:
                 labelled[term].append(label)
-        self.label_cards = np.array([place for place, _ in labels], int)
-        self.labels_with = {term: np.array(found) for term, found in labelled.items()}
-        self.cards_named = {term: np.unique(self.label_cards[found]) for term, found in labelled.items()}
-        self.cards_dwelling = {
-            term: (np.array([*counts]), np.array([count / (count + HALF_DWELT_ON) for count in counts.values()]))
-            for term, counts in mentions.items()
-        }
-        self.rarity = {}
+        for place, card in cards:
+            for term, count in Counter(terms_of(_text(card))).items():
+                mentions[term][place] = count
+        self.rarity: dict[str, float] = {}
+        # What a term adds, and where, to a row that holds each card's dwelling, each card's naming, and each label.
+        self.places: dict[str, NDArray[np.intp]] = {}
+        self.weights: dict[str, Scores] = {}
         for term in {*labelled, *mentions}:
-            named = set(self.cards_named.get(term, ()))
-            commonness = len(named) + MENTION_COMMONNESS * len(mentions[term].keys() - named)
-            self.rarity[term] = 1 - math.log(1 + commonness, len(cards) + 2)
+            counts, own = mentions[term], labelled.get(term, [])
+            named = {labels[label][0] for label in own}
+            commonness = len(named) + MENTION_COMMONNESS * len(counts.keys() - named)
+            self.rarity[term] = rarity = 1 - math.log(1 + commonness, len(cards) + 2)
+            whole = [len(cards) + place for place in named] + [2 * len(cards) + label for label in own]
+            degrees = [count / (count + HALF_DWELT_ON) for count in counts.values()] + [1] * len(whole)
+            self.places[term], self.weights[term] = np.array([*counts, *whole]), rarity * np.array(degrees)
+        self.labelled = set(labelled)
         self.label_sizes = np.array([self._size(terms) for _, terms in labels])
         self.spelled = {spelling: term for term in sorted(labelled) for spelling in spellings_near(term)}
 
     def suggest(self, question: str) -> Suggestion:
         parts = list(filter(None, map(self._terms, _PART_BREAK.split(question)[: 2 * MOST_PARTS])))[:MOST_PARTS]
-        subjects = [part for part in parts if not all(map(is_aspect, part))]
+        topics = [[term for term in part if not is_aspect(term)] for part in parts]
+        subjects = [row for row, topic in enumerate(topics) if topic]
         if not subjects or not self.ids:
             return Suggestion([], [])
-        terms, fits = list(chain(*parts)), [self._fit(part) for part in subjects]
-        best_part = np.max([fit.label * fit.named * math.sqrt(fit.size) for fit in fits], axis=0)
-        overall = self._fit(terms).scores + BEST_PART_BONUS * best_part + HEAD_BONUS * fits[0].named
-        if overall.max() < self._needed(question, terms):
+        # “Its causes” takes its subject from the first part.
+        terms, with_head = list(chain(*parts)), [part + topics[subjects[0]] for part in parts if len(parts) > 1]
+        fit = self._fit([*parts, *with_head, terms])
+        scores, best_part = fit.scores, (fit.label * fit.named * np.sqrt(fit.size))[subjects].max(axis=0)
+        overall = scores[-1] + BEST_PART_BONUS * best_part + HEAD_BONUS * fit.named[subjects[0]]
+        ranked = (-overall).argsort(kind="stable")[:MOST_SUGGESTIONS].tolist()
+        if overall[ranked[0]] < self._needed(question, terms):
             return Suggestion([], [])
-        ranked = [int(place) for place in np.argsort(-overall, kind="stable")[:MOST_SUGGESTIONS]]
-        further = [place for part in parts if len(parts) > 1 for place in self._answering(part, subjects[0], overall)]
+        further = self._answering(topics, fit, scores + overall / 2) if with_head else []
         chosen = list(dict.fromkeys(ranked[:1] + further))[:MOST_SUGGESTIONS]
         offered = dict.fromkeys(chosen + [place for place in ranked if overall[place] >= WORTH_OFFERING])
         cards = [self.ids[place] for place in offered][: max(USUAL_SUGGESTIONS, len(chosen))]
@@ -114,23 +118,25 @@ class Matcher:
 
     def nearest(self, words: str, count: int) -> list[str]:
         """For choosing by hand, so however poorly they fit."""
-        scores = self._fit(self._terms(words)).scores
+        scores = self._fit([self._terms(words)]).scores[0]
         return [self.ids[place] for place in np.argsort(-scores, kind="stable")[:count] if scores[place] > 0]
 
     def _needed(self, question: str, terms: list[str]) -> float:
         """No card has all of a long question. An unknown name or first word is likely the very subject."""
         names = self._terms(" ".join(proper_names(question)))
-        is_strange = terms[0] not in self.rarity or any(term not in self.cards_named for term in names)
+        is_strange = terms[0] not in self.rarity or any(term not in self.labelled for term in names)
         return FITS - EASED_BY_LENGTH * math.log1p(self._size(terms)) + RAISED_IF_STRANGE * is_strange
 
-    def _answering(self, part: list[str], head: list[str], overall: Scores) -> list[int]:
-        """The card for one part, if any. “Its causes” takes its subject from the first part."""
-        alone = self._fit(part)
-        fit = self._fit(part + [term for term in head if not is_aspect(term)])
-        answers = fit.is_labelled & (alone.named >= IS_NAMED)
-        if not answers.any() and self._size([term for term in part if not is_aspect(term)]) >= STANDS_ALONE:
-            fit, answers = alone, alone.is_labelled
-        return [int(np.argmax((fit.scores + overall / 2) * answers))] if answers.any() else []
+    def _answering(self, topics: list[list[str]], fit: _Fit, merit: Scores) -> list[int]:
+        """The card for each part that has one. The rows are the parts alone, and then each with the head."""
+        answers, count = fit.is_labelled, len(topics)
+        answers[count:-1] &= fit.named[:count] >= IS_NAMED
+        is_answered, best = answers.max(axis=1).tolist(), (merit * answers).argmax(axis=1).tolist()
+        return [
+            best[count + row if is_answered[count + row] else row]
+            for row, topic in enumerate(topics)
+            if is_answered[count + row] or (is_answered[row] and self._size(topic) >= STANDS_ALONE)
+        ]
 
     def _terms(self, text: str) -> list[str]:
         return [term if term in self.rarity else self._corrected(term) for term in terms_of(text)]
@@ -139,20 +145,20 @@ class Matcher:
         """A term that the course lacks is taken for a misprint if it is a letter off one in a label."""
         return next((self.spelled[near] for near in spellings_near(term) if near in self.spelled), term)
 
-    def _fit(self, terms: list[str]) -> _Fit:
-        dwelt_on, named, label = np.zeros((3, len(self.ids)))
-        shared = np.zeros(len(self.label_cards))
-        for term in dict.fromkeys(terms):
-            if term in self.cards_dwelling:
-                places, degrees = self.cards_dwelling[term]
-                dwelt_on[places] += self.rarity[term] * degrees
-            if term in self.cards_named:
-                named[self.cards_named[term]] += self.rarity[term]
-                shared[self.labels_with[term]] += self.rarity[term]
-        size, said = self._size(terms) or 1, np.flatnonzero(shared > 0)
-        likeness = shared[said] / self.label_sizes[said] * np.sqrt(shared[said] / size)
-        np.maximum.at(label, self.label_cards[said], likeness)
-        return _Fit(size, dwelt_on / size, named / size, label)
+    def _fit(self, lists: list[list[str]]) -> _Fit:
+        """All at once, since on arrays this short a call costs more than its arithmetic."""
+        cards, labels = len(self.ids), len(self.label_cards)
+        sums = np.zeros((len(lists), 2 * cards + labels))
+        for row, terms in enumerate(lists):
+            if known := [term for term in dict.fromkeys(terms) if term in self.rarity]:
+                places, weights = ([each[term] for term in known] for each in (self.places, self.weights))
+                np.add.at(sums[row], np.concatenate(places), np.concatenate(weights))
+        size, label = np.array([[self._size(terms) or 1] for terms in lists]), np.zeros((len(lists), cards))
+        rows, said = np.divmod((sums[:, 2 * cards :] > 0).ravel().nonzero()[0], labels)
+        shared = sums[rows, 2 * cards + said]
+        likeness = shared / self.label_sizes[said] * np.sqrt(shared / size.take(rows))
+        np.maximum.at(label.ravel(), rows * cards + self.label_cards[said], likeness)
+        return _Fit(size, sums[:, :cards] / size, sums[:, cards : 2 * cards] / size, label)
 
     def _size(self, terms: list[str]) -> float:
         return sum(self.rarity.get(term, 1) for term in dict.fromkeys(terms))

@@ -81,7 +81,7 @@ _IN_ONE_WORD = {
     "ошибка": r"случайн\w+ (?:ошиб|возмущени|отклонени|член)\w*",
     "tradeoff": r"trade-off",
 }
-_SPELLED_OUT = re.compile("|".join(f"(?P<{short}>{long})" for short, long in _IN_ONE_WORD.items()), re.IGNORECASE)
+_SPELLED_OUT = re.compile("|".join(f"(?:{long})(?P<{short}>)" for short, long in _IN_ONE_WORD.items()))
 
 _PROPER = re.compile(r"(?<=[^.?!] |\w[-–])[A-ZА-ЯЁ]\w+")
 
@@ -107,8 +107,12 @@ def is_aspect(term: str) -> bool:
 
 
 def terms_of(source: str) -> list[str]:
-    words = readable_words(_SPELLED_OUT.sub(lambda found: f" {found.lastgroup} ", source))
-    return list(filter(None, map(_term, words)))
+    pieces, end = [], 0
+    # Several times as fast as ignoring case. The source keeps its own for TeX, and only İ is longer in lower case.
+    for found in _SPELLED_OUT.finditer(source.replace("İ", "I").lower()):
+        pieces += [source[end : found.start()], str(found.lastgroup)]
+        end = found.end()
+    return list(filter(None, map(_term, readable_words(" ".join([*pieces, source[end:]])))))
 
 
 @lru_cache(50_000)
