@@ -199,8 +199,9 @@ def worker_memory(server_pid: int) -> float:
 
 
 def memory(pids: list[int]) -> str:
-    resident, proportional, private = (megabytes(pids, "smaps_rollup", kind) for kind in ("Rss", "Pss", "Anonymous"))
-    return f"{resident:.0f} MB resident, {proportional:.0f} MB proportional, {private:.0f} MB private"
+    """The first sum counts a page that two processes share twice, and the second divides it between them."""
+    resident, proportional = (megabytes(pids, "smaps_rollup", kind) for kind in ("Rss", "Pss"))
+    return f"{resident:.0f} MB resident, {proportional:.0f} MB proportional"
 
 
 def at_rest(after: str, server_pid: int) -> Row:

@@ -13,6 +13,8 @@ def command(host: str, port: int) -> None:
     """Migrate the database, load the course and serve it."""
     # Calculations are small and many: a pool of BLAS threads for each would only take cores from grading.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # glibc would give each of a worker's threads a heap of its own, and none could use what another has freed.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     from app.services.operations.background_jobs import background_jobs
     from app.services.operations.installation import current_time, open_database, secret_key
     from app.web.server import configure_logging, serve

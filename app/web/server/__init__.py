@@ -12,6 +12,8 @@ from functools import partial
 from flask import Flask
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.locale import LANGUAGES, catalogue, own_name
+from app.services.calculations.release import release_memory
 from app.settings import Settings
 from app.web import create_app
 from app.web.core.admission import BULK, CALCULATIONS
@@ -58,15 +60,16 @@ def run_workers(load: Callable[[], Gateway], workers: int, host: str, port: int,
 
 
 def _start_worker(settings: Settings) -> Gateway:
-    sys.setswitchinterval(SWITCH_SECONDS)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
     _allow_more_open_files()
+    app = _load_warm(settings)
     processes = {
-        CALCULATIONS: LaneProcess(CALCULATIONS, partial(_load_for_calculations, settings)),
+        CALCULATIONS: LaneProcess(CALCULATIONS, partial(_load_warm, settings)),
         BULK: LaneProcess(BULK, partial(_load, settings), BULK_IDLE_SECONDS),
     }
-    processes[CALCULATIONS].start()  # the other is rarely needed, and starts with its first request
-    return Gateway(_load(settings), settings, {lane: process.reply for lane, process in processes.items()})
+    processes[CALCULATIONS].start(loaded=app)  # the other is rarely needed, and starts with its first request
+    sys.setswitchinterval(SWITCH_SECONDS)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    return Gateway(app, settings, {lane: process.reply for lane, process in processes.items()})
 
 
 def _load(settings: Settings) -> Flask:
@@ -78,16 +81,26 @@ def _load(settings: Settings) -> Flask:
     return app
 
 
-def _load_for_calculations(settings: Settings) -> Flask:
-    """Does beforehand what the first student to open a calculator would wait for."""
+def _load_warm(settings: Settings) -> Flask:
+    """Does beforehand what the first student to open a calculator or to paste a list would wait for."""
     from app.calculators.run import registry
+    from app.course.lists.matching import matcher_of
 
     app = _load(settings)
-    with suppress(SQLAlchemyError):  # a request will report it
-        app.extensions["site"].library.refresh()
-    for name in app.jinja_env.list_templates(filter_func=lambda name: name.startswith("calculators/")):
+    site = app.extensions["site"]
+    for name in app.jinja_env.list_templates(
+        filter_func=lambda name: name.startswith("calculators/") or "/" not in name
+    ):
         app.jinja_env.get_template(name)
-    registry.find("ols")  # with most of what the others use
+    registry.everything()
+    for language in LANGUAGES:
+        catalogue(language)
+        own_name(language)  # with the rest of what Babel knows of it
+    with suppress(SQLAlchemyError):  # a request will report it
+        matcher_of(site.library.course())
+    site.db.close()  # a forked child must open connections of its own
+    release_memory()
+    gc.freeze()  # the collector writes to what it looks at, which would end the sharing of those pages
     return app
 
 

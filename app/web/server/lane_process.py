@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from multiprocessing.connection import Connection
+from multiprocessing.context import ForkContext, SpawnContext
 from multiprocessing.process import BaseProcess
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -46,13 +47,13 @@ class LaneProcess:
         self._under_way = 0
         self._countdown: threading.Timer | None = None
 
-    def start(self) -> _Child:
-        """Unless it is running."""
+    def start(self, loaded: WSGIApplication | None = None) -> _Child:
+        """Unless it is running. Where it is safe to fork, the child shares an application `loaded` here."""
         with self._lock:
             if self._child and not self._child.process.is_alive():
                 log.error("the process for %s ended with status %s", self._lane.name, self._child.process.exitcode)
                 self._child = None
-            self._child = self._child or self._spawn()
+            self._child = self._child or self._spawn(loaded)
             return self._child
 
     def stop(self) -> None:
@@ -105,10 +106,14 @@ class LaneProcess:
         finally:
             child.idle_pipes.append(pipe)
 
-    def _spawn(self) -> _Child:
-        context = multiprocessing.get_context("spawn")
+    def _spawn(self, loaded: WSGIApplication | None) -> _Child:
+        context: ForkContext | SpawnContext = multiprocessing.get_context("spawn")
+        load = self._load
+        # A fork copies the locks that other threads hold, and macOS's libraries do not survive one.
+        if sys.platform == "linux" and loaded and threading.active_count() == 1:
+            context, load = multiprocessing.get_context("fork"), lambda: loaded
         ours, theirs = zip(*(context.Pipe() for _ in range(self._lane.threads)), strict=True)
-        process = context.Process(target=_serve, args=(self._load, theirs), name=self._lane.name, daemon=True)
+        process = context.Process(target=_serve, args=(load, theirs), name=self._lane.name, daemon=True)
         process.start()
         for pipe in theirs:
             pipe.close()  # or the child's death would not close it

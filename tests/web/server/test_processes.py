@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,12 @@ def below(pid):
     return [each for child in everyone if status(child)[1:2] == [str(pid)] for each in (child, *below(child))]
 
 
+def share_of_memory_shared(pid):
+    """Of what it has written, so libraries' files do not count."""
+    sizes = dict(re.findall(r"(\w+):\s+(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text()))
+    return 1 - int(sizes["Private_Dirty"]) / int(sizes["Anonymous"])
+
+
 def mean_of(visitor, table):
     return json.loads(visitor.call("POST", MEAN, {"data": table})[1])["values"]["mean"]
 
@@ -42,6 +49,7 @@ def test_long_work_has_processes_of_its_own_which_end_with_the_server(tmp_path, 
         processes = below(server.pid)
         yielding = [pid for pid in processes if int(status(pid)[16]) > os.nice(0)]
         assert len(yielding) == 2
+        assert max(map(share_of_memory_shared, yielding)) > 0.3
 
         for pid in yielding:
             os.kill(pid, signal.SIGSTOP)
