@@ -65,3 +65,9 @@ def test_without_docx_the_word_writer_is_not_loaded():
 
     assert "app.calculators.output.terminal" in loaded
     assert {"app.calculators.output.word", "resvg_py"}.isdisjoint(loaded)
+
+
+def test_the_report_says_what_a_step_means():
+    printed = calc("diagnostics", "--lang", "en")
+
+    assert "The verdict rests on this form" in printed.output

@@ -24,6 +24,8 @@ def _block(block: Block, language: Language) -> Iterator[str]:
     elif isinstance(block, Step):
         title = f"{plain(block.title, language)}: " if block.title else ""
         yield title + "$" + " ".join(part.removeprefix("{}") for part in block.written(language)) + "$"
+        if block.meaning:
+            yield plain(block.meaning, language)
     elif isinstance(block, Note | Conclusion):
         yield plain(block.text, language)
     elif isinstance(block, Grid):
