@@ -4,9 +4,10 @@ import numpy as np
 
 from app.stats.arrays import Indices, Vector
 from app.stats.estimates import wald_test
+from app.stats.gls import SerialErrors
 from app.stats.hypothesis import HypothesisTest, chi_squared, fisher
 from app.stats.moments import deviations, require_variation
-from app.stats.ols import Regression, SingularRestrictions
+from app.stats.ols import Regression, SingularRestrictions, fit_ols
 from app.stats.sandwich import cluster_scores, robust_middle
 
 NEAR_ROWS = 30
@@ -21,8 +22,7 @@ def score_test(auxiliary: Regression, added: int) -> HypothesisTest:
     auxiliary.require_clusters(added)
     factorization, y = auxiliary.factorization, auxiliary.y
     if auxiliary.clusters is None:
-        middle = robust_middle(factorization, y, "hac" if auxiliary.errors == "hac" else "hc0", auxiliary.lags)
-        count = auxiliary.n
+        middle, count = robust_middle(factorization, y, "hc0"), auxiliary.n
     else:
         scores = cluster_scores(factorization, y, auxiliary.clusters)
         middle, count = scores.T @ scores, len(scores)
@@ -31,6 +31,30 @@ def score_test(auxiliary: Regression, added: int) -> HypothesisTest:
     if lm >= count:
         raise SingularRestrictions
     return HypothesisTest.against(fisher(added, count - added), lm / (count - lm) * (count - added) / added)
+
+
+def _first_autocorrelation(fit: Regression) -> float:
+    fit.require_residuals()
+    return float(fit.residuals[1:] @ fit.residuals[:-1] / fit.rss)
+
+
+def whitened(fit: Regression) -> Regression:
+    """An unweighted fit in time order, refitted on Prais and Winsten's rows at its residuals' autocorrelation."""
+    return SerialErrors(fit, keeps_first=True).fit(_first_autocorrelation(fit))
+
+
+def serial_test(auxiliary: Regression, added: int) -> HypothesisTest:
+    """That the last `added` columns explain nothing of a series: the more cautious of two tests on whitened rows.
+
+    Wald's allows for the error in ρ, and the score test for unequal variances. Newey and West's covariance would not
+    do: on a short series it takes the very curve that is sought for autocorrelation.
+    """
+    estimates = SerialErrors(auxiliary, keeps_first=True).allowing_for_rho(_first_autocorrelation(auxiliary))
+    wald = wald_test(estimates.coefficients[-added:], estimates.covariance[-added:, -added:]).statistic
+    rows = whitened(auxiliary)
+    rest = fit_ols(rows.design[:, :-added], rows.y, intercept=False).residuals
+    tests = HypothesisTest.against(fisher(added, rows.df), wald / added), score_test(rows.of_another(rest), added)
+    return max(tests, key=lambda test: test.p_value)
 
 
 def normality_test(residuals: Vector, clusters: Indices | None) -> HypothesisTest:

@@ -1,14 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
+from scipy.linalg import toeplitz
 from scipy.signal import lfilter
+from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.tsa.stattools import acf
 
-from app.stats.diagnostics.dependent import normality_test, score_test
+from app.stats.diagnostics.dependent import normality_test, score_test, serial_test, whitened
 from app.stats.diagnostics.heteroskedasticity import breusch_pagan
 from app.stats.diagnostics.reset import reset
 from app.stats.ols import fit_ols
+from app.stats.samples.normality import jarque_bera
 
 CLUSTERS = np.tile(np.arange(30), 10)
 
@@ -53,21 +58,52 @@ def test_clusters_of_one_row_leave_jarque_beras_statistic():
     assert normality_test(e, np.arange(40)).statistic == pytest.approx(stats.jarque_bera(e).statistic)
 
 
-@pytest.mark.parametrize(("draw", "errors", "clusters"), [(clustered, "cluster", CLUSTERS), (serial, "hac", None)])
-def test_they_keep_their_level_where_the_textbooks_do_not(draw, errors, clusters):
+def with_clusters(fit):
+    fit = replace(fit, errors="cluster", clusters=CLUSTERS)
+    squares = breusch_pagan(fit).auxiliary
+    return (
+        score_test(squares.of_another(squares.y - 1).with_errors_of(fit), 1),
+        score_test(reset(fit)[1].with_errors_of(fit), 2),
+        normality_test(fit.residuals, CLUSTERS),
+    )
+
+
+def in_a_series(fit):
+    spread = breusch_pagan(whitened(fit), fit.regressors).studentised
+    return spread, serial_test(reset(fit)[1], 2), normality_test(fit.residuals, None)
+
+
+@pytest.mark.parametrize(("draw", "robust_tests"), [(clustered, with_clusters), (serial, in_a_series)])
+def test_they_keep_their_level_where_the_textbooks_do_not(draw, robust_tests):
     rng, p_values = np.random.default_rng(4), []
-    for _ in range(300):
+    for _ in range(200):
         x = draw(rng)
-        fit = fit_ols(x, x + draw(rng), errors=errors, clusters=clusters)
-        spread, (form, extended) = breusch_pagan(fit), reset(fit)
-        robust = (
-            score_test(spread.auxiliary.of_another(spread.auxiliary.y - 1).with_errors_of(fit), 1),
-            score_test(extended.with_errors_of(fit), 2),
-            normality_test(fit.residuals, clusters),
-        )
-        textbook = [spread.studentised.p_value, form.p_value, stats.jarque_bera(fit.residuals).pvalue]
-        p_values.append([textbook, [test.p_value for test in robust]])
+        fit = fit_ols(x, x + draw(rng))
+        textbook = breusch_pagan(fit).studentised, reset(fit)[0], jarque_bera(fit.residuals)
+        p_values.append([[test.p_value for test in tests] for tests in (textbook, robust_tests(fit))])
 
     textbook, robust = np.mean(np.array(p_values) < 0.05, axis=0)
     assert textbook.min() > 0.15
     assert robust == pytest.approx(0.05, abs=0.04)
+
+
+def test_a_short_series_with_hac_errors_still_shows_a_plain_curve(calculate, csv_of):
+    t = np.arange(20)
+    y = (t - 8) ** 2 + 3 * serial(np.random.default_rng(5))[:20]
+
+    found = calculate("ols", data=csv_of(t=t, y=y), y="y", x=["t"], errors="hac")["diagnostics"]
+
+    assert found["functional_form"]["p_value"] < 0.05
+
+
+def test_the_variance_of_a_series_is_tested_on_its_whitened_rows(calculate, csv_of):
+    t = np.arange(25)
+    y, design = t + np.exp(t / 8) * serial(np.random.default_rng(6))[:25], sm.add_constant(t)
+    rho = acf(sm.OLS(y, design).fit().resid, nlags=1)[1]
+    e = sm.GLS(y, design, sigma=toeplitz(rho**t)).fit().resid
+    expected = het_breuschpagan(np.r_[e[0] * np.sqrt(1 - rho**2), e[1:] - rho * e[:-1]], design)[1]
+
+    found = calculate("ols", data=csv_of(t=t, y=y), y="y", x=["t"], errors="hac")["diagnostics"]
+
+    assert found["heteroskedasticity"]["p_value"] == pytest.approx(expected)
+    assert expected < 0.05

@@ -46,8 +46,9 @@ class Ols(
     interval. `coefficient`, `drop` and `restrictions` name coefficients as `terms` does; `const` and `b2` work too.
     Chow's test counts only the coefficients that can differ, and is the predictive test when a group is too small.
     The summary's diagnostics are Koenker's Breusch–Pagan, Jarque–Bera, RESET and, for a series, Breusch–Godfrey at
-    lag 1. With robust errors RESET is a score test, read as Hotelling's T². With clustered or HAC errors so is
-    Breusch–Pagan, and Jarque–Bera has Lobato and Velasco's variances.
+    lag 1. With HC or clustered errors RESET is a score test, read as Hotelling's T², and with clusters so is
+    Breusch–Pagan. With HAC errors both run on Prais–Winsten's rows, and RESET takes the larger p-value of the score
+    test and of Wald's with the errors of `gls`. With clusters or HAC, Jarque–Bera has Lobato and Velasco's variances.
     Elasticities are taken at the means of the variables, not of the terms, and divide by the
     fitted value there. For a logged response, `approximation_error` (in per cent) and `prediction.original` are in the
     original units; the mean there is corrected by exp(S²/2), with Cox's interval.

@@ -10,7 +10,7 @@ from app.calculators.framework import Blocks, Conclusion, Data, test_values
 from app.calculators.framework.cells import SMALLEST_P_IN_TABLE
 from app.problems import Problem
 from app.stats.diagnostics.breusch_godfrey import breusch_godfrey
-from app.stats.diagnostics.dependent import normality_test, score_test
+from app.stats.diagnostics.dependent import normality_test, score_test, serial_test, whitened
 from app.stats.diagnostics.heteroskedasticity import breusch_pagan
 from app.stats.diagnostics.reset import reset
 from app.stats.hypothesis import HypothesisTest
@@ -72,26 +72,29 @@ class QuickChecks(Model):
         roots = np.sqrt(fit.weights)
         return fit_ols(fit.design * roots[:, None], fit.y * roots, intercept=False)
 
-    def are_dependent(self) -> bool:
-        """Whether the student has said that the errors may be correlated, which the textbook's tests rule out."""
-        return self.fit.errors in ("hac", "cluster")
-
     def variance_test(self) -> HypothesisTest:
+        if self.fit.errors == "hac":
+            return breusch_pagan(whitened(self.weighted(self.fit)), self.fit.regressors).studentised
         found = breusch_pagan(self.weighted(self.fit), None if self.is_unweighted() else self.fit.regressors)
-        if not self.are_dependent():
+        if self.fit.errors != "cluster":
             return found.studentised
         # The scaled squares average 1.
         return score_test(found.auxiliary.of_another(found.auxiliary.y - 1).with_errors_of(self.fit), found.df)
 
     def shape_test(self) -> HypothesisTest:
         residuals = self.weighted(self.fit).residuals
-        return normality_test(residuals, self.fit.clusters) if self.are_dependent() else jarque_bera(residuals)
+        if self.fit.errors in ("hac", "cluster"):
+            return normality_test(residuals, self.fit.clusters)
+        return jarque_bera(residuals)
 
     def form_test(self) -> HypothesisTest:
         test, extended = reset(self.fit)
         if self.fit.errors == "classical":
             return test
-        return score_test(extended.with_errors_of(self.fit), extended.k - self.fit.k)
+        added = extended.k - self.fit.k
+        if self.fit.errors == "hac":
+            return serial_test(extended, added)
+        return score_test(extended.with_errors_of(self.fit), added)
 
     def is_series(self) -> bool:
         with suppress(Problem):
