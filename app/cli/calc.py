@@ -2,6 +2,7 @@
 
 import gc
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
     from app.calculators.run.calculation import Calculation, Report
     from app.calculators.run.datasets import Source
 
-# What joins the values of a repeated key, if not a comma.
-BETWEEN = {"steps": "\n"}
+# What joins the values of a repeated key, by its kind, if not a comma.
+BETWEEN = {"steps": "\n", "statements": ";", "mapping": ";"}
 
 
 @click.command("calc")
@@ -30,7 +31,7 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
 
     Lists are comma-separated: statcards calc ols wages.csv y=wage x=schooling,age
 
-    Each step is given apart: "steps=keep age < 40" "steps=z = log(wage)"
+    Steps, equations and restrictions are given apart: "steps=keep age < 40" "steps=z = log(wage)"
     """
     gc.disable()  # loading makes many objects and little garbage, and takes longer than most calculations
     from app.calculators.framework.notation import plain
@@ -47,10 +48,10 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
     gc.freeze()
     gc.enable()
     try:
-        fields = _fields(arguments)
-        for key, control in registry.find(name).input_model.controls().items():
-            listed = fields.get(key)
-            if control.kind == "numbers" and isinstance(listed, str) and ";" not in listed:
+        kinds = {key: control.kind for key, control in registry.find(name).input_model.controls().items()}
+        fields = _fields(arguments, kinds)
+        for key, listed in fields.items():
+            if kinds.get(key) == "numbers" and isinstance(listed, str) and ";" not in listed:
                 fields[key] = listed.replace(",", ";")
         request = parse_request(name, fields)
         is_named = isinstance(request.data, NamedDataSet)
@@ -77,14 +78,15 @@ def _write_document(
     path.write_bytes(of_calculation(calculation, source, report.outcomes, language))
 
 
-def _fields(arguments: tuple[str, ...]) -> dict[str, str | bytes]:
+def _fields(arguments: tuple[str, ...], kinds: Mapping[str, str]) -> dict[str, str | bytes]:
     from app.tables.limits import MOST_BYTES
 
     fields: dict[str, str | bytes] = {}
     for position, argument in enumerate(arguments):
         key, equals, value = argument.partition("=")
         if equals and key.isidentifier():
-            fields[key] = f"{fields[key]!s}{BETWEEN.get(key, ',')}{value}" if key in fields else value
+            between = BETWEEN.get(kinds.get(key, key), ",")
+            fields[key] = f"{fields[key]!s}{between}{value}" if key in fields else value
         elif position:
             raise click.UsageError(f"{argument!r} is not KEY=VALUE; a file goes right after the calculator's name.")
         elif argument == Path(argument).name != "-" and not Path(argument).exists():

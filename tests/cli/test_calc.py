@@ -71,3 +71,9 @@ def test_the_report_says_what_a_step_means():
     printed = calc("diagnostics", "--lang", "en")
 
     assert "The verdict rests on this form" in printed.output
+
+
+def test_equations_may_be_given_one_by_one():
+    printed = calc("system", "equations=y1 ~ y2 + x1", "equations=y2 ~ y1 + x2 + x3", "--json")
+
+    assert [each["status"] for each in json.loads(printed.output)["values"]["identification"]] == ["over", "exact"]
