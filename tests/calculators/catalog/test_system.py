@@ -213,6 +213,13 @@ def test_a_subscript_of_time_makes_no_new_variable(spelling, solve, frame):
     assert solve(equations, frame[["q", "p"]])["endogenous"] == ["C", "I", "Y"]
 
 
+@pytest.mark.parametrize(("equations", "noted"), [(["Q ~ P + I"], False), (["quantity ~ income"], True)])
+def test_a_needless_tick_is_noted_only_in_a_system_of_the_tables_columns(equations, noted):
+    notes = calculation_of("system", {"equations": equations}).report().as_json("en")["notes"]
+
+    assert ("“price” is ticked as endogenous, but is in no equation." in notes) == noted
+
+
 def test_columns_that_differ_by_the_subscript_stay_apart(solve, frame):
     values = solve(["C ~ Y + Yt"], frame.assign(Yt=frame.rain))
 

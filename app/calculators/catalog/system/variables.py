@@ -115,7 +115,8 @@ class Variables(Calculator[SystemInputs]):
         for name in (name for name in determined if name not in mentioned):
             if name not in self.table:
                 raise Refusal(UnknownColumn.among(name, [*mentioned, *self.table.names]).message, "endogenous")
-            self.notes.append(Text("“@name” is ticked as endogenous, but is in no equation.")(name=name))
+            if any(each in self.table for each in mentioned):  # or the ticks are left from the example
+                self.notes.append(Text("“@name” is ticked as endogenous, but is in no equation.")(name=name))
         further = self.listed("instruments")
         if clash := next(filter(self.is_endogenous, further), None):
             message = Text("“@term” is endogenous, so it cannot be predetermined too.")
@@ -189,8 +190,8 @@ class Variables(Calculator[SystemInputs]):
         specification = Specification(equations, count, len(sources))
         if len(equations) > count:
             message = Text(
-                "There are more equations (@equations) than endogenous variables (@names). Tick what else the system "
-                "determines: with demand and supply, that is the price."
+                "There are more equations (@equations) than endogenous variables (@names). Tick or type what else the "
+                "system determines: with demand and supply, that is the price."
             )
             raise Refusal(message(equations=len(equations), names=self.names[:count]), "endogenous")
         if not specification.is_solvable:
