@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,6 @@ MAY_OPEN_SPACE = np.isin(np.arange(256), [*range(SPACE + 1), 0xC2, 0xE1, 0xE2, 0
 # A text is cut a block at a time, so that the work stays in the processor's cache.
 BLOCK = 500_000
 LONGEST_BLOCK = 10 * BLOCK
-WIDEST_PADDED = 200
 
 
 def is_long(text: str) -> bool:
@@ -43,7 +43,7 @@ class Block:
         """None if a line is huge or, when `is_strict`, if the `csv` module might read it otherwise."""
         if len(text) > LONGEST_BLOCK:
             return None
-        codes = np.frombuffer(bytearray(text.encode() + b"\n" + bytes(WIDEST_PADDED)), np.uint8)
+        codes = np.frombuffer(bytearray(text.encode() + b"\n\0"), np.uint8)
         is_border = (codes == ord(sign)) | (codes == NEWLINE)
         ends = np.flatnonzero(is_border)
         if is_quoted := is_strict and bool((codes[cell_starts(ends, codes)] == QUOTE).any()):
@@ -71,13 +71,16 @@ class Block:
 
     def columns(self, rows: Rows) -> Iterator[bytes]:
         """A line for each of the rows. One that is too short gets empty cells."""
+        if not rows.size:
+            return
         widths = self.widths[rows]
-        places = np.arange(widths.max(initial=0))[:, None]
+        places = np.arange(widths.max())[:, None]
         cells = self.first_cells[rows] + places
         starts = self.starts.take(cells, mode="clip")
         lengths = (self.ends.take(cells, mode="clip") - starts) * (places < widths)
-        for start, length in zip(starts, lengths, strict=True):
-            column = as_lines(self.codes, start, length)
+        lines = as_lines(self.codes, starts.ravel(), lengths.ravel())
+        for start, end in pairwise([0, *np.cumsum(lengths.sum(axis=1) + len(rows)).tolist()]):
+            column = lines[start:end].tobytes()
             yield column.replace(b'""', b'"') if self.is_quoted and QUOTE in column else column
 
 
@@ -153,25 +156,33 @@ def are_paired(quotes: Rows, codes: Bytes, is_border: NDArray[np.bool_]) -> bool
 
 def outside_quotes(ends: Rows, quotes: Rows, codes: Bytes) -> Rows:
     """Also turns each line break inside a cell into a space."""
-    places = np.searchsorted(ends, quotes)
-    if (places[::2] == places[1::2]).all():
+    if (ends[np.searchsorted(ends, quotes[::2])] > quotes[1::2]).all():
         return ends
-    is_inside = np.bincount(places, minlength=len(ends)).cumsum() % 2 == 1
+    is_inside = np.bincount(np.searchsorted(ends, quotes), minlength=len(ends)).cumsum() % 2 == 1
     inside = ends[is_inside]
     codes[inside[codes[inside] == NEWLINE]] = SPACE
     return ends[~is_inside]
 
 
-def as_lines(codes: Bytes, starts: Rows, lengths: Rows) -> bytes:
-    width = int(lengths.max()) + 1
-    if width > WIDEST_PADDED:
-        return b"".join(codes[start:end].tobytes() + b"\n" for start, end in zip(starts, starts + lengths, strict=True))
-    cells = windows(codes, starts, width)
-    cells.ravel()[np.arange(0, cells.size, width) + lengths] = NEWLINE
-    return cells[np.tri(width, dtype=bool).take(lengths, axis=0)].tobytes()
+def as_lines(codes: Bytes, starts: Rows, lengths: Rows) -> Bytes:
+    """Cells of one length are moved together, each with the byte after it, which then becomes a newline."""
+    ends = np.cumsum(lengths + 1)
+    lines = np.empty(ends[-1], np.uint8)
+    # The narrower the numbers, the quicker they are sorted.
+    order = np.argsort(lengths.astype(np.min_scalar_type(lengths.max())), kind="stable")
+    counts = np.bincount(lengths)
+    met = np.flatnonzero(counts)
+    for width, cells in zip((met + 1).tolist(), np.split(order, counts[met].cumsum()[:-1]), strict=True):
+        items(lines, width)[ends[cells] - width] = items(codes, width)[starts[cells]]
+    lines[ends - 1] = NEWLINE
+    return lines
+
+
+def items(codes: Bytes, width: int) -> NDArray[np.void]:
+    """The `width` bytes from each place as one item, which is far quicker to move than byte by byte."""
+    return np.ndarray(len(codes) - width + 1, f"V{width}", codes, strides=(1,))
 
 
 def windows(codes: Bytes, starts: Rows, width: int) -> Bytes:
-    """A row of `width` bytes from each start. Taken as whole items, which is far quicker than byte by byte."""
-    items: NDArray[np.void] = np.ndarray(len(codes) - width + 1, f"V{width}", codes, strides=(1,))
-    return items[starts].view(np.uint8).reshape(-1, width)
+    """A row of `width` bytes from each start."""
+    return items(codes, width)[starts].view(np.uint8).reshape(-1, width)

@@ -18,6 +18,7 @@ from app.problems import Problem, Refusal
 from app.tables.cells import LONGEST_GAP, MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
 from app.tables.date_readings import DateReading
 from app.tables.dates import is_date, lack_years
+from app.tables.grid import first_cells
 from app.tables.limits import LARGEST
 from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
@@ -109,7 +110,7 @@ class Cells:
     @cached_property
     def holds_dates(self) -> bool:
         sample = []
-        for cell in map(tidy, self.text.lstrip().split("\n", DATE_SAMPLE)[:DATE_SAMPLE]):
+        for cell in map(tidy, first_cells(self.text.lstrip(), DATE_SAMPLE)):
             # 03.2020 is a month only if no neighbour is a plain number.
             if spelling(cell) and not is_date(cell):
                 return False

@@ -12,6 +12,7 @@ from app.tables.cells import tidy
 from app.tables.table import Rows
 
 BATCH = 250
+USUAL_CELL = 100  # characters at most
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +48,10 @@ class Grid:
         return len(self.lines)
 
     def head(self, count: int) -> list[list[str]]:
-        return tidy_rows(column.split("\n", count)[:count] for column in self.columns)
+        return tidy_rows(first_cells(column, count) for column in self.columns)
 
     def tail(self, count: int) -> list[list[str]]:
-        return tidy_rows(column.rsplit("\n", count)[-count:] for column in self.columns)
+        return tidy_rows(last_cells(column, count) for column in self.columns)
 
     def after(self, count: int) -> "Grid":
         columns = [column.split("\n", count)[-1] for column in self.columns]
@@ -72,6 +73,17 @@ class Grid:
 
     def follows_blank(self, row: int) -> bool:
         return row > 0 and self.lines[row] - self.lines[row - 1] > self.spacing
+
+
+def first_cells(column: str, count: int) -> list[str]:
+    """Splitting a whole column, even once, would copy all the rest of it."""
+    cells = column[: count * USUAL_CELL].split("\n", count)
+    return (cells if len(cells) > count else column.split("\n", count))[:count]
+
+
+def last_cells(column: str, count: int) -> list[str]:
+    cells = column[-count * USUAL_CELL :].rsplit("\n", count)
+    return (cells if len(cells) > count else column.rsplit("\n", count))[-count:]
 
 
 def joined(cells: Iterable[str]) -> str:

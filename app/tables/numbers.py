@@ -49,7 +49,7 @@ class Spelling:
     @property
     def unit(self) -> str:
         same = (sign for sign, words in CURRENCIES.items() if re.fullmatch(words, self.symbol, re.IGNORECASE))
-        return next(same, self.symbol)
+        return self.symbol and next(same, self.symbol)
 
 
 def spelling(cell: str) -> Spelling | None:

@@ -101,6 +101,8 @@ class Sample:
         return Term.of(self.expression(text), self.table)
 
     def compute(self, expression: Expression) -> Floats:
+        if expression.operation == "name" and (column := self.table[expression.name]).kind == "number":
+            return np.broadcast_to(column.as_numbers(), len(self.table))  # read-only, which spares a copy
         if expression not in self.computed:
             self.computed[expression] = compute(expression, self.table)
         return self.computed[expression]

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from app.tables import shapes
+from app.tables.grid import Grid
 from app.tables.natural_order import in_natural_order
 from app.tables.reader import read_table
 from app.tables.table import Column
@@ -51,3 +52,11 @@ def test_a_cell_may_be_read_as_a_word_that_no_cell_holds():
     column = Column.of_categories("c", ["b", "", "z", "NA", "B", "z"], {"z": "a", "NA": "", "B": "b", "q": "r"})
     assert column.keys == ("a", "b")
     assert column.cells() == ["b", None, "a", None, "b", "a"]
+
+
+@pytest.mark.parametrize("width", [0, 1, 99, 100, 101, 400])
+def test_the_first_and_last_rows_are_whole_however_long_their_cells(width):
+    rows = [["я" * width, str(at)] for at in range(5)]
+    grid = Grid.of(rows)
+    for count in (1, 3, 5, 8):
+        assert (grid.head(count), grid.tail(count)) == (rows[:count], rows[-count:])

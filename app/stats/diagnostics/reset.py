@@ -16,7 +16,8 @@ def reset(fit: Regression) -> tuple[HypothesisTest, Regression]:
     if fit.ess <= REDUNDANT**2 * fit.tss:
         raise NothingToAdd
     # Built from the regressors, the fitted values of equal rows are exactly equal, however large the level of y.
-    fitted = (deviations(fit.regressors) if fit.intercept else fit.regressors) @ fit.coefficients[fit.intercept :]
+    x, slopes = fit.regressors, fit.coefficients[fit.intercept :]
+    fitted = deviations((x - x[0]) @ slopes) if fit.intercept else x @ slopes
     fitted = fitted / np.abs(fitted).max()
     # Two fitted values have one square about their mean, which only rounding would tell from a constant.
     powers = [power for power in (fitted**2, fitted**2 * fitted) if np.ptp(power) > REDUNDANT]

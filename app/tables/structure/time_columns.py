@@ -16,6 +16,7 @@ from app.text import Text
 
 Names = tuple[str, ...]
 
+FIRST_LOOK = 100  # rows, which settle most questions about a long column
 YEARS = (1800, 2100)
 NAMED_YEARS = (1000, 2999)
 NUMBERED = re.compile(r"([^0-9]*)([0-9]{1,9})(?:(?<=[0-9]{4})\W+(?:YR)?[0-9]{2,4}]?|([^0-9]*))")
@@ -51,7 +52,9 @@ def varying(table: Table) -> Iterator[Column]:
     """One date or one year stays too, as it may have hours or months beside it."""
     for column in table.columns.values():
         is_dated = column.kind == "date" or time_role(column.name) == "year"
-        if is_dated or np.fmin.reduce(column.values) < np.fmax.reduce(column.values):
+        if is_dated or any(
+            np.fmin.reduce(part) < np.fmax.reduce(part) for part in (column.values[:FIRST_LOOK], column.values)
+        ):
             yield column
 
 
@@ -154,6 +157,8 @@ def numbers_of(column: Column) -> Floats | None:
 
 def is_among(values: Floats, low: float, high: float) -> bool:
     """Whether there are values, and all are whole numbers from `low` to `high`."""
+    if ((values[:FIRST_LOOK] < low) | (values[:FIRST_LOOK] > high)).any():
+        return False
     if not low <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= high:
         return False
     return not np.nan_to_num(values % 1).any()

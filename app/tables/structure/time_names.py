@@ -1,6 +1,7 @@
 """What a column's name says about time."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 TimeRole = Literal["year", "quarter", "month", "week", "day", "hour", "date", "period"]
@@ -21,6 +22,7 @@ FILLERS = re.compile(r"no|num|number|id|index|of|fiscal|calendar|observation|н�
 LETTERS: dict[str, TimeRole] = {"q": "quarter", "m": "month"}
 
 
+@lru_cache(maxsize=1024)
 def time_role(name: str) -> TimeRole | None:
     """Only if every word is about time: “Month, t” is, and “Sales per month” is not."""
     words = [word for word in re.findall(r"[^\W\d_]+", name.lower()) if not FILLERS.fullmatch(word)]

@@ -19,11 +19,11 @@ def logarithm_in(table: Table, name: str) -> tuple[str, str] | None:
     numbers = {key: each.values for key, each in table.columns.items() if each.kind == "number" and not each.fault}
     if name not in numbers or not (known := np.isfinite(numbers[name])).any():
         return None
-    logs, row = numbers.pop(name)[known], known.argmax()
+    logs, row = numbers.pop(name), known.argmax()
     for other, values in numbers.items():
         for operation, to_natural in LOGS.items():
-            is_near = values[row] > 0 and abs(np.log(values[row]) / to_natural - logs[0]) <= LOG_ROUNDING
-            if is_near and is_logarithm(logs, values[known], to_natural):
+            is_near = values[row] > 0 and abs(np.log(values[row]) / to_natural - logs[row]) <= LOG_ROUNDING
+            if is_near and is_logarithm(logs[known], values[known], to_natural):
                 return operation, other
     return None
 
