@@ -29,7 +29,7 @@ SHOWN_CARDS = 3
 def command(table: Path, course: Path, chapter: str | None, dry_run: bool, **options: Any) -> None:
     """Turn a TABLE of questions and answers into card files in a COURSE's folder.
 
-    It is a spreadsheet, CSV, or a text export of Anki or Quizlet. It has two columns, or the headings Question, Answer
+    It is XLSX, ODS, CSV, or a text export of Anki or Quizlet. It has two columns, or the headings Question, Answer
     and, if you like, Chapter and Number.
     """
     from app.services.content.authoring import plan_import, write_cards

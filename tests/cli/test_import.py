@@ -162,7 +162,7 @@ def test_a_workbooks_cells_come_as_the_sheet_shows_them(run_import, blank):
     assert output.count("may show in another form") == 1 and "row 16: “0.5”" in output
 
 
-@pytest.mark.parametrize(("saved", "doubts"), [(xlsx, 0), (xls, 1), (ods, 1)])
+@pytest.mark.parametrize(("saved", "doubts"), [(xlsx, 0), (ods, 1)])
 def test_each_kind_of_workbook_is_read_and_a_number_of_unknown_format_is_named(
     statcards, blank, tmp_path, saved, doubts
 ):
@@ -278,10 +278,16 @@ def test_ankis_pictures_are_copied_and_what_is_lost_is_named(run_import, blank, 
     assert (result.exit_code, result.output.count("no image")) == (1, 1)
 
 
-def test_ods_numbers_are_taken_as_shown_and_those_of_xls_are_named(statcards, blank, tmp_path):
+def test_ods_numbers_are_taken_as_shown(statcards, blank, tmp_path):
     (tmp_path / "t.ods").write_bytes(ods([["Question", "Answer"], ["All?", (1, "100%")], ["Half?", (0.5, "1/2")]]))
-    (tmp_path / "t.xls").write_bytes(xls([["Question", "Answer"], ["Whole?", 1]]))
 
     assert "another form" not in statcards("import", tmp_path / "t.ods", blank).output
-    assert "row 2: “1” is the cell's value" in statcards("import", tmp_path / "t.xls", blank).output
-    assert [answer for _, answer in pairs_in(blank)][:2] == ["100%", "1/2"]
+    assert [answer for _, answer in pairs_in(blank)] == ["100%", "1/2"]
+
+
+def test_a_workbook_whose_powers_cannot_be_seen_is_refused(statcards, blank, tmp_path):
+    (tmp_path / "t.xls").write_bytes(xls([["Question", "Answer"], ["Whole?", "Yes"]]))
+
+    result = statcards("import", tmp_path / "t.xls", blank)
+
+    assert (result.exit_code, "Save the file as XLSX" in result.output, pairs_in(blank)) == (1, True, [])

@@ -15,6 +15,7 @@ from app.services.content.question_pictures import Pictures
 from app.services.content.question_rows import card_rows
 from app.services.content.question_sheets import SIGNS, Row, Sheet, check_length, read_sheets
 from app.tables.options import ReadOptions
+from app.tables.workbook import is_workbook, survey
 from app.text import Text
 
 Markup = Literal["text", "html", "markdown"]
@@ -55,6 +56,8 @@ class Questions:
 
 def read_questions(source: bytes, options: ReadOptions, choices: Choices) -> Questions:
     sheets = read_sheets(source, options)
+    if is_workbook(source) and not survey(source):
+        raise Refusal(Text("From XLS and XLSB, 10² would be read as 102. Save the file as XLSX or ODS."))
     sheet = choose_sheet(sheets)
     columns = find_columns(sheet, choices.question, choices.answers, bool(options.header))
     markup = choices.markup or _markup_of(sheet, columns)
