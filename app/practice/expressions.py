@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from app.text import DIGITS, Text, format_number
 UNEQUAL_COLUMNS = Text("draw: the columns differ in length.")
 KEYWORDS = ("pi", "and", "or", "not")
 PATH = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.-?\w+)*(?![\w.]*\s*\()")
+CACHED_FORMULAS = 500
+
+_parsed = lru_cache(CACHED_FORMULAS)(parse)  # each draw, of many that are tried, reads the same formulas
 
 
 class Rounding(NamedTuple):
@@ -61,7 +65,7 @@ def evaluate(
         return name
 
     text = PATH.sub(variable, expression.strip())
-    parsed = parse(text, variables)
+    parsed = _parsed(text, tuple(variables))
     try:
         with np.errstate(all="ignore"):
             return np.asarray(parsed.evaluate(variables), float)

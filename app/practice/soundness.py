@@ -41,19 +41,23 @@ class Flaw(NamedTuple):
     line: int = 0  # within the block's text, from 0
 
 
-def check_exercise(declared: Mapping[str, Any], texts: Texts, data_sets: DataSets) -> list[Flaw]:
-    """Why an `exercise:` block would not give a sound problem; empty if it would."""
+def check_exercise(
+    declared: Mapping[str, Any], texts: Texts, data_sets: DataSets, *, is_translation: bool = False
+) -> list[Flaw]:
+    """Why an `exercise:` block would not give a sound problem; empty if it would.
+
+    A translation shows the numbers that are drawn for the original, so one draw is enough to fill it in."""
     try:
         spec = Spec.of(declared)
     except Problem as problem:
         return [Flaw(problem.message, place_of(problem))]
-    return [*_undrawable(spec, texts, data_sets), *_unpaired(spec, texts)]
+    return [*_undrawable(spec, texts, data_sets, 1 if is_translation else CHECKED_SEEDS), *_unpaired(spec, texts)]
 
 
-def _undrawable(spec: Spec, texts: Texts, data_sets: DataSets) -> list[Flaw]:
+def _undrawable(spec: Spec, texts: Texts, data_sets: DataSets, seeds: int) -> list[Flaw]:
     wording = "\n".join([texts.wording, *texts.labels.values()])
     try:
-        for seed in range(CHECKED_SEEDS):
+        for seed in range(seeds):
             exercise = pose(spec, wording, seed, data_sets, CHECKED_ATTEMPTS)
     except Problem as problem:
         if place_of(problem) != WORDING:

@@ -42,7 +42,7 @@ def _check_card(course: Course, card: Card, document: Document) -> Iterator[Faul
     if card.exercise and (wording := document.blocks.get("exercise")):
         original, solution = card.original, document.blocks.get("solution", "")
         texts = Texts(wording, original.slips | document.slips, original.labels | document.labels, solution)
-        for flaw in check_exercise(card.exercise, texts, data_sets):
+        for flaw in check_exercise(card.exercise, texts, data_sets, is_translation=document is not original):
             yield Fault(document.path, _line_of(flaw, document), flaw.message)
     for check in card.checks.values():
         for language, text in check.editions.items():
