@@ -14,7 +14,7 @@ def picture(chart: Chart, language: Language, warning: Text | None = None, title
     """The font comes with a dependency, since a server may have none with Cyrillic, or none at all."""
     import resvg_py  # only downloads need it
 
-    document = svg.document(chart, language, warning, titled)
+    document = svg.document(chart, language, warning, titled, is_raster=True)
     return bytes(resvg_py.svg_to_bytes(document, width=PIXELS_WIDE, skip_system_fonts=True, font_files=[_font()]))
 
 

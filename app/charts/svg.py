@@ -12,6 +12,7 @@ import numpy as np
 from app.charts.axes import Ruler, measure
 from app.charts.canvas import (
     END,
+    FAR,
     LETTER,
     SMALL,
     START,
@@ -71,9 +72,11 @@ def figure(chart: Chart, language: Language) -> str:
     )
 
 
-def document(chart: Chart, language: Language, warning: Text | None = None, titled: bool = True) -> str:
+def document(
+    chart: Chart, language: Language, warning: Text | None = None, titled: bool = True, is_raster: bool = False
+) -> str:
     """A standalone file with its title and legend, in plain SVG 1.1 with no style sheet."""
-    drawing = _draw(chart, language, is_file=True)
+    drawing = _draw(chart, language, is_file=True, is_raster=is_raster)
     title = textwrap.wrap(say(chart.title, language), 48) if titled else []
     title += textwrap.wrap(say(warning, language), 48) if warning else []
     top = 14 * len(title) + 8
@@ -111,18 +114,22 @@ def _swatch(mark: Mark, canvas: Canvas) -> str:
     return f'<path {attributes(mark.paint())} d="{outline}"/>'
 
 
-def _framed(marks: str, canvas: Canvas) -> str:
-    """Cuts off what lies outside the axes."""
+def _framed(axes: str, ruling: str, marks: str, canvas: Canvas, is_raster: bool) -> str:
+    """Cuts off the marks that lie outside the axes."""
     top, bottom = sorted((canvas.y.start, canvas.y.end))
     x, y, width, height = canvas.x.start - 3, top - 3, canvas.x.end - canvas.x.start + 6, bottom - top + 6
     box = f'x="{x}" y="{y}" width="{width}" height="{height}"'
+    if is_raster:  # clipping would take over a quarter of the time, so they are painted over
+        margins = f"M{-FAR} {-FAR}H{FAR}V{FAR}H{-FAR}zM{x} {y}v{height}h{width}v{-height}z"
+        return f'{ruling}{marks}<path fill="{NEUTRALS["paper"]}" d="{margins}"/>{axes}'
     if canvas.is_file:
-        return f'<defs><clipPath id="frame"><rect {box}/></clipPath></defs><g clip-path="url(#frame)">{marks}</g>'
+        clip = f'<defs><clipPath id="frame"><rect {box}/></clipPath></defs>'
+        return f'{axes}{ruling}{clip}<g clip-path="url(#frame)">{marks}</g>'
     # A nested svg needs no id, which the charts of one page would have to keep apart.
-    return f'<svg {box} viewBox="{x} {y} {width} {height}">{marks}</svg>'
+    return f'{axes}{ruling}<svg {box} viewBox="{x} {y} {width} {height}">{marks}</svg>'
 
 
-def _draw(chart: Chart, language: Language, is_file: bool) -> Drawing:
+def _draw(chart: Chart, language: Language, is_file: bool, is_raster: bool = False) -> Drawing:
     extents = [mark.extent() for mark in chart.marks]
     padding = 0.05
     if any(isinstance(mark, Cells | Nodes) for mark in chart.marks):
@@ -134,7 +141,8 @@ def _draw(chart: Chart, language: Language, is_file: bool) -> Drawing:
         upward = measure(chart.y, [values for _, y in extents for values in y], padding, language)
         canvas = Canvas(*_scales(chart, across, upward), language, is_file)
         marks = join(mark.draw(canvas) for mark in chart.marks)
-        axes = _horizontal(chart, across, canvas) + _vertical(chart.y, upward, canvas)
+        captions, ruling = _vertical(chart.y, upward, canvas)
+        body = _framed(_horizontal(chart, across, canvas) + captions, ruling, marks, canvas, is_raster)
     legend = _legend(chart, canvas)
     ranges = [
         AXIS_RANGE(title=axis.title, low=ruler.ticks[0][1], high=ruler.ticks[-1][1])
@@ -144,7 +152,7 @@ def _draw(chart: Chart, language: Language, is_file: bool) -> Drawing:
     described = [chart.title, *ranges, *(label for _, label in legend)]
     footnote = THINNED(shown=canvas.thinned[0][0], total=canvas.thinned[0][1]).say(language) if canvas.thinned else ""
     description = ". ".join(say(part, language) for part in described)
-    return Drawing(axes + _framed(marks, canvas), legend, description, footnote)
+    return Drawing(body, legend, description, footnote)
 
 
 def _longest(ruler: Ruler) -> float:
@@ -198,15 +206,16 @@ def _horizontal(chart: Chart, ruler: Ruler, canvas: Canvas) -> str:
     return group(AXIS_WORDS, join(parts)) + line
 
 
-def _vertical(axis: Axis, ruler: Ruler, canvas: Canvas) -> str:
+def _vertical(axis: Axis, ruler: Ruler, canvas: Canvas) -> tuple[str, str]:
+    """The axis's words, and the lines across the chart."""
     parts = [text(1, 11, shorten(say(axis.title, canvas.language), WIDTH), START)] if axis.title else []
     if axis.hidden:
-        return group(AXIS_WORDS, join(parts))
+        return group(AXIS_WORDS, join(parts)), ""
     positions, spacing = _placed(ruler, canvas.y)
     every = max(1, math.ceil(11 / spacing))
     for y, (_, caption) in zip(positions[::every], ruler.ticks[::every], strict=True):
         parts.append(text(canvas.x.start - 6, y + 4, shorten(caption, 127), END))
     words = group(AXIS_WORDS, join(parts))
     if axis.categories is not None:
-        return words
-    return words + path(GRID_LINE, "M%.1f %.1fH%.1f", finite_rows(canvas.x.start, positions[::every], canvas.x.end))
+        return words, ""
+    return words, path(GRID_LINE, "M%.1f %.1fH%.1f", finite_rows(canvas.x.start, positions[::every], canvas.x.end))

@@ -10,7 +10,7 @@ import pytest
 import resvg_py
 
 from app import charts
-from app.charts import Axis, Chart, Drag, Mark, svg
+from app.charts import Axis, Chart, Drag, Mark, png, svg
 from app.charts.paint import NEUTRALS, PALETTE
 from tests.fixtures import skip_unless
 from tests.pixels import painted, pixels
@@ -93,3 +93,15 @@ def test_a_file_needs_nothing_that_office_suites_lack():
 def test_a_control_character_in_a_name_leaves_the_file_readable():
     document = svg.document(Chart("a\x0bb", "x", "y", MARKS[0]), "en")
     assert "a b" in ElementTree.fromstring(document).itertext()
+
+
+def test_a_png_cuts_off_the_marks_beyond_the_axes_where_a_clip_does():
+    band = charts.Band([-50, 50], [-50, -50], [50, 50], label="All")
+    chart = Chart("Wide", Axis("x", (0, 1)), Axis("y", (0, 1)), band, charts.Line([-9, 9], [-9, 9]))
+    clipped = resvg_py.svg_to_bytes(
+        svg.document(chart, "en"), width=png.PIXELS_WIDE, skip_system_fonts=True, font_files=[png._font()]
+    )
+
+    differs = abs(pixels(png.picture(chart, "en")) - pixels(bytes(clipped))).max(axis=-1) > 16
+
+    assert differs.mean() < 0.005  # the axis line lies over the marks
