@@ -5,11 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Response, send_from_directory, url_for
+from flask import Blueprint, Response, g, send_from_directory, url_for
 from flask.blueprints import BlueprintSetupState
 
 from app import paths
 from app.calculators.framework.notation import MACROS
+from app.locale import decimal_mark
 from app.settings import KATEX_CDN
 from app.web.core.admission import FILES, in_lane
 from app.web.core.context import course, site
@@ -63,4 +64,5 @@ def page_config() -> dict[str, Any]:
     url = site().settings.katex_url
     integrity = KATEX_INTEGRITY if url == KATEX_CDN else {}
     macros = {f"\\{name}": tex for name, tex in (MACROS | course().macros).items()}
-    return {"root": url_for("reading.home"), "katex": {"url": url, "integrity": integrity, "macros": macros}}
+    katex = {"url": url, "integrity": integrity, "macros": macros}
+    return {"root": url_for("reading.home"), "decimalMark": decimal_mark(g.language), "katex": katex}

@@ -35,15 +35,17 @@ function filter(picker) {
   picker.querySelector("[role=status]").textContent = wanted && picker.dataset.found.replace("{n}", foundIn(picker).length);
 }
 
-/** Call before `old` gives way to `fresh`, and what it returns afterwards: a search goes on where it was. */
-export function carrySearches(old, fresh) {
-  const searches = [...old.querySelectorAll("[data-picker]")].map((picker) => ({
-    twin: fresh.querySelector(`[data-picker="${picker.dataset.picker}"]`),
+/** Call before `part` is redrawn, and what it returns afterwards: a search goes on where it was. */
+export function carrySearches(part) {
+  const searches = [...part.querySelectorAll("[data-picker]")].map((picker) => ({
+    name: picker.dataset.picker,
     text: filterOf(picker).value,
     scrolled: [".chips", ".options"].map((list) => [list, picker.querySelector(list).scrollTop]),
   }));
   return () => {
-    for (const { twin, text, scrolled } of searches.filter(({ twin }) => twin)) {
+    for (const { name, text, scrolled } of searches) {
+      const twin = part.querySelector(`[data-picker="${name}"]`);
+      if (!twin) continue;
       filterOf(twin).value = text;
       if (text) filter(twin);
       for (const [list, top] of scrolled) twin.querySelector(list).scrollTop = top;

@@ -1,5 +1,6 @@
 // Turns what the student does to the form's controls into changes of the state.
-import { foldDock, readFields } from "./form.js";
+import { config } from "../core/page.js";
+import { foldDock, markFold, readFields } from "./form.js";
 import { redrawn, withFields } from "./state.js";
 
 /** The table's panel and the list of steps deal with these. */
@@ -58,7 +59,7 @@ export function watchControls(page) {
     const open = fold.open ? [...opened, opener.value] : opened.filter((name) => name !== opener.value);
     const handsOverInputs = form.querySelector(`.borrowed [href="#${fold.id}"]`);
     page.set(withFields(page.state, { open }), fold.open || handsOverInputs ? "section" : "note");
-    opener.disabled = !fold.open;
+    markFold(opener);
   }
   form.addEventListener("toggle", ({ target }) => takeFold(target), true);
   // On a slow connection a section may be opened before this script has come.
@@ -71,7 +72,8 @@ function syncSlider(changed) {
   const logarithmic = "log" in range.dataset;
   if (changed === range) {
     const value = logarithmic ? Number((10 ** range.value).toPrecision(2)) : Number(range.value);
-    box.value = value.toLocaleString(document.documentElement.lang, { useGrouping: false, maximumFractionDigits: 12 });
+    // Not `toLocaleString`, whose first call loads the language's data and holds up the first move.
+    box.value = String(value).replace(".", config.decimalMark);
   } else {
     const value = Number(box.value.replace(",", ".").replace("−", "-"));
     if (box.value && Number.isFinite(value)) range.value = logarithmic ? Math.log10(value) : value;

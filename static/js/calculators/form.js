@@ -1,9 +1,12 @@
 // The form as a view of the state: reads its controls, and swaps in the parts that the server has drawn.
 import { typeset } from "../core/math.js";
+import { BelowScreen } from "./below-screen.js";
 import { swap, UNFINISHED } from "./swap.js";
 
 const NOT_FIELDS = ["table", "file", "csrf_token", "title"];
 const RESULT_PARTS = ["results", "more"];
+/** For each form, what its last reply has left for later. */
+const lagging = new WeakMap();
 
 export function readFields(form) {
   const fields = {};
@@ -22,6 +25,9 @@ export function parse(html) {
 
 /** Shows a reply. If the state has moved on since it was asked for, its controls would undo that, and are left out. */
 export function showReply(form, reply, state, isCurrent) {
+  lagging.get(form)?.catchUp();
+  const below = new BelowScreen(form);
+  lagging.set(form, below);
   const results = reply.querySelector(".results");
   // Under the results stands the dock, which must not jump away while a number is half typed.
   if (results?.matches("[data-failed]")) {
@@ -30,23 +36,35 @@ export function showReply(form, reply, state, isCurrent) {
   const inUse = form.querySelector(".section-inputs.in-use");
   const top = inUse?.contains(document.activeElement) ? inUse.getBoundingClientRect().top : null;
   const isReshaped = isCurrent && reply.querySelector("[data-part=dock]");
+  const postpone = (block, update) => below.postpone(block, update);
   for (const part of reply.querySelectorAll("[data-part]")) {
     if (!isCurrent && !RESULT_PARTS.includes(part.dataset.part)) continue;
     foldSections(part, state);
-    swap(form.querySelector(`[data-part=${part.dataset.part}]`), part, isReshaped ? null : inUse);
+    swap(form.querySelector(`[data-part=${part.dataset.part}]`), part, isReshaped ? {} : { held: inUse, postpone });
   }
   if (isCurrent && results) showReason(form, reply.querySelector(".reason"));
   form.querySelector(".dock").classList.toggle("empty", !form.querySelector(".dock .control"));
-  typeset(form);
   if (top !== null && inUse.isConnected) scrollBy(0, inUse.getBoundingClientRect().top - top);
   form.dispatchEvent(new Event("updated"));
+  if (below.isExposed) below.catchUp();
+  typeset(form, { fleeting: true });
+  requestAnimationFrame(() => requestAnimationFrame(() => below.catchUp() && typeset(form, { fleeting: true })));
 }
 
-/** Reports and files are made from the sections whose markers the form sends. */
+// No frame comes between a reply and a print that follows it at once, or one that is made from a hidden tab.
+addEventListener("beforeprint", () => {
+  for (const form of document.forms) if (lagging.get(form)?.catchUp()) typeset(form);
+});
+
+/** Reports and files are made from the sections whose markers the form sends. A button is sent only when pressed. */
+export function markFold(opener) {
+  opener.disabled = opener.type === "hidden" && !opener.parentNode.open;
+}
+
 function foldSections(part, state) {
   for (const opener of part.querySelectorAll("[data-section]:not([data-mistyped]) > [name=open]")) {
     opener.parentNode.open = state.fields.open?.includes(opener.value) ?? false;
-    opener.disabled = !opener.parentNode.open;
+    markFold(opener);
   }
   for (const question of part.querySelectorAll(".question")) question.open = Boolean(question.querySelector("[data-section][open]"));
 }
@@ -64,7 +82,9 @@ export function showReason(form, reason) {
   for (const control of form.querySelectorAll("[data-field]")) {
     const isAtFault = control.dataset.field === reason?.dataset.about;
     control.classList.toggle("invalid", isAtFault);
-    control.querySelector("select, [type=text]")?.setAttribute("aria-invalid", isAtFault);
+    const box = control.querySelector("select, [type=text]");
+    if (isAtFault) box?.setAttribute("aria-invalid", "true");
+    else box?.removeAttribute("aria-invalid");
     if (!isAtFault) continue;
     control.after(reason);
     if (!isNews) continue;

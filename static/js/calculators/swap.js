@@ -5,17 +5,17 @@ import { patch } from "./patch.js";
 export const UNFINISHED = ".expression:not(.entered)";
 const isUnfinishedStep = (box) => box.name === "steps" && box.value !== box.defaultValue;
 
-/** `held` is an element of `old` that stays in the page, or a slider would slip from under the finger. */
-export function swap(old, fresh, held) {
+/** `held` is an element of `old` that stays in the page, or a slider would slip from under the finger. See `patch`. */
+export function swap(old, fresh, { held, postpone }) {
   for (const fold of old.querySelectorAll("[data-stays-open][open]")) {
     const twins = [...fresh.querySelectorAll("[data-stays-open]")];
     twins.find((twin) => twin.dataset.staysOpen === fold.dataset.staysOpen)?.toggleAttribute("open", true);
   }
   const active = old.contains(document.activeElement) ? document.activeElement : null;
   const scope = active?.closest("[data-section], .question");
-  const heldTwin = old.contains(held) && fresh.querySelector(`[data-inputs="${held.dataset.inputs}"]`);
-  const goOnSearching = carrySearches(old, fresh);
-  patch(old, fresh, heldTwin ? held : null, heldTwin || null);
+  const twin = old.contains(held) && fresh.querySelector(`[data-inputs="${held.dataset.inputs}"]`);
+  const goOnSearching = carrySearches(old);
+  patch(old, fresh, twin ? { held, twin, postpone } : { postpone });
   goOnSearching();
   if (active && !active.isConnected) handFocus(active, scope, old);
 }

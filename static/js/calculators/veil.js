@@ -48,7 +48,8 @@ export class Veil {
 
   #show(message, offerButton) {
     this.form.classList.toggle("stale", Boolean(message));
-    this.form.style.setProperty("--veil", JSON.stringify(message));
+    // Every element inherits this, so a change to it has the whole form styled anew.
+    if (message) this.form.style.setProperty("--veil", JSON.stringify(message));
     if (this.status.textContent !== message) this.status.textContent = message;
     this.status.nextElementSibling.hidden = !offerButton;
   }

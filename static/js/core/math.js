@@ -6,6 +6,8 @@ const FONTS = ["1em KaTeX_Main", "italic 1em KaTeX_Math"];
 const SPARE_WIDTH = 2;
 const drawings = new Map();
 const MOST_DRAWINGS = 500;
+const REST_MS = 250;
+const rests = new WeakMap();
 let loading;
 let ready = false;
 
@@ -66,10 +68,11 @@ function fit(formulas) {
 
 // What scrolls sideways must be reachable by keyboard.
 function markWide(formulas) {
-  const wide = formulas.filter((formula) => formula.lastChild.getBoundingClientRect().width > formula.clientWidth + SPARE_WIDTH);
-  for (const formula of wide) {
-    formula.tabIndex = 0;
-    formula.classList.toggle("too-wide", !formula.classList.contains("display"));
+  const widths = formulas.map((formula) => [formula, formula.lastChild.getBoundingClientRect().width > formula.clientWidth + SPARE_WIDTH]);
+  for (const [formula, isWide] of widths) {
+    if (isWide) formula.tabIndex = 0;
+    else formula.removeAttribute("tabindex");
+    formula.classList.toggle("too-wide", isWide && !formula.classList.contains("display"));
   }
 }
 
@@ -90,20 +93,31 @@ const watcher = new IntersectionObserver(
   { rootMargin: "300px 0px" },
 );
 
-/** Typeset the formulas under `root`, each when it comes into view. Call it after adding formulas to the page. */
-export function typeset(root = document) {
-  const formulas = [...root.querySelectorAll(".math")].filter((formula) => !formula.querySelector(".katex"));
+const undrawn = (root) => [...root.querySelectorAll(".math")].filter((formula) => !formula.querySelector(".katex"));
+
+function isInView(formula) {
+  if (formula.closest("details:not([open]) > :not(summary)")) return false;
+  const box = formula.getBoundingClientRect();
+  return box.width && box.bottom > 0 && box.top < innerHeight;
+}
+
+/**
+ * Typeset the formulas under `root`, each when it comes into view. Call it after adding formulas to the page.
+ * If they are `fleeting`, as under a moving slider, those out of view wait until the calls stop.
+ */
+export function typeset(root = document, { fleeting = false } = {}) {
+  const formulas = undrawn(root);
   // New formulas in view are drawn before the next paint, so that a live update does not flicker.
-  if (ready && root !== document) {
-    const visible = formulas.filter((formula) => {
-      if (formula.closest("details:not([open]) > :not(summary)")) return false;
-      const box = formula.getBoundingClientRect();
-      return box.width && box.bottom > 0 && box.top < innerHeight;
-    });
-    draw(visible);
+  if (fleeting || (ready && root !== document)) {
+    const visible = formulas.filter(isInView);
+    markWide(visible);
+    if (ready) draw(visible);
   }
-  for (const formula of formulas) watcher.observe(formula);
   for (const table of root.querySelectorAll(".scroll")) wideTables.observe(table);
+  const watch = () => formulas.forEach((formula) => watcher.observe(formula));
+  clearTimeout(rests.get(root));
+  if (fleeting) rests.set(root, setTimeout(watch, REST_MS));
+  else watch();
 }
 
 const refit = () => fit([...document.querySelectorAll(".drawn")].map((drawn) => drawn.parentNode));

@@ -30,7 +30,7 @@ def wide_table(columns: int) -> str:
 
 
 def settled(page: Page) -> None:
-    expect(page.locator("form.calculator:not([aria-busy], .stale)")).to_have_count(1)
+    expect(page.locator("form.calculator:not([aria-busy], .stale, :has([aria-busy]))")).to_have_count(1)
 
 
 def open_panel(page: Page, calculator: str) -> None:

@@ -104,7 +104,6 @@ def test_every_cards_form_sent_back_untouched_gives_the_same_results(page):
 MARKUP = """() => [".results", ".more"].map((part) => {
   const copy = document.querySelector(part).cloneNode(true);
   for (const formula of copy.querySelectorAll(".math")) formula.replaceWith(formula.dataset.tex);
-  for (const opener of copy.querySelectorAll(".pending")) opener.disabled = true;
   const described = (each) => [each.tagName, ...[...each.attributes].map(({ name, value }) => name + value).sort()];
   return [copy.textContent, ...[copy, ...copy.querySelectorAll("*")].map(described)];
 })"""
