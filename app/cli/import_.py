@@ -32,7 +32,7 @@ def command(table: Path, course: Path, chapter: str | None, dry_run: bool, **opt
     It is XLSX, ODS, CSV, or a text export of Anki or Quizlet. It has two columns, or the headings Question, Answer
     and, if you like, Chapter and Number.
     """
-    from app.services.content.authoring import plan_import, write_cards
+    from app.services.content.importing import plan_import, write_cards
     from app.services.content.question_table import Choices, read_questions
     from app.tables.options import ReadOptions
 

@@ -1,6 +1,5 @@
 """Drawing numbers until they make a sound problem."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,19 +13,14 @@ from app.calculators.run.datasets import DataSets
 from app.calculators.run.parsing import parse_request
 from app.calculators.run.request import CalculationRequest
 from app.charts import Chart
-from app.practice.expressions import UNEQUAL_COLUMNS, Rounding, evaluate, find_value
-from app.practice.marking import EXACT_DIGITS, AnswerKey, Key
-from app.practice.places import WORDING, Misdeclared, at, place_of, progress
-from app.practice.specification import MOST_ROWS, PLACEHOLDER, Asked, Calculated, Draw, Drawn, Spec
-from app.practice.working import Working, computed
+from app.practice.expressions import UNEQUAL_COLUMNS, evaluate, find_value
+from app.practice.marking import EXACT_DIGITS
+from app.practice.places import Misdeclared, at, place_of, progress
+from app.practice.specification import MOST_ROWS, PLACEHOLDER, Calculated, Draw, Drawn
 from app.problems import Problem, Refusal
 from app.tables.options import Roles
 from app.tables.table import Table
 from app.text import Text, verbatim
-
-ATTEMPTS = 500
-LARGEST_KEY = 1e12
-
 
 Result = TypeVar("Result")
 
@@ -35,26 +29,6 @@ Result = TypeVar("Result")
 class Drawing:
     drawn: dict[str, Any]
     values: dict[str, Any]  # what a calculator, or `compute`, made of them
-
-
-@dataclass(frozen=True, slots=True)
-class Exercise(Drawing):
-    spec: Spec
-    given: dict[str, Any]  # the values less the answers: what a wording may quote
-    keys: dict[str, AnswerKey]  # by the answer's name
-    solution: list[Outcome]
-    working: Working
-
-    def key_after(self, name: str, right: Mapping[str, float]) -> AnswerKey:
-        """For a student whose `right` answers so far may have more places than were asked, or a tie rounded down."""
-        return self.keys[name].allowing(self.working.carried(right.get).get(name, ())) if right else self.keys[name]
-
-
-def pose(spec: Spec, wording: str, seed: int, data_sets: DataSets, attempts: int = ATTEMPTS) -> Exercise:
-    """Draws until the answer is defined, the conditions hold and no slip could pass for the answer."""
-    rng = np.random.default_rng(seed)
-    quoted = set(PLACEHOLDER.findall(wording)) - {"table"}
-    return first_sound(lambda: _attempt(spec, quoted, rng, data_sets), attempts)
 
 
 def first_sound(attempt: Callable[[], Result], attempts: int) -> Result:
@@ -89,45 +63,6 @@ def require(conditions: list[str], drawing: Drawing) -> None:
         with at("where"):
             if not holds(condition, drawing):
                 raise Refusal(Text("“@condition” does not hold.")(condition=condition))
-
-
-def _attempt(spec: Spec, quoted: set[str], rng: np.random.Generator, data_sets: DataSets) -> Exercise:
-    drawn = draw_numbers(spec, rng)
-    report = calculate(spec, drawn, data_sets) if spec.calculator else None
-    values = computed(spec.compute, drawn, report.values if report else {})
-    require(spec.where, Drawing(drawn, values))
-    with at(WORDING):
-        shown = {path: find_value(path, drawn, values) for path in quoted}
-    rounded = Rounding([value for path, value in shown.items() if path not in drawn and isinstance(value, float)], {})
-    left_to_student = {name: expression for name, expression in spec.compute.items() if name not in quoted}
-    worked = computed(left_to_student, drawn, values, rounded)
-
-    def key_of(expression: str, place: str) -> Key:
-        with at(place):
-            exact, as_shown = evaluate(expression, drawn, values), evaluate(expression, drawn, worked, rounded)
-            if exact.ndim or not (math.isfinite(exact) and math.isfinite(as_shown)):
-                raise Refusal(Text("“@text” is not one number.")(text=expression))
-            if abs(exact) >= LARGEST_KEY:
-                raise Refusal(Text("“@text” is too large to type.")(text=expression))
-        return Key(float(exact), float(as_shown))
-
-    def answer_key(place: str, asked: Asked) -> AnswerKey:
-        right = key_of(asked.answer, f"{place}answer")
-        slips = {name: key_of(expression, f"{place}slips.{name}") for name, expression in asked.slips.items()}
-        key = AnswerKey(right, slips, asked.decimals, asked.unit)
-        with at(f"{place}slips"):
-            key.require_apart()
-        return key
-
-    keys = {name: answer_key(place, asked) for name, (place, asked) in spec.asked.items()}
-    working = Working(spec.answers, left_to_student, drawn, worked, rounded)
-    carried = working.carried(lambda name, value: keys[name].rounded(value) if abs(value) < LARGEST_KEY else value)
-    keys = {name: key.allowing(carried.get(name, ())) for name, key in keys.items()}
-    exact = {name: key.right.exact for name, key in keys.items()}
-    answers = {"answers": exact} if spec.answers else {"answer": exact[""]}
-    with at("solution"):
-        solution = sections(report, spec.solution) if report else []
-    return Exercise(drawn, answers | values, spec, values, keys, solution, working)
 
 
 def holds(condition: str, drawing: Drawing) -> bool:

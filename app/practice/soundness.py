@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from app.calculators.run.datasets import DataSets
 from app.course.formulas import prose_only
-from app.practice.drawing import Exercise, pose
+from app.practice.exercise import Exercise, pose
 from app.practice.expressions import find_value
 from app.practice.places import WORDING, place_of
 from app.practice.specification import PLACEHOLDER, Spec

@@ -9,7 +9,7 @@ import pytest
 from app.calculators.run import datasets
 from app.course.course import build_course
 from app.paths import CONTENT
-from app.practice.drawing import pose
+from app.practice.exercise import pose
 from app.practice.specification import PLACEHOLDER, Spec
 from app.practice.wording import fill
 from app.services.content.course_folder import read_folder

@@ -3,7 +3,7 @@ import statistics
 import pytest
 
 from app.calculators.run import datasets
-from app.practice.drawing import pose
+from app.practice.exercise import pose
 from app.practice.soundness import Texts, check_exercise
 from app.practice.specification import Spec
 from app.practice.wording import fill

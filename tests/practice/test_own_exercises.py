@@ -7,7 +7,7 @@ import pytest
 
 from app.calculators.run import datasets
 from app.paths import CONTENT
-from app.practice.drawing import pose
+from app.practice.exercise import pose
 from app.practice.specification import Spec
 from app.services.content.calculation_checks import check_calculations
 from app.services.content.checking import load_folder

@@ -1,6 +1,7 @@
 import pytest
 
-from app.services.accounts.roster_text import pair_up, read_names
+from app.services.accounts.roster_text import read_names
+from app.services.accounts.spellings import pair_up
 
 TWO = ["Ёлкина Анна Петровна", "Петров-Водкин Иван"]
 PASTES = {

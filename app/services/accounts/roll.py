@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.db.groups import Group, Membership
 from app.problems import Refusal
-from app.services.accounts.roster_text import folded
+from app.services.accounts.spellings import folded
 from app.text import Text
 
 

@@ -14,7 +14,8 @@ from app.db.groups import Group, Membership
 from app.problems import Refusal
 from app.services.accounts import groups
 from app.services.accounts.roll import Roll, roll_of
-from app.services.accounts.roster_text import pair_up, read_names
+from app.services.accounts.roster_text import read_names
+from app.services.accounts.spellings import pair_up
 from app.services.errors import NotFound
 from app.services.form_fields import Form, text_up_to
 from app.text import Text

@@ -1,17 +1,13 @@
-"""People's names: reading them from a pasted roster, and telling when two spellings are one person's."""
+"""Reading people's names from a pasted roster."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
-from typing import TypeVar
 
-Key = TypeVar("Key")
+from app.services.accounts.spellings import REMARK, WORD
 
 MOST_WORDS = 7
-COMMONEST = 50  # a word that more names share tells nobody apart
 
 _NAME_HEADING = re.compile(
     r"(ф\W*и\W*о|фамилия|имя|отчество|студент(ы|а|ов)?|обучающ\w+|слушател\w+|полное|и"
@@ -22,8 +18,6 @@ _NOT_A_PERSON = re.compile(
     r"|дисциплина|семестр|дата|подпись|п/п|list|roster|group|class|course|total|instructor)\b"
 )
 _NUMBERING = re.compile(r"^(?:№? ?\d+ ?[.)]*(?=[^\W\d]|[\s-]|$)|[-–—•·*\uf0b7])[\s–—-]*")
-_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
-_REMARK = re.compile(r"\([^()]*\)")
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,]))"((?:[^"]|""){0,300})"(?=[\t;,]|$)', re.MULTILINE)
 
 
@@ -52,7 +46,7 @@ def read_names(text: str) -> Pasted:
         found = [name for name in names if name and (place >= top or _is_full_name(name))]
         if found and not _is_title(line):
             pasted.names += found
-        elif _WORD.search(line):
+        elif WORD.search(line):
             pasted.skipped.append(" ".join(line.split()))
     return pasted
 
@@ -68,7 +62,7 @@ def _turn_of(heading: str) -> int:
 
 
 def _is_name_heading(cell: str) -> bool:
-    cell = _REMARK.sub("", cell).casefold().removeprefix("№").strip()
+    cell = REMARK.sub("", cell).casefold().removeprefix("№").strip()
     return len(cell) > 1 and bool(_NAME_HEADING.match(cell)) and not _NAME_HEADING.sub("", cell).strip()
 
 
@@ -102,63 +96,13 @@ def _names_in_row(cells: list[str], is_run_on: bool) -> list[str]:
 
 
 def _is_full_name(cell: str) -> bool:
-    words = _WORD.findall(_REMARK.sub("", cell))
+    words = WORD.findall(REMARK.sub("", cell))
     return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
 def _name_in(cell: str) -> str:
     """Up to the first number, address or dash. A remark in brackets stays: it may tell namesakes apart."""
     cell = _NUMBERING.sub("", cell.strip())
-    words = list(takewhile(lambda word: _WORD.match(word) and not re.search(r"[\d@:/]", word), cell.split()))
-    remark = _REMARK.match(" ".join(cell.split()[len(words) :]))
+    words = list(takewhile(lambda word: WORD.match(word) and not re.search(r"[\d@:/]", word), cell.split()))
+    remark = REMARK.match(" ".join(cell.split()[len(words) :]))
     return " ".join(words + ([remark[0]] if remark else [])) if 0 < len(words) <= MOST_WORDS else ""
-
-
-def folded(name: str) -> str:
-    return name.casefold().replace("ё", "е")
-
-
-def pair_up(these: Mapping[Key, str], those: Mapping[int, str]) -> dict[Key, int]:
-    """The same person on both sides: by the same words, or else by a shorter form that fits nobody else."""
-    places = defaultdict(list)
-    for place, name in those.items():
-        places[_spelling(name)].append(place)
-    pairs = {key: places[_spelling(name)].pop(0) for key, name in these.items() if places[_spelling(name)]}
-
-    taken = set(pairs.values())
-    left = {place: _words(name) for place, name in those.items() if place not in taken}
-    by_word = defaultdict(set)
-    for place, words in left.items():
-        for word in words:
-            by_word[word].add(place)
-
-    def fitting(words: list[str]) -> Iterator[int]:
-        telling = (by_word[word] for word in words if len(word) > 1 and len(by_word[word]) <= COMMONEST)
-        return (place for place in set[int]().union(*telling) if _abbreviates(*sorted([words, left[place]], key=_size)))
-
-    fits = {key: list(fitting(_words(name))) for key, name in these.items() if key not in pairs}
-    wanted = Counter(place for found in fits.values() for place in found)
-    return pairs | {key: found[0] for key, found in fits.items() if len(found) == 1 == wanted[found[0]]}
-
-
-def _spelling(name: str) -> tuple[str, ...]:
-    return tuple(sorted(re.findall(r"\w+", folded(name))))
-
-
-def _words(name: str) -> list[str]:
-    return _WORD.findall(folded(_REMARK.sub("", name)))
-
-
-def _size(words: list[str]) -> tuple[int, int]:
-    return len(words), len("".join(words))
-
-
-def _abbreviates(short: list[str], full: list[str]) -> bool:
-    """Each of its words, of which there are at least two, is one of the other's or an initial of it."""
-    rest = list(full)
-    for word in sorted(short, key=len, reverse=True):
-        alike = [each for each in rest if each == word] or [each for each in rest if word == each[0] or each == word[0]]
-        if not alike:
-            return False
-        rest.remove(alike[0])
-    return len(short) > 1

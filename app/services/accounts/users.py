@@ -102,7 +102,7 @@ def everyone(db: Database) -> list[User]:
 
 def authenticate(db: Database, username: str, password: str, address: str, now: datetime) -> User:
     """Failures count per account and address: a stranger locks out nobody else, and a class can share an address."""
-    key = _attempts_on(username) + _digest(f"{_key(username)} {address}")
+    key = _attempts_on(username) + digest(f"{_key(username)} {address}")
     _count_attempt(db, key, now)
     user = named(db, username)
     # An unknown name takes as long to refuse as a wrong password.
@@ -147,7 +147,7 @@ def issue_reset(db: Database, user_id: int, now: datetime) -> str:
 
 def store_reset(session: Session, user_id: int, secret: str, now: datetime) -> None:
     """An earlier link stops working, whoever issued it."""
-    link = {"reset_digest": _digest(secret), "reset_expires_at": now + RESET_LIFETIME}
+    link = {"reset_digest": digest(secret), "reset_expires_at": now + RESET_LIFETIME}
     session.execute(update(User).filter_by(id=user_id).values(link))
     session.execute(update(Membership).filter_by(user_id=user_id).values(reset_issuer=None))
     log.info("reset link issued for account %d", user_id)
@@ -212,13 +212,13 @@ def _count_attempt(db: Database, key: str, now: datetime) -> None:
 
 def _attempts_on(username: str) -> str:
     """How the keys of an account's attempts begin, whatever the address."""
-    return _digest(_key(username))
+    return digest(_key(username))
 
 
 def _holder_of(secret: str, now: datetime) -> Select:
     # The upper bound retires a link that was issued while the server's clock ran ahead.
     in_time = User.reset_expires_at.between(now, now + 2 * RESET_LIFETIME)
-    return select(User).where(User.reset_digest == _digest(secret), in_time)
+    return select(User).where(User.reset_digest == digest(secret), in_time)
 
 
 def _awaiting_reset(session: Session, secret: str, now: datetime) -> User:
@@ -250,5 +250,5 @@ def _key(username: str) -> str:
     return unicodedata.normalize("NFKC", username).strip().casefold().replace("\0", " ")
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()

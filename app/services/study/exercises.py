@@ -15,7 +15,7 @@ from app.db.accounts import User
 from app.db.database import Database
 from app.db.preparation import ExerciseAttempt
 from app.locale import Language
-from app.practice.drawing import Exercise, pose
+from app.practice.exercise import Exercise, pose
 from app.practice.marking import Marks, Verdict
 from app.practice.specification import Spec
 from app.practice.typed_answer import NotAnAnswer, read_answer

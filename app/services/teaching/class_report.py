@@ -18,7 +18,7 @@ from app.db.private_cards import WrittenCard
 from app.db.reviews import IS_VOIDED, Review, Void
 from app.scheduling.days import credible_days, study_day
 from app.services.accounts import groups, staff
-from app.services.accounts.roster_text import folded
+from app.services.accounts.spellings import folded
 from app.services.content.scope import ExamQuestion, Listed, Scope, listed_from, shares_of
 from app.services.study.exam_lists import Opened
 from app.services.study.exams import days_ahead

@@ -5,7 +5,7 @@ from statsmodels.tsa.arima.model import ARIMA
 
 from app.calculators.run import datasets
 from app.calculators.run.presets import preset_values
-from app.practice.drawing import pose
+from app.practice.exercise import pose
 from app.practice.specification import Spec
 from app.problems import OverLimit, Problem
 
