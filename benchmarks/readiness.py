@@ -44,14 +44,13 @@ class Term:
         self.points = self.rng.choice([2, 3, 4], CARDS, p=[0.3, 0.6, 0.1]).tolist()
         self.memories: dict[str, Memory] = {}
         self.tallies: list[Tally] = []
-        self.failed_at_first_sight = 0
 
     def outcome(self) -> Outcome:
         exam = START + timedelta(DAYS)
         for offset in range(DAYS):
             self.study(START + timedelta(offset), DAYS - offset)
         plain = Deck.of([self.memories.get(card) for card in COURSE], exam).recall_in(0)
-        checks, memories = SpotChecks(self.tallies, self.failed_at_first_sight), self.memories.values()
+        checks, memories = SpotChecks(self.tallies), self.memories.values()
         forecasts = (1 - Calibration.of(memories, used)(plain).mean() for used in (checks, SpotChecks()))
         return Outcome(self.student.forgotten(exam), *forecasts, checks.show_kindness(memories))
 
@@ -63,7 +62,6 @@ class Term:
             before = self.memories.get(card)
             truth = self.student.answer(int(card), today)
             rating = GOOD if truth == AGAIN and self.rng.random() < self.kindness else truth
-            self.failed_at_first_sight += not before and rating == AGAIN
             self.memories[card] = after(before, Answer(today, rating))
             checks = self.checks(card, before, today, truth, rating) if self.cost else []
             left -= 1 + len(checks) * (self.cost or 0)

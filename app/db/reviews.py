@@ -22,7 +22,7 @@ class Review(Base):
         Index("ix_reviews_card", "user_id", "card_id", "mode", "at", "id"),
         Index("ix_reviews_day", "user_id", "day"),
         # These two hold all that a group's pages read. PostgreSQL cannot index JSON, and goes without that column.
-        _partial_index("ix_reviews_failed", IS_FAILED, "day", "mode", "failed_check", "id", "rating"),
+        _partial_index("ix_reviews_failed", IS_FAILED, "rating"),
         _partial_index("ix_reviews_missed_points", MISSES_POINTS, "missed_points"),
     )
 
@@ -77,6 +77,7 @@ class Schedule(Base):
     """A cache: replaying a card's latest reviews gives this row. Its other columns are the fields of `Memory`."""
 
     __tablename__ = "schedules"
+    __table_args__ = ({"sqlite_with_rowid": False},)  # a student's rows lie together, whenever each was written
 
     user_id: Mapped[UserId] = mapped_column(primary_key=True)
     card_id: Mapped[CardId] = mapped_column(primary_key=True)
@@ -91,6 +92,7 @@ class Schedule(Base):
     expected_lapses: Mapped[float]
     missed_in_ticket: Mapped[bool] = mapped_column(server_default=false())
     failed_check: Mapped[bool] = mapped_column(server_default=false())
+    failed_at_first_sight: Mapped[bool] = mapped_column(server_default=false())
 
 
 IS_VOIDED = exists().where(Void.user_id == Review.user_id, Void.review_id == Review.id)

@@ -30,8 +30,6 @@ class Tally(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class SpotChecks:
     tallies: Sequence[Tally] = ()
-    failed_at_first_sight: int = 0
-    """The cards that the student graded Again on first meeting them."""
 
     @property
     def asked(self) -> int:
@@ -43,7 +41,7 @@ class SpotChecks:
 
     @property
     def recent(self) -> "SpotChecks":
-        return SpotChecks([tally for tally in self.tallies if tally.is_recent], self.failed_at_first_sight)
+        return SpotChecks([tally for tally in self.tallies if tally.is_recent])
 
     def kindness(self, track: Track) -> float:
         """The share of failures that were passed. With no checks, the grades are taken at their word."""
@@ -59,9 +57,9 @@ class SpotChecks:
 
     def _posterior(self, track: Track) -> Floats:
         """Of each share. Far more cards are failed at first sight than later, so the two are weighed apart."""
-        cards, reviews, lapses, _ = track
+        cards, reviews, lapses, _, failed_at_first_sight = track
         at_first_sight, chance, right, _, times = np.array(list(zip(*self.tallies, strict=True)), float)
-        admitted = np.array([(lapses + 1) / (reviews + 10), (self.failed_at_first_sight + 2) / (cards + 4)])
+        admitted = np.array([(lapses + 1) / (reviews + 10), (failed_at_first_sight + 2) / (cards + 4)])
         odds = admitted / np.maximum(1 - admitted, 0.01)
         false_passes = np.minimum(odds[:, None] * (SHARES / (1 - SHARES)), 0.95)
         unguessed = false_passes * (1 - JUST_READ) + (1 - false_passes) * SLIP

@@ -34,6 +34,7 @@ class Memory:
     expected_lapses: float = 0.0
     missed_in_ticket: bool = False  # and not answered since
     failed_check: bool = False  # likewise
+    failed_at_first_sight: bool = False  # the student graded it Again on its first day
 
     @property
     def failed(self) -> bool:
@@ -54,11 +55,13 @@ class Track(NamedTuple):
     reviews: int
     lapses: int
     expected_lapses: float
+    failed_at_first_sight: int
 
     @classmethod
     def of(cls, memories: Collection[Memory]) -> "Track":
         reviews, lapses = sum(memory.reviews for memory in memories), sum(memory.lapses for memory in memories)
-        return cls(len(memories), reviews, lapses, sum(memory.expected_lapses for memory in memories))
+        expected = sum(memory.expected_lapses for memory in memories)
+        return cls(len(memories), reviews, lapses, expected, sum(memory.failed_at_first_sight for memory in memories))
 
 
 @lru_cache(1024)  # every unseen card gives the same question
@@ -76,8 +79,9 @@ def after(memory: Memory | None, answer: Answer) -> Memory:
     assert card.stability is not None and card.difficulty is not None
     due = day if answer.rating == AGAIN else card.due.date()
     causes = answer.missed_in_ticket, answer.failed_check
+    is_own_failure = answer.rating == AGAIN and not answer.failed_check
     if memory is None:
-        return Memory(card.stability, card.difficulty, day, day, due, correction, 0, 0, 0.0, *causes)
+        return Memory(card.stability, card.difficulty, day, day, due, correction, 0, 0, 0.0, *causes, is_own_failure)
     # Only the checks that fail come here, so they would bias the record.
     later = day > memory.last_day and not answer.failed_check
     record = (
@@ -85,7 +89,8 @@ def after(memory: Memory | None, answer: Answer) -> Memory:
         memory.lapses + (later and answer.rating == AGAIN),
         memory.expected_lapses + later * (1 - memory.recall(day)),
     )
-    return Memory(card.stability, card.difficulty, memory.first_day, day, due, correction, *record, *causes)
+    at_first = memory.failed_at_first_sight or (is_own_failure and day == memory.first_day)
+    return Memory(card.stability, card.difficulty, memory.first_day, day, due, correction, *record, *causes, at_first)
 
 
 def replay(answers: Iterable[Answer]) -> Memory | None:

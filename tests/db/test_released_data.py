@@ -7,6 +7,8 @@ import pytest
 from sqlalchemy import MetaData, select
 
 from app.db import schema
+from app.db.accounts import User
+from app.db.reviews import Schedule
 from app.services.accounts import users
 from app.services.operations.installation import connect, open_database
 from app.services.operations.restoring import restore
@@ -68,6 +70,13 @@ def test_every_row_of_every_table_is_kept(db, released_rows, request):
         if kept := [name for name in rows[0] if f"{table}.{name}" not in changed]:
             before, after = (sorted(repr([row[name] for name in kept]) for row in each) for each in (rows, now[table]))
             assert after == before, table
+
+
+def test_the_migrated_schedules_know_which_cards_were_failed_at_first_sight(db):
+    failed = select(Schedule.card_id, Schedule.failed_at_first_sight).join(User).where(User.username == STUDENT)
+
+    with db.read() as session:
+        assert dict(session.execute(failed).all()) == {"kepler": True, "tides": False, "moon-phases": False}
 
 
 def test_the_student_finds_their_work_and_carries_on(sign_in):

@@ -34,6 +34,19 @@ def test_ten_easy_grades_in_one_evening_count_as_one():
     assert replay([Answer(START, EASY)] * 10).due == START + timedelta(days=8)
 
 
+@pytest.mark.parametrize(
+    ("answers", "failed"),
+    [
+        ([Answer(START, AGAIN), Answer(START, GOOD), Answer(START + timedelta(1), GOOD)], True),
+        ([Answer(START, GOOD), Answer(START, AGAIN)], True),
+        ([Answer(START, GOOD), Answer(START, AGAIN, failed_check=True)], False),
+        ([Answer(START, GOOD), Answer(START + timedelta(1), AGAIN)], False),
+    ],
+)
+def test_only_the_students_own_again_on_the_first_day_is_a_failure_at_first_sight(answers, failed):
+    assert replay(answers).failed_at_first_sight is failed
+
+
 def test_a_failed_card_stays_due_until_it_is_recalled():
     assert replay([Answer(START, AGAIN)] * 2).due == START
     assert replay([Answer(START, AGAIN), Answer(START, GOOD)]).due == START + timedelta(days=1)

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Select, SQLColumnExpression, String, case, cast, func
 
@@ -16,7 +16,7 @@ from app.course.course import Card, Course
 from app.db.database import Database
 from app.db.preparation import ExerciseAttempt
 from app.db.reviews import IS_FAILED, MISSES_POINTS, CheckAnswer, Review
-from app.services.teaching.class_counts import Condition, Counts, count
+from app.services.teaching.class_counts import Condition, Counts, Lines, Log, count
 
 RANKING_PRIOR = 5  # imagined successes, so that one miss in one try does not head the list
 
@@ -71,6 +71,12 @@ class Slip(Stumble):
     name: str
 
 
+class _Counted(NamedTuple):
+    tries: Counts
+    misses: Counts
+    listed: Counts  # the items of a JSON list
+
+
 Ranked = TypeVar("Ranked", Misses, MissedPoint, WrongOption, Slip)
 
 
@@ -84,15 +90,15 @@ class ClassMisses:
 
     @cached_property
     def cards(self) -> list[Misses]:
-        return self._misses(Review, IS_FAILED)
+        return self._misses(self._of_reviews)
 
     @cached_property
     def exercises(self) -> list[Misses]:
-        return self._misses(ExerciseAttempt, ~ExerciseAttempt.correct)
+        return self._misses(self._of_attempts)
 
     @cached_property
     def points(self) -> list[MissedPoint]:
-        students, times = self._listed(Review, Review.missed_points, MISSES_POINTS)
+        students, times = self._of_reviews.listed
         return _ranked(
             MissedPoint(each.card, students[item], max(each.students, students[item]), times[item], place)
             for each in self.cards
@@ -105,7 +111,7 @@ class ClassMisses:
         mistake = case((CheckAnswer.correct, ""), else_=" " + func.coalesce(CheckAnswer.option, ""))
         line = CheckAnswer.card_id + " " + CheckAnswer.name + mistake
         with self.db.snapshot() as connection:
-            students, times = count(connection, self.members, CheckAnswer, line, items=_check_and_mistake)
+            [(students, times)] = count(connection, self.members, CheckAnswer, Lines(line, items=_check_and_mistake))
         return _ranked(
             WrongOption(card, students[item], answered, times[item], check, place)
             for card in self.course.cards.values()
@@ -117,7 +123,7 @@ class ClassMisses:
 
     @cached_property
     def slips(self) -> list[Slip]:
-        students, times = self._listed(ExerciseAttempt, ExerciseAttempt.slips, ExerciseAttempt.slips.is_not(None))
+        students, times = self._of_attempts.listed
         return _ranked(
             Slip(each.card, students[item], max(each.students, students[item]), times[item], name)
             for each in self.exercises
@@ -126,20 +132,26 @@ class ClassMisses:
             if times[item := f"{each.card.id} {name}"]
         )
 
-    def _misses(self, log: type[Review] | type[ExerciseAttempt], is_miss: Condition) -> list[Misses]:
+    @cached_property
+    def _of_reviews(self) -> _Counted:
+        return self._counted(Review, IS_FAILED, Review.missed_points, MISSES_POINTS)
+
+    @cached_property
+    def _of_attempts(self) -> _Counted:
+        slips = ExerciseAttempt.slips
+        return self._counted(ExerciseAttempt, ~ExerciseAttempt.correct, slips, slips.is_not(None))
+
+    def _counted(self, log: Log, is_miss: Condition, listed: SQLColumnExpression, has_list: Condition) -> _Counted:
+        items = Lines(log.card_id + " " + cast(listed, String), has_list, _each_listed)
         with self.db.snapshot() as connection:
-            students, tries = count(connection, self.members, log, log.card_id)
-            _, misses = count(connection, self.members, log, log.card_id, is_miss)
+            return _Counted(
+                *count(connection, self.members, log, Lines(log.card_id), Lines(log.card_id, is_miss), items)
+            )
+
+    def _misses(self, counted: _Counted) -> list[Misses]:
+        (students, tries), misses = counted.tries, counted.misses.times
         tried = (card for card in self.course.cards.values() if tries[card.id])
         return _ranked(Misses(card, students[card.id], tries[card.id], misses[card.id]) for card in tried)
-
-    def _listed(
-        self, log: type[Review] | type[ExerciseAttempt], column: SQLColumnExpression, only: Condition
-    ) -> Counts:
-        """Of the items of a JSON list."""
-        line = log.card_id + " " + cast(column, String)
-        with self.db.snapshot() as connection:
-            return count(connection, self.members, log, line, only, items=_each_listed)
 
 
 def _each_listed(line: str) -> list[str]:

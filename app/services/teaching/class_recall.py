@@ -36,19 +36,22 @@ def class_recall(
     """By student and card: whether it is started, and the chance of recalling it on `day` with no more study."""
     rows = {user_id: row for row, user_id in enumerate(students)}
     columns = _Columns({card: column for column, card in enumerate(cards)})
-    checks = spot_checks_of(session, members, today, without=private_cards(members))
+    checks = spot_checks_of(session, members, today)
     # A last column takes the cards that the exam leaves out.
-    stability = np.full((len(rows), len(cards) + 1), np.nan)
-    elapsed, pace = np.zeros_like(stability), np.ones((len(rows), 1))
+    shape = len(rows), len(cards) + 1
+    started, stability, elapsed = np.zeros(shape, bool), np.zeros(shape), np.zeros(shape)
     days_since = _DaysUntil(day)
     for user_id, own in _started(session, members, today).items():
         if (row := rows.get(user_id)) is not None and own.cards:
             at = np.fromiter(map(columns.__getitem__, own.cards.split(",")), np.intp)
+            days = np.fromiter(map(days_since.__getitem__, own.last_days.split(",")), float)
+            started[row, at] = True
             stability[row, at] = np.fromstring(own.stabilities, np.int64, sep=",") / PARTS_OF_A_DAY
-            elapsed[row, at] = np.fromiter(map(days_since.__getitem__, own.last_days.split(",")), float)
-            pace[row] = Calibration.on(own.track, checks.get(user_id, NO_CHECKS)).pace
-    # A calibration stretches time by its pace.
-    return ~np.isnan(stability[:, :-1]), recall(stability, pace * elapsed)[:, :-1]
+            # A calibration stretches time by its pace.
+            elapsed[row, at] = Calibration.on(own.track, checks.get(user_id, NO_CHECKS)).pace * days
+    chances = np.zeros(shape)
+    chances[started] = recall(stability[started], elapsed[started])
+    return started[:, :-1], chances[:, :-1]
 
 
 def private_cards(members: Select) -> Select:
@@ -74,17 +77,16 @@ class _DaysUntil(dict[str, int]):
 def _started(session: Session, members: Select, today: date) -> dict[int, Started]:
     first, last = credible_days(today)
     sums = map(func.sum, (Schedule.reviews, Schedule.lapses, Schedule.expected_lapses))
+    track = func.count(), *sums, func.count().filter(Schedule.failed_at_first_sight)
     listed = Schedule.card_id, cast(Schedule.stability * PARTS_OF_A_DAY, BigInteger), Schedule.last_day
     lists = (func.aggregate_strings(cast(column, String), ",") for column in listed)
-    query = select(
-        Schedule.user_id, func.min(Schedule.first_day), func.max(Schedule.last_day), func.count(), *sums, *lists
-    )
+    query = select(Schedule.user_id, func.min(Schedule.first_day), func.max(Schedule.last_day), *track, *lists)
     query = query.where(Schedule.user_id.in_(members))
     if private := set(session.scalars(private_cards(members))):
         query = query.where(Schedule.card_id.not_in(private_cards(members)))
     found: Sequence[Any] = session.execute(query.group_by(Schedule.user_id)).all()
     return {
-        user_id: Started(Track(*rest[:4]), *rest[4:])
+        user_id: Started(Track(*rest[: len(track)]), *rest[len(track) :])
         if first <= earliest and latest <= last
         else _without_wrong_clocks(session, user_id, private, today)
         for user_id, earliest, latest, *rest in found

@@ -1,21 +1,17 @@
 """What an instructor may know about a group. It reads reviews and attempts, and never notes or tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Select, String, and_, cast, func, select
+from sqlalchemy import Select, select
 
 from app.course.course import Chapter, Course
 from app.db.accounts import User
 from app.db.database import Database
 from app.db.groups import Group, Membership
-from app.db.preparation import ExerciseAttempt
-from app.db.private_cards import WrittenCard
-from app.db.reviews import IS_VOIDED, Review, Void
+from app.db.reviews import IS_VOIDED, Review
 from app.scheduling.days import credible_days, study_day
 from app.services.accounts import groups, staff
 from app.services.accounts.spellings import folded
@@ -23,7 +19,7 @@ from app.services.content.scope import ExamQuestion, Listed, Scope, listed_from,
 from app.services.study.exam_lists import Opened
 from app.services.study.exams import days_ahead
 from app.services.study.list_draft import Draft
-from app.services.teaching.class_counts import undone_in
+from app.services.teaching.class_activity import answers_by_day
 from app.services.teaching.class_misses import ClassMisses
 from app.services.teaching.class_recall import class_recall, private_cards
 
@@ -78,6 +74,7 @@ class ClassReport:
 
 def class_report(db: Database, course: Course, instructor: User, group_id: int, now: datetime) -> ClassReport:
     today, members = study_day(now, instructor.time_zone), _members(group_id)
+    recent = [today - timedelta(ago) for ago in reversed(range(ACTIVITY_DAYS))]
     with db.read() as session:
         group = groups.own_group(session, instructor, group_id)
         listed = sorted(session.execute(_roll(group_id, today)), key=lambda row: folded(row.listed_name))
@@ -87,7 +84,7 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         horizon = today + timedelta(days_ahead(exam, today))
         ids = [card.id for card in cards]
         started, recall = class_recall(session, members, [row.id for row in listed], ids, today, horizon)
-        answers = _answers_by_day(session.connection(), members, today, now - timedelta(ACTIVITY_DAYS + 1))
+        answers = defaultdict(dict, answers_by_day(session.connection(), members, recent[0], today))
 
     shares, columns = shares_of(questions), defaultdict(list)
     for column, card in enumerate(cards):
@@ -112,7 +109,6 @@ def class_report(db: Database, course: Course, instructor: User, group_id: int, 
         for place, row in enumerate(listed)
     ]
     present = Counter(day for days in answers.values() for day in days)
-    recent = (today - timedelta(ago) for ago in reversed(range(ACTIVITY_DAYS)))
     claimed = {row.roster_key for row in listed}
     return ClassReport(
         group,
@@ -153,36 +149,3 @@ def _roll(group_id: int, today: date) -> Select:
     last_review = reviewed.order_by(Review.day.desc()).limit(1).scalar_subquery().label("last_review")
     named = select(User.id, Membership.listed_name, User.username, Membership.roster_key, last_review)
     return named.join(Membership, Membership.user_id == User.id).where(Membership.group_id == group_id)
-
-
-def _answers_by_day(connection: Connection, members: Select, today: date, since: datetime) -> dict[int, Counter[date]]:
-    """To cards in the last weeks, and to exercises.
-
-    Reviews are counted on the index alone. The undone ones and those of private cards are few, and are taken off.
-    """
-    answers: dict[int, Counter[date]] = defaultdict(Counter)
-    _, last = credible_days(today)
-    each_day = Review.user_id, Review.day
-    logged = select(*each_day, func.count()).where(Review.user_id.in_(members), Review.day.between(since.date(), last))
-    for user_id, day, count in connection.execute(logged.group_by(*each_day)).all():
-        answers[user_id][day] = count
-    of_its_card = and_(Review.user_id == WrittenCard.user_id, Review.card_id == WrittenCard.card_id, ~IS_VOIDED)
-    private = select(*each_day, func.count()).select_from(WrittenCard).outerjoin(Review, of_its_card)
-    undone = undone_in(Review, members).add_columns(Review.day, func.count())
-    private = private.where(WrittenCard.user_id.in_(members))
-    for uncounted in undone.group_by(Void.user_id, Review.day), private.group_by(*each_day):
-        for user_id, day, count in connection.execute(uncounted).all():
-            if (left := answers[user_id].pop(day, 0) - count) > 0:
-                answers[user_id][day] = left
-    for user_id, time_zone, moments in _attempts(connection, members, since):
-        days = (study_day(datetime.fromisoformat(f"{moment}Z"), time_zone) for moment in moments.split(","))
-        answers[user_id].update(day for day in days if day <= last)
-    return answers
-
-
-def _attempts(connection: Connection, members: Select, since: datetime) -> Iterator[Sequence[Any]]:
-    """Who tried exercises, in which time zone and when: every recent attempt, and the last of the earlier ones."""
-    own = select(User.id, User.time_zone).join(ExerciseAttempt).where(User.id.in_(members)).group_by(User.id)
-    every, latest = func.aggregate_strings(cast(ExerciseAttempt.at, String), ","), func.max(ExerciseAttempt.at)
-    yield from connection.execute(own.add_columns(every).where(ExerciseAttempt.at >= since))
-    yield from connection.execute(own.add_columns(cast(latest, String)).where(ExerciseAttempt.at < since))
