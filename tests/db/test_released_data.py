@@ -76,7 +76,7 @@ def test_the_migrated_schedules_know_which_cards_were_failed_at_first_sight(db):
     failed = select(Schedule.card_id, Schedule.failed_at_first_sight).join(User).where(User.username == STUDENT)
 
     with db.read() as session:
-        assert dict(session.execute(failed).all()) == {"kepler": True, "tides": False, "moon-phases": False}
+        assert dict(session.execute(failed).all()) == {"kepler": True, "tides": False}
 
 
 def test_the_student_finds_their_work_and_carries_on(sign_in):

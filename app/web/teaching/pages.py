@@ -60,7 +60,6 @@ def group(group_id: int) -> ResponseReturnValue:
 
 
 @bp.get("/groups/<id:group_id>/reteach")
-@in_lane(BULK)
 def reteach(group_id: int) -> str:
     taught, misses = class_misses(db(), course(), user(), group_id)
     return render_template("teaching/reteach.html", group=taught, misses=misses, scope=Scope.of(taught))
