@@ -25,7 +25,7 @@ from app.tables.options import Decimal
 from app.tables.problems import DoubtfulMark, MistypedCell, quote
 from app.tables.shapes import FEWEST_CELLS, Shaped, decimal_numbers, digits_at, shapes_of
 from app.tables.structure.frequency import period_numbers
-from app.tables.table import Column, Floats, Rows, Slips, place
+from app.tables.table import Column, Floats, Rows, Slips, Words, place
 from app.text import Text
 
 TRUTH = {"true": 1.0, "false": 0.0, "истина": 1.0, "ложь": 0.0}
@@ -83,17 +83,17 @@ class Cells:
         return list(map({cell: tidy(cell) for cell in set(cells)}.__getitem__, cells))
 
     @cached_property
-    def words(self) -> dict[str, None]:
-        return dict.fromkeys(self.tidied)
+    def words(self) -> Words:
+        return Words.of(self.tidied)
 
     @cached_property
     def respelled(self) -> dict[str, str]:
         """For each word that also comes in another case or width, or with a final point, its commonest spelling."""
-        folded = unicodedata.normalize("NFKC", "\n".join(self.words)).casefold() + "\n"
+        folded = unicodedata.normalize("NFKC", "\n".join(self.words.first_rows)).casefold() + "\n"
         words = folded.replace(".\n", "\n").split("\n")[:-1]
         if len(set(words)) == len(words):
             return {}
-        word_of = dict(zip(self.words, words, strict=True))
+        word_of = dict(zip(self.words.first_rows, words, strict=True))
         usual: dict[str, str] = {}
         respelled = {}
         for cell, _ in Counter(self.tidied).most_common():
@@ -259,7 +259,7 @@ def date_column(cells: Cells, day_first: bool | None) -> Column:
 
 def text_column(cells: Cells, keeps_na: bool) -> Column:
     """`NA` may be North America, and is a category if the column `keeps_na`. `Na` is always sodium."""
-    distinct = cells.words
+    distinct = cells.words.first_rows
     short = [cell for cell in distinct if len(cell) <= LONGEST_GAP]
     gaps = set(filter(MISSING.fullmatch, short))
     if "+" not in distinct:
@@ -269,4 +269,4 @@ def text_column(cells: Cells, keeps_na: bool) -> Column:
     if not cells.spellings:
         gaps -= {"Na", "Nan", "NA"} if keeps_na else {"Na", "Nan"}
     read_as = cells.respelled | dict.fromkeys(gaps, "")
-    return Column.of_categories(cells.name, cells.tidied, read_as)
+    return Column.of_words(cells.name, cells.words, read_as)

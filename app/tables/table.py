@@ -52,6 +52,19 @@ class Slips:
 
 
 @dataclass(frozen=True, eq=False)
+class Words:
+    """The row where each distinct cell is first met, and that row for every cell."""
+
+    first_rows: dict[str, int]
+    firsts: Rows
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> "Words":
+        first_rows: dict[str, int] = {}
+        return cls(first_rows, np.fromiter(map(first_rows.setdefault, cells, count()), np.intp, len(cells)))
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """`values` are numbers, category codes, or a period index that rises by 1 per natural step.
 
@@ -80,17 +93,20 @@ class Column:
     @classmethod
     def of_categories(cls, name: str, cells: Sequence[str], read_as: Mapping[str, str] = {}) -> "Column":
         """Categories in natural order, where “g2” precedes “g10”. An empty cell is a gap."""
-        first_rows: dict[str, int] = {}
-        firsts = np.fromiter(map(first_rows.setdefault, cells, count()), np.intp, len(cells))
+        return cls.of_words(name, Words.of(cells), read_as)
+
+    @classmethod
+    def of_words(cls, name: str, found: "Words", read_as: Mapping[str, str]) -> "Column":
+        first_rows, firsts = found.first_rows.copy(), found.firsts
         meanings = {first_rows.pop(cell): word for cell, word in {"": "", **read_as}.items() if cell in first_rows}
         for row, word in meanings.items():
             if word:
                 first_rows.setdefault(word, row)
-        words, codes = list(first_rows), np.full(len(cells), np.nan)
+        words, codes = list(first_rows), np.full(len(firsts), np.nan)
         order = natural_order(words)
         codes[np.fromiter(first_rows.values(), np.intp, len(words))[order]] = np.arange(len(words))
         codes[list(meanings)] = [codes[first_rows[word]] if word else np.nan for word in meanings.values()]
-        keys = tuple(np.array(words, object)[order].tolist())
+        keys = tuple(np.fromiter(words, object, len(words))[order].tolist())
         return cls(name, "text", codes[firsts], keys, keys=keys)
 
     def as_numbers(self) -> Floats:
