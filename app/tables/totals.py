@@ -17,7 +17,17 @@ MOST_COMPARED = 12
 
 
 def without_totals(table: Table) -> Table:
-    return without_subtotals(without_last_sums(table))
+    table = without_subtotals(without_last_sums(table))
+    if len(table) > FEWEST_SUMMED and summed_columns(upside_down(table), -1):
+        warning = Text("The first row equals the sum of those below. If it is a total, delete it.")
+        return replace(table, notes=(*table.notes, warning))
+    return table
+
+
+def upside_down(table: Table) -> Table:
+    """Its numbers alone, with no copy made."""
+    numeric = (column for column in table.columns.values() if column.kind == "number")
+    return Table({column.name: Column(column.name, "number", column.values[::-1]) for column in numeric})
 
 
 def without_last_sums(table: Table) -> Table:

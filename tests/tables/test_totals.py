@@ -245,3 +245,9 @@ def test_many_digits_prove_no_total_among_a_few_possible_values(draw):
     for _ in range(10):
         rows = [(f"client {at}", numbers) for at, numbers in enumerate(draw(random).tolist())]
         assert len(read(listed(rows))["place"]) == len(rows)
+
+
+def test_a_first_row_too_short_to_be_proved_a_total_is_pointed_out():
+    text = "place;a\nLand;{}\nAsh;12\nBirch;31\nCedar;8\nElm;17"
+    assert "The first row equals the sum" in notes(text.format(68))
+    assert "The first row" not in notes(text.format(69))
