@@ -32,7 +32,7 @@ class Forest:
         scored = voters > 0
         if not scored.any():
             return None
-        totals = (self.trees.predict(x) * unseen).sum(axis=0)
+        totals = np.bincount(unseen.nonzero()[1], self.trees.answers[self.trees.leaf_of(x, unseen)], y.size)
         return float(mean_squared_error(y[scored], totals[scored] / voters[scored]))
 
 

@@ -214,7 +214,9 @@ class Grower:
         barred = np.empty(keys.shape, dtype=bool)
         np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=barred.ravel()[:-1])
         weight, least = entries.weight, self.rules.min_leaf
-        right_size = (last - position).astype(float) if weight is None else _sums_after(weight, order, last)
+        # The weights are counts, and a running sum of integers is several times as fast as one of floats.
+        rows_after = last - position if weight is None else _sums_after(weight.astype(np.intp), order, last)
+        right_size = rows_after.astype(float)
         left_size = size[node] - right_size
         barred |= (right_size if least == 1 else np.minimum(left_size, right_size)) < least
         np.maximum(right_size, 1.0, out=right_size)  # after a node's last entry, where it would be a zero divisor
@@ -230,7 +232,7 @@ class Grower:
         return gains
 
 
-def _sums_after(values: Vector, order: Indices, last: Indices) -> Matrix:
+def _sums_after(values: Vector | Indices, order: Indices, last: Indices) -> Matrix:
     """Along each row of `order`, the sum of the values that follow each position in its node."""
     sums = values.take(order)
     np.add.accumulate(sums, axis=1, out=sums)

@@ -45,19 +45,22 @@ class Trees:
         gain[splits] = np.maximum(total[splits] - total[self.left[splits]] - total[self.left[splits] + 1], 0)
         return gain
 
-    def descend(self, x: Matrix) -> Iterator[Indices]:
-        """The node that each row has reached in each tree (trees x rows) at depth 0, 1, 2..."""
-        cells, row_starts, leaf = x.ravel(), np.arange(len(x)) * x.shape[1], self.feature == LEAF
+    def descend(self, x: Matrix, only: Mask | None = None) -> Iterator[Indices]:
+        """The node that each row has reached in each tree (trees x rows), or `only` in some, at depth 0, 1, 2..."""
+        if only is None:
+            at, rows = np.repeat(np.arange(self.count)[:, None], len(x), axis=1), np.arange(len(x))
+        else:
+            at, rows = only.nonzero()
+        cells, row_starts, leaf = x.ravel(), rows * x.shape[1], self.feature == LEAF
         # A leaf sends every row "left" to itself, since nothing exceeds its threshold of NaN.
         left = np.where(leaf, np.arange(leaf.size), self.left)
-        at = np.repeat(np.arange(self.count)[:, None], len(x), axis=1)
         yield at
         for _ in range(self.depth[-1]):
             at = left[at] + (cells[row_starts + self.feature[at]] > self.threshold[at])
             yield at
 
-    def leaf_of(self, x: Matrix) -> Indices:
-        for at in self.descend(x):  # noqa: B007 - only the last level is wanted
+    def leaf_of(self, x: Matrix, only: Mask | None = None) -> Indices:
+        for at in self.descend(x, only):  # noqa: B007 - only the last level is wanted
             pass
         return at
 
