@@ -26,6 +26,7 @@ from scripts.servers import HOST, free_port, statcards_server
 FIRST_GOAL, LATER_GOAL = 1.5, 0.25
 GOAL_ROWS = 100_000
 CHANGES = 40
+LETTERS = str.maketrans("0123456789", "авеиклнорс")
 PAUSE_SECONDS = 0.1  # less than a student takes; the server collects its garbage after it has answered
 PAGE, API = "/calc/ols/update?lang=ru", "/api/v1/calculators/ols"
 
@@ -39,6 +40,8 @@ class Case:
     regressors: int = 19
     decimals: int = 10
     firms: int = 500
+    spelled: bool = False
+    """Whether firms differ in their letters, as real ones do, rather than in a number."""
     dates: tuple[str, str] = ("%d.%m.%Y", "D")
     quoting: int = csv.QUOTE_MINIMAL
 
@@ -52,7 +55,8 @@ class Case:
         frame = pd.DataFrame(rng.normal(size=(self.rows, self.regressors)), columns=self.names)
         frame["y"] = frame.sum(axis=1) + rng.normal(size=self.rows)
         frame.loc[::50, "x1"] = np.nan
-        frame.insert(0, "Фирма", [f'ООО "Заря-{firm}"' for firm in rng.integers(self.firms, size=self.rows)])
+        firms = [f"-{firm}" for firm in rng.integers(self.firms, size=self.rows)]
+        frame.insert(0, "Фирма", [f'ООО "Заря{firm.translate(LETTERS) if self.spelled else firm}"' for firm in firms])
         written, step = self.dates
         frame.insert(0, "Дата", pd.date_range("1800-01-01", periods=self.rows, freq=step).strftime(written))
         text = frame.round(self.decimals).to_csv(
@@ -74,6 +78,7 @@ CASES = [
         csv.QUOTE_ALL,
     ),
     Case("6 columns, and most names met once", GOAL_ROWS, regressors=5, decimals=2, firms=10**6),
+    Case("the same, and names differ in letters", GOAL_ROWS, regressors=5, decimals=2, firms=10**6, spelled=True),
 ]
 
 

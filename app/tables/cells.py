@@ -26,6 +26,12 @@ def tidy(cell: str) -> str:
     return " ".join(CONTROL.sub("", unicodedata.normalize("NFC", cell)).split())
 
 
+def are_tidy(lines: str) -> bool:
+    """True only if `tidy` would change none of them. It is far quicker than trying each."""
+    has_spare_spaces = any(pair in f"\n{lines}\n" for pair in ("  ", " \n", "\n "))
+    return not has_spare_spaces and lines.replace("\n", "").isprintable() and unicodedata.is_normalized("NFC", lines)
+
+
 def is_gap(cell: str) -> bool:
     return bool(MISSING.fullmatch(cell) or MISSING_NUMBER.fullmatch(cell))
 

@@ -7,7 +7,7 @@ a few times and the conversion runs over the whole column at once.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -15,7 +15,7 @@ from itertools import compress
 import numpy as np
 
 from app.problems import Problem, Refusal
-from app.tables.cells import LONGEST_GAP, MISSING, MISSING_NUMBER, is_gap, is_slip, tidy
+from app.tables.cells import LONGEST_GAP, MISSING, MISSING_NUMBER, are_tidy, is_gap, is_slip, tidy
 from app.tables.date_readings import DateReading
 from app.tables.dates import is_date, lack_years
 from app.tables.grid import first_cells
@@ -23,7 +23,7 @@ from app.tables.limits import LARGEST
 from app.tables.numbers import MARKS, Spelling, plain, spelling
 from app.tables.options import Decimal
 from app.tables.problems import DoubtfulMark, MistypedCell, quote
-from app.tables.shapes import FEWEST_CELLS, Shaped, decimal_numbers, digits_at, shapes_of
+from app.tables.shapes import FEWEST_CELLS, NINE, Shaped, decimal_numbers, digits_at, shapes_of
 from app.tables.structure.frequency import period_numbers
 from app.tables.table import Column, Floats, Rows, Slips, Words, place
 from app.text import Text
@@ -64,7 +64,8 @@ class Cells:
         self.shaped = Shaped(text)
         self.groups = self.shaped.groups() if len(lines) >= FEWEST_CELLS else None
         self.distinct = set(self.groups or self.shapes())
-        self.spellings = {shape: written for shape in sorted(self.distinct) if (written := spelling(shape.decode()))}
+        with_digits = (shape for shape in self.distinct if NINE in shape)
+        self.spellings = dict(sorted((shape, found) for shape in with_digits if (found := spelling(shape.decode()))))
 
     def shapes(self) -> list[bytes]:
         return shapes_of(self.text)
@@ -76,9 +77,7 @@ class Cells:
     @cached_property
     def tidied(self) -> list[str]:
         cells = self.text.split("\n")
-        if len(self.distinct) < len(cells) / 10 and all(
-            tidy(shape) == shape for shape in map(bytes.decode, self.distinct)
-        ):
+        if are_tidy(b"\n".join(self.groups).decode() if self.groups else self.text):
             return cells
         return list(map({cell: tidy(cell) for cell in set(cells)}.__getitem__, cells))
 
@@ -104,8 +103,11 @@ class Cells:
 
     @cached_property
     def strays(self) -> set[bytes]:
-        """The shapes that are neither numbers nor gaps."""
-        return {shape for shape in self.distinct - self.spellings.keys() if not is_gap(tidy(shape.decode()))}
+        return set(self.each_stray())
+
+    def each_stray(self) -> Iterator[bytes]:
+        """The shapes that are neither numbers nor gaps. Among names, the first one settles most questions."""
+        return (shape for shape in self.distinct if shape not in self.spellings and not is_gap(tidy(shape.decode())))
 
     @cached_property
     def holds_dates(self) -> bool:
@@ -121,8 +123,8 @@ class Cells:
     def holds_numbers(self) -> bool:
         if self.holds_dates:
             return False
-        if not self.strays or not self.spellings:
-            return not self.strays
+        if not self.spellings or not self.strays:
+            return not any(self.each_stray())
         numbers = sum(self.counts[shape] for shape in self.spellings)
         slips = sum(self.counts[shape] for shape in self.strays if is_slip(shape.decode().strip()))
         return 2 * slips + numbers >= sum(self.counts[shape] for shape in self.strays)
@@ -136,7 +138,7 @@ class Cells:
     @property
     def holds_codes(self) -> bool:
         """Abbreviations such as EU and APAC."""
-        return all(CODE.fullmatch(shape.decode().strip()) for shape in self.strays)
+        return all(CODE.fullmatch(shape.decode().strip()) for shape in self.each_stray())
 
     @cached_property
     def decimals(self) -> set[Decimal]:

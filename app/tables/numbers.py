@@ -54,7 +54,7 @@ class Spelling:
 
 def spelling(cell: str) -> Spelling | None:
     """None if the cell is not a number. The answer does not depend on which digits it holds."""
-    if len(cell) > LONGEST:
+    if len(cell) > LONGEST or cell[:1].isalpha():
         return None
     return spelling_of_shape(cell.strip(PADDING).translate(TO_NINES))
 

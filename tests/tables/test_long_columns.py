@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from app.tables import shapes
+from app.tables.columns import Cells
 from app.tables.grid import Grid
 from app.tables.natural_order import in_natural_order
 from app.tables.reader import read_table
@@ -60,3 +61,12 @@ def test_the_first_and_last_rows_are_whole_however_long_their_cells(width):
     grid = Grid.of(rows)
     for count in (1, 3, 5, 8):
         assert (grid.head(count), grid.tail(count)) == (rows[:count], rows[-count:])
+
+
+@pytest.mark.parametrize("row", [0, 1000, -1])
+@pytest.mark.parametrize("written", [" Чай 1", "Чай 1 ", "Чай  1", "Чай\u00a01", "Чаи\u0306 1", "Ча\x07й 1"])
+@pytest.mark.parametrize("others", ["Мак {}", "Мак {:x}"], ids=["few shapes", "many shapes"])
+def test_one_untidy_name_among_many_is_tidied(others, written, row):
+    names = [others.format(at * 7919) for at in range(shapes.FEWEST_CELLS)]
+    names[row] = written
+    assert Cells("firm", "\n".join(names), np.arange(len(names))).tidied[row] == "Чай 1"
