@@ -40,10 +40,10 @@ class Case:
     regressors: int = 19
     decimals: int = 10
     firms: int = 500
-    spelled: bool = False
-    """Whether firms differ in their letters, as real ones do, rather than in a number."""
     dates: tuple[str, str] = ("%d.%m.%Y", "D")
     quoting: int = csv.QUOTE_MINIMAL
+    spelled: bool = False
+    """Whether firms differ in their letters, as real ones do, rather than in a number."""
 
     @property
     def names(self) -> list[str]:
@@ -71,11 +71,11 @@ CASES = [
     Case(
         "11 columns in full precision, all quoted, hourly",
         GOAL_ROWS,
-        10,
-        17,
-        80,
-        ("%Y-%m-%d %H:%M", "h"),
-        csv.QUOTE_ALL,
+        regressors=10,
+        decimals=17,
+        firms=80,
+        dates=("%Y-%m-%d %H:%M", "h"),
+        quoting=csv.QUOTE_ALL,
     ),
     Case("6 columns, and most names met once", GOAL_ROWS, regressors=5, decimals=2, firms=10**6),
     Case("the same, and names differ in letters", GOAL_ROWS, regressors=5, decimals=2, firms=10**6, spelled=True),
