@@ -9,7 +9,8 @@ from app.problems import Refusal
 from app.tables.options import Encoding
 from app.text import Text
 
-DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252")
+# With ASCII left out, chardet would load all its models, 20 MB, to guess at a code page for plain text.
+DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252")
 # chardet weighs only the first 16 kB, so it is shown the letters in question without the ASCII between them.
 ASCII_RUN = re.compile(rb"([\x01-\x7f]{2})[\x01-\x7f]+([\x01-\x7f]{2})")
 MOST_RUNS = 2000

@@ -90,6 +90,7 @@ def variables_text(content: bytes, encoding: str | None, for_numbers: bool) -> s
 
 def words_of(columns: dict[str, list[Any]], about: Any) -> str:
     words = [label for labels in about.value_labels.values() for label in labels.values()]
+    words += filter(None, [about.file_label, *about.column_labels, *about.notes])
     for name, values in columns.items():
         if about.readstat_variable_types[name] == "string":
             words += filter(None, dict.fromkeys(values))

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 
 from app.problems import OverLimit, Problem
 from app.tables import bulk, columns, date_readings
+from app.tables.as_text import as_text
 from app.tables.reader import ReadOptions, read_rows, read_table
 from tests.tables.files import notes, read
 
@@ -80,6 +81,10 @@ def test_cyrillic_far_into_a_file_is_read():
 def test_one_foreign_word_tells_the_code_page_wherever_it_stands(before, city, encoding):
     source = "id,city\n" + "1,London\n" * before + f"2,{city}\n" + "3,London\n" * 500
     assert city in read_table(source.encode(encoding))["city"].keys
+
+
+def test_plain_text_is_not_taken_for_a_code_page():
+    assert as_text(b"wage,schooling\n12.5,10\n20,16\n", ReadOptions())[1].encoding == "ascii"
 
 
 def test_a_chosen_encoding_is_obeyed_or_refused():
