@@ -66,7 +66,7 @@ def write_xlsx(sheets: Mapping[str, Cells], language: Language) -> bytes:
 
 def plain_value(cell: object, language: Language) -> str | int | float:
     """An undefined number is an empty cell."""
-    if isinstance(cell, Integral):
+    if isinstance(cell, (int, Integral)):  # asking the abstract class takes several times as long
         return int(cell)
     if isinstance(cell, Real):
         return float(cell) if math.isfinite(cell) else ""

@@ -23,7 +23,7 @@ from app.web.server.asgi import Reply, reply_of
 
 NICENESS = 5  # a quarter of a core that something else wants too: less would starve a class on a busy machine
 PART_BYTES = 256_000
-QUIET_SECONDS = 10  # sooner than this, the next heavy request is likely to want the same memory
+QUIET_SECONDS = 10  # sooner than this, the next request is likely to want the same memory
 
 log = logging.getLogger(__name__)
 
@@ -148,9 +148,8 @@ def _keep_answering(application: WSGIApplication, pipe: Connection) -> None:
         while True:
             if has_spare_memory and not pipe.poll(QUIET_SECONDS):
                 release_memory()
-                has_spare_memory = False
-            if _answer_one(application, pipe):
-                has_spare_memory = True
+            is_heavy, has_spare_memory = _answer_one(application, pipe), True  # a simulation's input is short
+            if is_heavy:
                 # A caught exception ties the table into a cycle, and the collector counts objects, not bytes.
                 gc.collect()
     except (EOFError, ConnectionError):

@@ -74,8 +74,11 @@ def test_a_large_body_arrives_whole_and_what_it_left_is_freed_before_the_next(la
     assert [ask(lane)["cycles"] for _ in range(2)] == [0, 1]
     assert ask(lane, body=large)["body"] == hashlib.sha256(large).hexdigest()
     assert ask(lane)["cycles"] == 0
+
+
+def test_memory_is_given_back_after_short_requests_too(lane):
+    assert ask(lane)["releases"] == 0
     wait_until(lambda: ask(lane)["releases"], "the memory to be given back")
-    assert ask(lane)["releases"] == 1
 
 
 def test_an_idle_child_is_ended_but_never_under_a_request_and_the_next_request_starts_another(caplog):
