@@ -1,8 +1,11 @@
 """A question with no answer: a kind with parameters, which becomes Russian or English when it is shown."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
 
 from app.text import Text, verbatim
+
+ResultT = TypeVar("ResultT")
 
 
 class Problem(Exception):
@@ -34,3 +37,11 @@ class Refusal(Problem):
 
 class OverLimit(Problem):
     wording = Text("Over the limit. @what: @found, and at most @limit is allowed.")
+
+
+def if_defined(compute: Callable[[], ResultT]) -> ResultT | None:
+    """For a number that is shown in passing: the section devoted to it gives the reason when it is missing."""
+    try:
+        return compute()
+    except Problem:
+        return None

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from app.calculators.catalog.ols.model import Model, if_defined
+from app.calculators.catalog.ols.model import Model
 from app.calculators.framework import once
 from app.locale import LANGUAGES
-from app.problems import Refusal
+from app.problems import Refusal, if_defined
 from app.tables.problems import first_few, quote
 from app.text import Text, say
 

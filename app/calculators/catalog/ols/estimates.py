@@ -4,11 +4,11 @@ import numpy as np
 
 from app.calculators.catalog.ols.fit_chart import Picture
 from app.calculators.catalog.ols.inputs import ERRORS
-from app.calculators.catalog.ols.model import if_defined
 from app.calculators.common.estimate_display import TERM, coefficient_grid, explain_missing_errors, stars
 from app.calculators.common.regressor_display import as_factor, sign_before
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, Tex, Value, Values, section
 from app.charts import Axis, Bars, Chart, Rule
+from app.problems import if_defined
 from app.stats.noise import without_noise
 from app.tables.design import number_at
 from app.text import Text, say

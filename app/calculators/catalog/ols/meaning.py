@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from app.calculators.catalog.ols.factors import Factor, Product
-from app.calculators.catalog.ols.model import if_defined
 from app.calculators.catalog.ols.phrases import amount, equals, name_of, per_cent, points
 from app.calculators.catalog.ols.quantities import Quantity, slopes_of
 from app.calculators.catalog.ols.ready_columns import LOGS
 from app.calculators.catalog.ols.surface import Surface
 from app.calculators.framework import Blocks, Conclusion, Note, Tex, once, section
+from app.problems import if_defined
 from app.stats.arrays import Vector
 from app.stats.restrictions import restrict
 from app.text import Text, rounded, verbatim

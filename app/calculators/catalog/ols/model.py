@@ -1,8 +1,7 @@
 """From the inputs to a fitted regression, which every section shares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from app.calculators.common.estimate_display import limit_cells
 from app.calculators.common.linear_model import LinearModel
 from app.calculators.framework import Tex, once
 from app.calculators.framework.inputs import UNNAMED
-from app.problems import Problem, Refusal
+from app.problems import Refusal, if_defined
 from app.stats.arrays import Indices, Matrix, Vector
 from app.stats.noise import without_noise
 from app.stats.ols import Regression, fit_ols
@@ -23,17 +22,8 @@ from app.tables.problems import UnknownColumn
 from app.tables.sample import Sample
 from app.text import Text, counted
 
-ResultT = TypeVar("ResultT")
 MOST_HAC_WORK = 2_000_000_000
 MOST_LISTED_ROWS = 10_000
-
-
-def if_defined(compute: Callable[[], ResultT]) -> ResultT | None:
-    """For a number that is shown in passing: the section devoted to it gives the reason when it is missing."""
-    try:
-        return compute()
-    except Problem:
-        return None
 
 
 class Model(LinearModel[OlsInputs]):

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.calculators.catalog.ols.model import Model, if_defined
+from app.calculators.catalog.ols.model import Model
 from app.calculators.framework import Blocks, Conclusion, Data, test_values
 from app.calculators.framework.cells import SMALLEST_P_IN_TABLE
-from app.problems import Problem
+from app.problems import Problem, if_defined
 from app.stats.diagnostics.breusch_godfrey import breusch_godfrey
 from app.stats.diagnostics.dependent import normality_test, score_test, serial_test, whitened
 from app.stats.diagnostics.heteroskedasticity import breusch_pagan

@@ -4,11 +4,11 @@ import numpy as np
 
 from app.calculators.catalog.ols.inputs import ERRORS
 from app.calculators.catalog.ols.meaning import MOST_IN_SUMMARY, Meaning
-from app.calculators.catalog.ols.model import if_defined
 from app.calculators.catalog.ols.quick_checks import QuickChecks
 from app.calculators.common.estimate_display import coefficient_grid, explain_missing_errors
 from app.calculators.common.regressor_display import as_factor, sign_before
 from app.calculators.framework import Blocks, Data, Note, Step, Tex, Value, Values, section, short_p_value
+from app.problems import if_defined
 from app.stats.arrays import Vector
 from app.text import Text, rounded
 

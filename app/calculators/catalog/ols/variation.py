@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.calculators.catalog.ols.fit_chart import Picture
-from app.calculators.catalog.ols.model import Model, if_defined
+from app.calculators.catalog.ols.model import Model
 from app.calculators.common.observations import MEAN
 from app.calculators.framework import (
     Blocks,
@@ -20,6 +20,7 @@ from app.calculators.framework import (
     terms,
 )
 from app.charts import Axis, Bars, Chart, Labels, Rule, Segments
+from app.problems import if_defined
 from app.stats.arrays import Vector
 from app.stats.moments import deviations, require_variation
 from app.text import Text, verbatim

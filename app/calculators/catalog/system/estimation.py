@@ -1,7 +1,5 @@
 """Each equation by two-stage least squares, beside OLS, with the tests of its instruments."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from app.calculators.catalog.system.identification import KINDS, STATUSES, Conditions
@@ -13,7 +11,7 @@ from app.calculators.common.two_stage import TWO_STAGE, lines_chart, residual_va
 from app.calculators.framework import Blocks, Col, Conclusion, Data, Grid, Note, Step, section, short_p_value
 from app.calculators.framework.hypothesis_report import test_values
 from app.calculators.framework.notation import Tex
-from app.problems import Problem
+from app.problems import Problem, if_defined
 from app.stats.estimates import Estimates
 from app.stats.hypothesis import HypothesisTest
 from app.stats.instruments import WEAK_F, TwoStage
@@ -127,7 +125,7 @@ class Estimation(Conditions):
             yield interval_chart(self.models(shown), self.system.names[at], self.caption(at), alpha, self.truth)
         values: list[dict[str, object] | None] = [None] * len(self.statements)
         for fit, stages in self.instrumented():
-            tests = {"sargan": _if_defined(stages.sargan), "wu_hausman": _if_defined(stages.wu_hausman)}
+            tests = {"sargan": if_defined(stages.sargan), "wu_hausman": if_defined(stages.wu_hausman)}
             values[fit.number - 1] = {"strength": stages.strength} | {
                 key: test_values(test, alpha) for key, test in tests.items() if test
             }
@@ -156,10 +154,3 @@ class Estimation(Conditions):
             yield Conclusion(Text("If the instruments are valid, OLS is inconsistent: use 2SLS."))
         elif hausman:
             yield Conclusion(Text("No sign of endogeneity, and OLS is more precise."))
-
-
-def _if_defined(test: Callable[[], HypothesisTest]) -> HypothesisTest | None:
-    try:
-        return test()
-    except Problem:
-        return None
