@@ -26,7 +26,7 @@ def test_the_report_shows_the_working_for_standard_input():
     printed = calc("describe", "-", "--lang", "ru", input="2\n4\n6\n8\n")
 
     assert printed.exit_code == 0
-    assert r"\frac{20}{4}" in printed.output
+    assert "=20/4=5" in printed.output
     assert "6,667" in printed.output
 
 
