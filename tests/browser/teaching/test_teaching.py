@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.fixtures import PASSWORD
@@ -71,6 +72,7 @@ def test_a_term_from_the_roster_and_the_timetable_to_a_students_first_day(page, 
     expect(page.locator(".missing li")).to_have_text(["Adam Hill"])
 
 
+@pytest.mark.bundled_course  # which has exercises, and so all seven sections
 def test_an_instructor_signs_in_to_the_groups_and_has_one_line_of_sections_on_a_phone(phone, instructor):
     phone.goto("login")
     enter(phone, "instructor")
