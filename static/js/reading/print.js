@@ -5,9 +5,12 @@ addEventListener("beforeprint", () => {
   for (const math of [...document.querySelectorAll(".formulas p math")].filter(isWide)) math.closest("section").classList.add("wide");
 });
 
-// Once an option is changed the sheet is not what was asked for, so it goes until it is laid out again.
+// While an option is changed the sheet is not what was asked for, so it goes until it is laid out again.
 const form = document.querySelector("form.screen-only");
+const asked = () => String(new URLSearchParams(new FormData(form)));
+const laidOut = form.querySelector("[data-print]") && asked();
 form.addEventListener("change", () => {
-  for (const old of document.querySelectorAll(".sheet, [data-print]")) old.hidden = true;
-  form.querySelector("button").classList.add("primary");
+  const isOld = asked() !== laidOut;
+  for (const part of document.querySelectorAll(".sheet, [data-print]")) part.hidden = isOld;
+  form.querySelector("button").classList.toggle("primary", isOld);
 });

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.checked_card import CARD, add_card
 
@@ -40,3 +41,16 @@ def test_a_formula_that_is_wider_than_a_column_takes_the_page(open_page, content
 
     assert page.locator(".formulas math").bounding_box()["width"] > PRINTED_WIDTH / 2
     assert page.evaluate(SPILLING) == []
+
+
+def test_what_is_laid_out_comes_into_view_and_returns_with_its_options(phone):
+    phone.goto("print")
+    phone.get_by_label("Only some chapters").check()
+    phone.locator("[name=chapter]").first.check()
+    phone.get_by_role("button", name="Lay out").click()
+    expect(phone.locator(".sheet h2").first).to_be_in_viewport()
+
+    phone.locator("[name=chapter]").first.uncheck()
+    expect(phone.locator(".sheet")).to_be_hidden()
+    phone.locator("[name=chapter]").first.check()
+    expect(phone.locator(".sheet")).to_be_visible()
