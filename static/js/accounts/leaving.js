@@ -1,4 +1,5 @@
 // Signing out, or in as somebody else, deletes what only this browser has. So it asks first.
+import { keptTables } from "../calculators/memory.js";
 import { sizes, watchOtherPages } from "../calculators/writeup/store.js";
 import { config } from "../core/page.js";
 import { Shelf } from "../core/storage.js";
@@ -20,11 +21,21 @@ const DRAFTS = {
   draft: (_, { unsent }) => unsent && [unsent, names.ticket],
   "quick-pass": () => standingMarks().length && [`${config.root}exam/pass`, names.pass],
 };
-const lookAtReport = () => sizes().then(({ entries, pins }) => (report.hidden = !entries && !pins));
+// A shared table or the course's is lost only if it has been edited.
+const isOnlyHere = ({ brought }) => !brought.borrowed || brought.version !== brought.family;
+let tables = [];
+
+/** Ahead of the question, since IndexedDB cannot answer while a form is being sent. */
+async function look() {
+  const [{ entries, pins }, kept] = await Promise.all([sizes(), keptTables()]);
+  report.hidden = !entries && !pins;
+  tables = kept.filter(isOnlyHere).map(({ heading }) => [drafts.dataset.tables, `${names.table}: ${heading}`]);
+  listDrafts();
+}
 
 function listDrafts() {
   const found = Object.entries(DRAFTS).flatMap(([name, read]) => new Shelf(name).entries().map((entry) => read(...entry)));
-  const items = found.filter(Boolean).map(([href, words]) => {
+  const items = [...found, ...tables].filter(Boolean).map(([href, words]) => {
     const item = document.createElement("li");
     const textContent = words?.trim().slice(0, LONGEST_NAME) || names.card;
     item.append(Object.assign(document.createElement("a"), { href, textContent }));
@@ -50,6 +61,6 @@ function ask(event) {
 }
 
 document.addEventListener("submit", ask, true);
-watchOtherPages(lookAtReport);
-lookAtReport();
+watchOtherPages(look);
+look();
 listDrafts();

@@ -18,21 +18,21 @@ function follow() {
   const inputs = [...form.querySelectorAll("input:not([type=hidden])")];
   const boxes = inputs.filter(({ type }) => type === "checkbox");
   const idOf = ({ name, value }) => `${name}=${value}`;
-  const entered = () => JSON.stringify(inputs.map(({ value, checked }) => [value, checked]));
+  const isTouched = (input) => input.value !== input.defaultValue || input.checked !== input.defaultChecked;
 
   for (const [name, value] of Object.entries(fields)) {
     const field = form.elements[name];
     if (field && !field.value) field.value = value;
   }
   if (fields.ticked && !boxes.some((box) => box.checked)) for (const box of boxes) box.checked = fields.ticked.includes(idOf(box));
-  let last = entered();
 
   function save() {
+    const before = JSON.stringify(fields);
     if (boxes.length) fields.ticked = boxes.filter((box) => box.checked).map(idOf);
     for (const { name, value } of form.querySelectorAll("[type=radio]:checked")) fields[name] = value;
     for (const { id, value } of form.querySelectorAll(".answer input")) fields[id] = value;
-    keep(entered() === last ? {} : { unsent: here, isSubmitted: false });
-    last = entered();
+    const isNew = JSON.stringify(fields) !== before && inputs.some(isTouched);
+    keep(isNew ? { unsent: here, isSubmitted: false } : {});
   }
   // The keys beside the answer change it with no `input` event.
   for (const event of ["input", "click"]) form.addEventListener(event, save);

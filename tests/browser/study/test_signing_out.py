@@ -1,7 +1,10 @@
 """Signing out never deletes a person's work without naming it first."""
 
+import re
+
 from playwright.sync_api import expect
 
+from tests.browser.calculators.actions import start_with
 from tests.fixtures import PASSWORD
 
 
@@ -24,8 +27,14 @@ def test_unsent_ticks_and_marks_are_named_until_the_server_has_them(page, sign_u
     page.goto("exam/ticket")
     page.fill("#questions", "1")
     page.get_by_role("button", name="Draw a ticket").click()
-    page.get_by_role("button", name="show the answers").click()
-    page.get_by_label("Part").check()
+    page.wait_for_selector("#clock")
+    page.wait_for_load_state()
+    late = []
+    page.route("**/ticket-draft.js", lambda route: late.append(route), times=1)
+    with page.expect_request("**/ticket-draft.js"):
+        page.get_by_role("button", name="show the answers").click()
+    page.get_by_label("Part").check()  # before the script that keeps it has come
+    late[0].continue_()
     page.wait_for_load_state()
 
     page.goto("login")
@@ -77,3 +86,14 @@ def test_the_marks_of_a_quick_pass_are_named_while_they_last(page, sign_up, pass
     pass_time(page, days=4)
     page.reload(wait_until="networkidle")
     expect(page.locator("#drafts-left")).to_be_hidden()
+
+
+def test_a_table_is_named_and_can_be_gone_back_to(page, sign_up):
+    start_with(sign_up(page), "correlation", "height,weight\n170,65\n180,81\n165,58")
+    page.goto("settings")
+    link = page.get_by_role("link", name="Your table: height,weight")
+    expect(link).to_be_visible()
+    assert "Your table: height,weight" in question_on(page, "Sign out")
+
+    link.click()
+    expect(page.locator("[name=table]")).to_have_value(re.compile("180,81"))
