@@ -35,5 +35,5 @@ def test_the_chart_shows_the_treated_group_under_parallel_trends(csv_of):
     lines = lines_of_the_fit(table, ["s", "d", "s*d"])
 
     assert lines["if the lines were parallel"] == pytest.approx([40, 48])
-    assert lines["difference-in-differences: 5"] == pytest.approx([48, 53])
+    assert lines["difference-in-differences"] == pytest.approx([48, 53])
     assert len(lines_of_the_fit(table, ["z", "d", "z*d"])) == 2

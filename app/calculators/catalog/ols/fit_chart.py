@@ -141,7 +141,7 @@ class Picture(Model):
         ends = np.array([0.0, 1.0])
         control, treated = (self.curve(ends, group) for group in self.groups)
         parallel = control - control[0] + treated[0]
-        gap = Text("difference-in-differences: @gap")(gap=treated[1] - parallel[1])
+        gap = Text("difference-in-differences")
         return [
             Line(ends, parallel, color=1, dashed=True, label=Text("if the lines were parallel")),
             Line([1.04] * 2, [parallel[1], treated[1]], color="ink", bold=True, label=gap),  # clear of the points
