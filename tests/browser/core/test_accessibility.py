@@ -31,13 +31,17 @@ PAGES = [
     "exercises/variance/1",
     "search?q=lasso",
     "print?chapter=dummies&answers=short",
+    "print?chapter=dummies&answers=sheet",
+    "checks/sample-covariance/definition",
     "calc",
+    "calc/my-report",
     "saved",
     "settings",
     "teach",
     "teach/edit/cards/variance",
     "teach/edit/new",
     "teach/edits",
+    "teach/moodle",
     "teach/groups/1",
     *(f"teach/groups/1/{page}" for page in ("students", "reteach", "dates", "manage")),
     "teach/groups",
@@ -86,12 +90,18 @@ def test_every_kind_of_page(audit, instructor, student, db, clock):
     instructor.submit("/exam/plan", exam_date="2030-03-06", minutes="10")
     instructor.submit("/exam/cards/own", question="Quasars", answer="Bright, $L > 1$", points="Far")
 
-    assert audit(["signup", f"join/{group.invitation}", "login"]) == {}
+    assert audit(["signup", "reset", f"join/{group.invitation}", "login"]) == {}
     audit.page.fill("#username", "instructor")
     audit.page.fill("#password", PASSWORD)
     audit.page.press("#password", "Enter")
     audit.page.wait_for_url(lambda url: "login" not in url)
     assert audit(PAGES) == {}
+
+    audit.page.goto("exam/ticket")
+    for following in ("#clock", "[name=finish]", ".quiz"):  # the ticket, its marking and a check
+        audit.page.click("main form .primary:visible")
+        audit.page.wait_for_selector(following)
+        assert audit.page.evaluate(AUDIT) == []
 
 
 def test_missed_points_and_their_check(audit, sign_up):

@@ -94,7 +94,7 @@ def test_a_ticket_goes_from_its_questions_to_its_summary(student):
     check = student.get(student.submit(marking, finish="", **{f"mark-{query['card'][0]}": "points"}).location)
     summary = student.get(onward(check)).text
     assert "<h1>1 of 2</h1>" in summary
-    assert '<span class="card-number">0</span><span>Exercise: ' in summary
+    assert '<span class="card-number">0</span><span>An exercise on: ' in summary
     assert "First in today&#39;s queue: 1\u00a0card." in summary
 
 
