@@ -17,7 +17,8 @@ def question_on(page, button):
     return asked.value.message
 
 
-def test_unsent_ticks_and_marks_are_named_until_the_server_has_them(page, sign_up):
+def test_unsent_ticks_and_marks_are_named_until_the_server_has_them(open_page, sign_up):
+    page = open_page(service_workers="block")  # or the script that is held back below may come from its cache
     sign_up(page).goto("exam/list")
     page.fill("#text", "1. What causes the seasons?")
     page.get_by_role("button", name="Find the cards").click()
