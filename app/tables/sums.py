@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,6 @@ from numpy.typing import NDArray
 from app.tables.table import Floats, Rows
 
 Flags = NDArray[np.bool_]
-Match = tuple[int, float, int]
-"""A total's place, the digits that agree and the number of its members."""
 DEEPEST_NESTING = 6
 MOST_SEARCHED = 4
 FIRST_LOOK = 100
@@ -20,6 +19,17 @@ MOST_PARTS = 60
 RARE = 200
 # Sums count as found when chance would give them in one table of 10 to this power.
 SURE = 3.5
+# And they are pointed out at this power.
+LIKELY = 1.5
+
+
+class Match(NamedTuple):
+    """A total's place, the digits that agree, the number of its members, and the digits that count as proof."""
+
+    place: int
+    digits: float
+    size: int
+    proof: float
 
 
 class Sums:
@@ -48,31 +58,35 @@ class Sums:
         """Equal neighbours count once, since a group of one repeats its member."""
         return [np.sort(values[np.diff(values, prepend=np.inf) != 0]) for values in self.columns]
 
-    def nested_totals(self) -> list[int]:
-        """Totals of totals show once the inner ones are taken out."""
+    def nested_totals(self) -> tuple[list[int], list[int]]:
+        """The proved ones and the likely ones. Totals of totals show once the inner ones are taken out."""
         totals: list[int] = []
         unproved: list[int] = []
+        likely: list[int] = []
         rows, evidence = np.arange(len(self.columns[0])), 0.0
         for _ in range(DEEPEST_NESTING):
             if len(rows) < 3:
                 break
             above, below = list(self.blocks(rows)), list(self.blocks(rows[::-1]))
-            found = max(above, below, key=lambda blocks: sum(digits for *_, digits in blocks))
+            found = max(above, below, key=lambda blocks: sum(block.digits for block in blocks))
+            likely = likely if unproved else beyond_chance(found, len(rows))
             # Blocks that follow one another to the end of the table vouch for each other, and their own total for all.
-            left = len(rows) - sum(size + 1 for _, size, _ in found)
+            left = len(rows) - sum(block.size + 1 for block in found)
             is_tiling = left <= 1 if len(found) > 1 else evidence > 0 and not left
-            level = [row for row, _, digits in found if is_tiling or digits >= self.needed]
+            # One proved total shows that the table is of the kind that has them.
+            has_totals = any(block.proof >= self.needed for block in found)
+            level = [block.place for block in found if is_tiling or (has_totals and block.digits >= self.needed)]
             if not level or (unproved and not is_tiling):
                 break
-            evidence = evidence + sum(digits + 1 for *_, digits in found) if is_tiling else 0
+            evidence = evidence + sum(block.proof + 1 for block in found) if is_tiling else 0
             unproved += level
             if evidence >= SURE or not is_tiling:
-                totals, unproved = totals + unproved, []
+                totals, unproved, likely = totals + unproved, [], []
             rows = rows[~np.isin(rows, level)]
-        return totals
+        return totals, likely
 
-    def blocks(self, rows: Rows) -> Iterator[tuple[int, int, float]]:
-        """From the end, each total's row, the number of its members and the digits that agree."""
+    def blocks(self, rows: Rows) -> Iterator[Match]:
+        """Those that do not overlap, from the end."""
         numbers = [values[rows] for values in self.columns]
         starts, ends = self.candidates(numbers)
         if not starts.size:
@@ -81,15 +95,15 @@ class Sums:
         members = np.array([between(values != 0, starts, ends) for values in numbers])
         totals = np.array([values[starts] for values in numbers])
         neighbours = np.array([next_filled(values, starts) for values in numbers])
-        digits = self.agreement(totals.T, neighbours.T, sums.T, members.T, ends - starts == len(rows) - 1)
-        agree = digits > 0
-        matches = list(zip(*(each[agree].tolist() for each in (starts, digits, ends - starts)), strict=True))
+        digits, proof = self.agreement(totals.T, neighbours.T, sums.T, members.T, ends - starts == len(rows) - 1)
+        agree = (digits > 0) & ~in_runs(starts, starts[digits > 0])
+        matches = list(map(Match, *(each[agree].tolist() for each in (starts, digits, ends - starts, proof))))
         is_repeated = np.logical_and.reduce([values[:-1] == values[1:] for values in numbers])
         taken = len(rows)
-        for start, agreed, size in sorted(tiling(matches, is_repeated) or matches, reverse=True):
-            if start + size < taken:
-                taken = start
-                yield int(rows[start]), size, agreed
+        for match in sorted(tiling(matches, is_repeated) or matches, reverse=True):
+            if match.place + match.size < taken:
+                taken = match.place
+                yield match._replace(place=int(rows[taken]))
 
     def candidates(self, numbers: list[Floats]) -> tuple[Rows, Rows]:
         """The places of a total and of its last member, wherever one of the searched columns adds up."""
@@ -121,11 +135,14 @@ class Sums:
 
         A unit that a total and its neighbour are both multiples of proves nothing, nor does one equal number among
         zeros. A group could have ended at any of its members, which makes a match likelier, unless it `is_whole`.
+
+        Gives the digits, and those that count as proof: one at most for each number summed, since a law may tie a
+        few numbers to their last digit, as in ln 2 + ln 3 = ln 6.
         """
         fits = within(totals, sums, members, self.rounding)
         agree = 2 * fits.sum(axis=1) >= fits.shape[1]
         if not agree.any():
-            return np.zeros(len(agree))
+            return np.zeros((2, len(agree)))
         totals, neighbours, sums, members, fits = (each[agree] for each in (totals, neighbours, sums, members, fits))
         misses = np.abs(totals - sums)
         in_steps = np.rint(np.array([totals, neighbours]) / self.steps).astype(np.int64)
@@ -134,8 +151,8 @@ class Sums:
         odds = np.minimum(np.abs(totals) / (steps + 2 * misses), self.rarity(totals)) / chances
         odds = np.where(self.is_evidence & (members > 1), odds, 1)
         digits = np.where(fits, np.log10(np.maximum(odds, 1)), np.where(totals == 0, 0, -1))
-        found = np.zeros(len(agree))
-        found[agree] = digits.sum(axis=1)
+        found = np.zeros((2, len(agree)))
+        found[:, agree] = digits.sum(axis=1), np.minimum(digits, members).sum(axis=1)
         return found
 
     def rarity(self, totals: Floats) -> Floats:
@@ -145,6 +162,19 @@ class Sums:
             others = np.searchsorted(known, values, "right") - np.searchsorted(known, values) - 1
             np.divide(len(self.columns[0]), others, out=rarity, where=others > 0)
         return rarities
+
+
+def beyond_chance(blocks: list[Match], length: int) -> list[int]:
+    """The totals that so many rows would seldom give by chance, if together they are `LIKELY`."""
+    spare = {block.place: block.digits - math.log10(length) for block in blocks}
+    rare = {place: digits for place, digits in spare.items() if digits > 0}
+    return list(rare) if sum(rare.values()) >= LIKELY else []
+
+
+def in_runs(starts: Rows, summing: Rows) -> Flags:
+    """Three sums in a row follow a law, as Fibonacci's numbers do. Totals have members between them."""
+    middles = summing[np.isin(summing - 1, summing) & np.isin(summing + 1, summing)]
+    return np.isin(starts, [middles - 1, middles, middles + 1])
 
 
 def next_filled(values: Floats, starts: Rows) -> Floats:
@@ -182,13 +212,13 @@ def tiling(matches: list[Match], is_repeated: Flags) -> list[Match]:
 
     A row that `is_repeated` in the next is a group of one, which fills its place and proves nothing.
     """
-    best = {match[0]: match for match in sorted(matches)}
+    best = {match.place: match for match in sorted(matches)}
     for first in (1, 0):
         start, blocks = first, []
         while start in best or (start < len(is_repeated) and is_repeated[start]):
-            blocks.append(best.get(start, (start, -1, 1)))
-            start += blocks[-1][2] + 1
-        if start > len(is_repeated) and sum(size > 1 for *_, size in blocks) > max(first, len(blocks) / 2):
+            blocks.append(best.get(start, Match(start, -1, 1, -1)))
+            start += blocks[-1].size + 1
+        if start > len(is_repeated) and sum(block.size > 1 for block in blocks) > max(first, len(blocks) / 2):
             return blocks
     return []
 

@@ -18,10 +18,14 @@ MOST_COMPARED = 12
 
 def without_totals(table: Table) -> Table:
     table = without_subtotals(without_last_sums(table))
-    if len(table) > FEWEST_SUMMED and summed_columns(upside_down(table), -1):
+    if starts_with_sum(table):
         warning = Text("The first row equals the sum of those below. If it is a total, delete it.")
         return replace(table, notes=(*table.notes, warning))
     return table
+
+
+def starts_with_sum(table: Table) -> bool:
+    return len(table) > FEWEST_SUMMED and summed_columns(upside_down(table), -1) > 0
 
 
 def upside_down(table: Table) -> Table:
@@ -86,16 +90,31 @@ def without_subtotals(table: Table) -> Table:
             listed += names_in(names, is_total)
             break
     # With the country and its districts out, a region may still be the sum of its towns.
-    is_sum = summing_rows(table, np.flatnonzero(~is_total))
-    if is_sum.any() and (naming := next((names for names in captions if sets_apart(names, is_sum)), None)):
+    is_sum, is_likely = summing_rows(table, np.flatnonzero(~is_total))
+    if named := own_names(captions, is_sum):
         is_total |= is_sum
-        listed += names_in(naming, is_sum)
+        listed += named
+    if not is_pointed_out(table, is_likely) and (named := own_names(captions, is_likely)):
+        warning = Text("These rows equal the sums of their neighbours: @names. If they are totals, delete them.")
+        table = replace(table, notes=(*table.notes, warning(names=first_few(dict.fromkeys(named)))))
     if not listed:
         return table
     note = Text("Left out as totals of other rows: @names.")(names=first_few(dict.fromkeys(listed)))
     kept = table.take(np.flatnonzero(~is_total))
     columns = {name: with_used_categories(column) for name, column in kept.columns.items()}
     return replace(kept, columns=columns, notes=(*table.notes, note), taken=None)
+
+
+def is_pointed_out(table: Table, is_likely: Flags) -> bool:
+    """The sum of a whole table has a warning of its own."""
+    if is_likely.sum() != 1:
+        return False
+    return bool((is_likely[-1] and summed_columns(table, -1)) or (is_likely[0] and starts_with_sum(table)))
+
+
+def own_names(captions: list[Column], is_sum: Flags) -> list[str]:
+    naming = next((names for names in captions if is_sum.any() and sets_apart(names, is_sum)), None)
+    return names_in(naming, is_sum) if naming else []
 
 
 def names_in(names: Column, is_chosen: Flags) -> list[str]:
@@ -118,12 +137,13 @@ def with_used_categories(column: Column) -> Column:
     return replace(column, values=values, labels=keys, keys=keys, numbers=numbers)
 
 
-def summing_rows(table: Table, among: Rows) -> Flags:
-    """The rows that are the sums of the rows right after them, or else right before them."""
+def summing_rows(table: Table, among: Rows) -> tuple[Flags, Flags]:
+    """The rows that are the sums of the rows right after them, or else right before them: surely, and likely."""
     columns = [column.values for column in table.columns.values() if column.kind == "number"]
     columns = [values[among] for values in columns[-MOST_COMPARED:]]
     columns = [np.where(np.isnan(values), 0, values) for values in columns if (np.abs(values) > 0).any()]
-    is_total = np.zeros(len(table), bool)
+    is_total, is_likely = np.zeros((2, len(table)), bool)
     if columns and len(among) > FEWEST_SUMMED:
-        is_total[among[Sums(columns).nested_totals()]] = True
-    return is_total
+        proved, likely = Sums(columns).nested_totals()
+        is_total[among[proved]] = is_likely[among[likely]] = True
+    return is_total, is_likely

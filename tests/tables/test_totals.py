@@ -251,3 +251,33 @@ def test_a_first_row_too_short_to_be_proved_a_total_is_pointed_out():
     text = "place;a\nLand;{}\nAsh;12\nBirch;31\nCedar;8\nElm;17"
     assert "The first row equals the sum" in notes(text.format(68))
     assert "The first row" not in notes(text.format(69))
+
+
+def test_logarithms_of_small_counts_are_data_though_ln_2_and_ln_3_make_ln_6():
+    random = np.random.default_rng(0)
+    for size in range(5, 31):
+        rows = [(f"firm {at}", row) for at, row in enumerate(np.log(random.geometric(0.25, (size, 2))).tolist())]
+        assert len(read(listed(rows))["place"]) == size
+
+
+@pytest.mark.parametrize("size", [6, 7, 20])
+@pytest.mark.parametrize("order", [1, -1])
+def test_numbers_that_each_sum_the_two_before_are_data(size, order):
+    numbers = [np.array([13, 47]), np.array([21, 76])]
+    while len(numbers) < size:
+        numbers.append(numbers[-1] + numbers[-2])
+    text = listed([(f"step {at}", row) for at, row in enumerate(numbers[::order])])
+    assert len(read(text)["place"]) == size
+    assert "total" not in notes(text)
+
+
+def test_subtotals_among_ungrouped_rows_of_one_column_are_kept_and_pointed_out():
+    amounts = {"North": 526, "Ash": 125, "Birch": 312, "Cedar": 89, "Isle": 977, "Cape": 203}
+    amounts |= {"South": 617, "Date": 441, "Elm": 176, "Port": 859}
+    text = listed([(name, [amount]) for name, amount in amounts.items()])
+    assert read(text)["place"] == [*amounts]
+    assert "neighbours: North, South." in notes(text)
+
+
+def test_a_first_row_that_may_be_a_total_is_pointed_out_once():
+    assert notes("place;a\nLand;60768\nAsh;12345\nBirch;31212\nCedar;17211").count("delete") == 1
