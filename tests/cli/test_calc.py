@@ -77,3 +77,12 @@ def test_equations_may_be_given_one_by_one():
     printed = calc("system", "equations=y1 ~ y2 + x1", "equations=y2 ~ y1 + x2 + x3", "--json")
 
     assert [each["status"] for each in json.loads(printed.output)["values"]["identification"]] == ["over", "exact"]
+
+
+def test_a_bracket_in_a_name_does_not_cut_the_equation():
+    answers = ["1) yes-always", "2) no-never"]
+    rows = [f"{at * at % 7};{at};{answers[at % 2]}" for at in range(12)]
+    printed = calc("ols", "-", "y=y", "x=1) net-pay,g", input="\n".join(["y;1) net-pay;g", *rows]))
+
+    assert "⋅[g=2)\xa0no-never]" in printed.output
+    assert "\\" not in printed.output

@@ -31,6 +31,8 @@ def _written(element: Element) -> str:
         return parts[place] if is_one else f"({parts[place]})"
 
     def raised(place: int) -> str:
+        if any(inner.tag in ("msup", "msubsup") for inner in element[place].iter()):
+            return f"^({parts[place]})"
         return RAISED.get(parts[place]) or f"^{whole(place)}"
 
     match element.tag:

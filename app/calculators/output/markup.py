@@ -18,7 +18,10 @@ from app.text import DIGITS, Text
 
 SHORT_PART = 44
 MOST_LITERALS = 2000
-_TOKEN = re.compile(r"\\(?:left|right)(?![a-z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|.", re.DOTALL)
+# A name is one token: its own brackets need not be paired, as in “1) yes”.
+_TOKEN = re.compile(
+    r"\\text\{(?:\\.|[^\\{}])*\}|\\(?:left|right)(?![a-z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|.", re.DOTALL
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from app.text import Text
         (Tex(r"\overline{x^2}-\overline x^2"), "mean(x²)−x\u0304²"),
         (Tex(r"\begin{pmatrix}1&2\\3&4\end{pmatrix}"), "(1  2; 3  4)"),
         (Text("@name at $p<1$")(name="a\x0bb"), "a b at p<1"),
+        (Tex(r"e^{x^2}"), "e^(x²)"),
         (Tex(r"\sqrt{R_j^2}"), "√(R_j²)"),
         (Tex(r"e^{-\beta_2}\ln(x)"), "e^(−β₂) ln(x)"),
         (Text("@name at $p<1$")(name="<b> & co"), "<b> & co at p<1"),
