@@ -61,12 +61,13 @@ def run_workers(load: Callable[[], Gateway], workers: int, host: str, port: int,
 
 def _start_worker(settings: Settings) -> Gateway:
     _allow_more_open_files()
-    app = _load_warm(settings)
+    app = _load_shared(settings)
     processes = {
-        CALCULATIONS: LaneProcess(CALCULATIONS, partial(_load_warm, settings)),
+        CALCULATIONS: LaneProcess(CALCULATIONS, partial(_load_for_calculations, settings)),
         BULK: LaneProcess(BULK, partial(_load, settings), BULK_IDLE_SECONDS),
     }
-    processes[CALCULATIONS].start(loaded=app)  # the other is rarely needed, and starts with its first request
+    # The other is rarely needed, and starts with its first request.
+    processes[CALCULATIONS].start(load_if_forked=partial(_load_for_calculations, settings, app))
     sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     return Gateway(app, settings, {lane: process.reply for lane, process in processes.items()})
@@ -81,27 +82,44 @@ def _load(settings: Settings) -> Flask:
     return app
 
 
-def _load_warm(settings: Settings) -> Flask:
-    """Does beforehand what the first student to open a calculator or to paste a list would wait for."""
+def _load_shared(settings: Settings) -> Flask:
+    """With all that both a worker and its calculating child use, so that a forked child needs no copy of it."""
     from app.calculators.run import registry
-    from app.course.lists.matching import matcher_of
 
     app = _load(settings)
     site = app.extensions["site"]
-    for name in app.jinja_env.list_templates(
-        filter_func=lambda name: name.startswith("calculators/") or "/" not in name
-    ):
-        app.jinja_env.get_template(name)
+    _compile_templates(app, lambda name: "/" not in name)
     registry.everything()
     for language in LANGUAGES:
         catalogue(language)
         own_name(language)  # with the rest of what Babel knows of it
     with suppress(SQLAlchemyError):  # a request will report it
-        matcher_of(site.library.course())
+        site.library.refresh()
     site.db.close()  # a forked child must open connections of its own
+    _settle()
+    return app
+
+
+def _load_for_calculations(settings: Settings, shared: Flask | None = None) -> Flask:
+    """Does beforehand what the first student to open a calculator or to paste a list would wait for."""
+    from app.course.lists.matching import matcher_of
+
+    app = shared or _load_shared(settings)
+    _compile_templates(app, lambda name: name.startswith("calculators/"))
+    with suppress(SQLAlchemyError):
+        matcher_of(app.extensions["site"].library.course())
+    _settle()
+    return app
+
+
+def _compile_templates(app: Flask, is_wanted: Callable[[str], bool]) -> None:
+    for name in app.jinja_env.list_templates(filter_func=is_wanted):
+        app.jinja_env.get_template(name)
+
+
+def _settle() -> None:
     release_memory()
     gc.freeze()  # the collector writes to what it looks at, which would end the sharing of those pages
-    return app
 
 
 def _allow_more_open_files() -> None:

@@ -47,13 +47,13 @@ class LaneProcess:
         self._under_way = 0
         self._countdown: threading.Timer | None = None
 
-    def start(self, loaded: WSGIApplication | None = None) -> _Child:
-        """Unless it is running. Where it is safe to fork, the child shares an application `loaded` here."""
+    def start(self, load_if_forked: Callable[[], WSGIApplication] | None = None) -> _Child:
+        """Unless it is running. Where it is safe to fork, `load_if_forked` builds on what this process has loaded."""
         with self._lock:
             if self._child and not self._child.process.is_alive():
                 log.error("the process for %s ended with status %s", self._lane.name, self._child.process.exitcode)
                 self._child = None
-            self._child = self._child or self._spawn(loaded)
+            self._child = self._child or self._spawn(load_if_forked)
             return self._child
 
     def stop(self) -> None:
@@ -106,12 +106,12 @@ class LaneProcess:
         finally:
             child.idle_pipes.append(pipe)
 
-    def _spawn(self, loaded: WSGIApplication | None) -> _Child:
+    def _spawn(self, load_if_forked: Callable[[], WSGIApplication] | None) -> _Child:
         context: ForkContext | SpawnContext = multiprocessing.get_context("spawn")
         load = self._load
         # A fork copies the locks that other threads hold, and macOS's libraries do not survive one.
-        if sys.platform == "linux" and loaded and threading.active_count() == 1:
-            context, load = multiprocessing.get_context("fork"), lambda: loaded
+        if sys.platform == "linux" and load_if_forked and threading.active_count() == 1:
+            context, load = multiprocessing.get_context("fork"), load_if_forked
         ours, theirs = zip(*(context.Pipe() for _ in range(self._lane.threads)), strict=True)
         process = context.Process(target=_serve, args=(load, theirs), name=self._lane.name, daemon=True)
         process.start()

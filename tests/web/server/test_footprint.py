@@ -23,8 +23,8 @@ from app.services.operations.installation import connect, current_time
 assert not sync(connect(settings), settings.content_dir, current_time()).changed
 """
 CHILD = """
-from app.web.server import _load_warm
-client = _load_warm(settings).test_client()
+from app.web.server import _load_for_calculations
+client = _load_for_calculations(settings).test_client()
 for path in ("/", "/cards", "/search?q=moon", "/calc", "/calc/ols"):
     assert client.get(path).status_code == 200
 for test in ("shapiro-wilk", "ks-one"):
