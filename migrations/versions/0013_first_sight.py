@@ -6,12 +6,19 @@ from alembic import op
 revision = "0013"
 down_revision = "0012"
 
+# A move to another time zone can date a review before an earlier one, and it then counts on that one's day.
 FAILED = """
 UPDATE schedules SET failed_at_first_sight = TRUE WHERE EXISTS (
-    SELECT 1 FROM reviews
-    WHERE reviews.user_id = schedules.user_id AND reviews.card_id = schedules.card_id
-        AND rating = 1 AND day = schedules.first_day AND mode = 'study' AND NOT reviews.failed_check
-        AND NOT EXISTS (SELECT 1 FROM voids WHERE voids.user_id = reviews.user_id AND review_id = reviews.id)
+    SELECT 1 FROM reviews AS again
+    WHERE again.user_id = schedules.user_id AND again.card_id = schedules.card_id
+        AND rating = 1 AND day <= schedules.first_day AND mode = 'study' AND NOT again.failed_check
+        AND NOT EXISTS (SELECT 1 FROM voids WHERE voids.user_id = again.user_id AND review_id = again.id)
+        AND schedules.first_day = (
+            SELECT max(day) FROM reviews
+            WHERE reviews.user_id = again.user_id AND reviews.card_id = again.card_id AND reviews.mode = 'study'
+                AND (reviews.at, reviews.id) <= (again.at, again.id)
+                AND NOT EXISTS (SELECT 1 FROM voids WHERE voids.user_id = reviews.user_id AND review_id = reviews.id)
+        )
 )
 """
 
