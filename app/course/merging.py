@@ -14,6 +14,7 @@ _LINE = re.compile(r".*\n|.+")
 _SENTENCE = re.compile(r".*?(?:[.!?] +|\n)|.+")
 # What two unrelated additions may share: a fence, a formula's frame, or a lead-in such as “1.”, “т. е.” or “Example.”
 _SCAFFOLDING = re.compile(r" *(?:///|```|\$*\\(?:begin|end)\{\w+\*?\}\$*$).*\n?|\S+ +")
+_FENCE = re.compile(r"^ *(///(?: +\w)?|```|\$\$(?= *$))", re.MULTILINE)
 _WORD = re.compile(r"\w+|\s+|.")
 MOST_COMPARISONS = 1_000_000  # beyond it, all between the first and the last difference is one change
 
@@ -86,6 +87,8 @@ def merge(base: str, ours: str, theirs: str, *, cautious: bool = False) -> Merge
 
 def _adds_up(base: str, ours: str, theirs: str, result: Merge) -> bool:
     """A move is found as a deletion and an insertion, which may double a sentence, lose it or bring it back."""
+    if _fences_pair(ours) and _fences_pair(theirs) and not _fences_pair(result.text):
+        return False  # fences look alike, so a change to one block was taken for a change to another
     counts = [Counter(_sentences(text)) for text in (base, ours, theirs, result.text)]
     disputed = {each for clash in result.clashes for side in (clash.ours, clash.theirs) for each in _sentences(side)}
     scaffolding = set(
@@ -101,6 +104,18 @@ def _adds_up(base: str, ours: str, theirs: str, result: Merge) -> bool:
         return merged == (their if our == was else our) or (sentence in disputed and merged == our)
 
     return all(map(is_right, filter(_has_words, set().union(*counts))))
+
+
+def _fences_pair(text: str) -> bool:
+    awaited: list[str] = []
+    for fence in _FENCE.findall(text):
+        if awaited[-1:] == [fence]:
+            awaited.pop()
+        elif fence == "///":
+            return False
+        else:
+            awaited.append(fence[:3])
+    return not awaited
 
 
 def _sentences(text: str) -> Iterator[str]:

@@ -154,6 +154,16 @@ def test_unlike_additions_of_one_form_merge(added):
     assert (result.text, result.clashes) == (f"# Title\n\n{first}One. Two. Three.\n\n{second}- a\n- b\n", [])
 
 
+@pytest.mark.parametrize("listing", ["```\n@\n```\n", "$$\n@\n$$\n"])
+def test_a_block_is_never_left_with_the_fence_of_another(listing):
+    box, rest = "/// mistake\nNot so.\n///\n", "\nThe rest.\n"
+    added, rewritten = f"{box}\n{listing.replace('@', 'x')}{rest}", listing.replace("@", "y") + rest
+
+    for ours, theirs in (added, rewritten), (rewritten, added):
+        result = merge(box + rest, ours, theirs)
+        assert (result.text, bool(result.clashes)) == (ours, True)
+
+
 def test_differences_name_the_words():
     assert differences(BASE, BASE.replace("Two", "2")) == [
         [("same", "One. "), ("removed", "Two"), ("added", "2"), ("same", ". Three.\n")]
