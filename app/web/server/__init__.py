@@ -12,6 +12,7 @@ from functools import partial
 from flask import Flask
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.course.faults import BrokenFile
 from app.locale import LANGUAGES, catalogue, own_name
 from app.services.calculations.release import release_memory
 from app.settings import Settings
@@ -25,6 +26,8 @@ STOP_SECONDS = 5
 BULK_IDLE_SECONDS = 900  # longer than a table is held there
 # A grade gives up the interpreter lock at each database call. By default a page would then keep it for 5 ms.
 SWITCH_SECONDS = 0.0003
+# A worker starts all the same: requests report these until the database is back, or another server has synced.
+NO_COURSE = SQLAlchemyError, BrokenFile
 
 
 def configure_logging(settings: Settings) -> None:
@@ -93,7 +96,7 @@ def _load_shared(settings: Settings) -> Flask:
     for language in LANGUAGES:
         catalogue(language)
         own_name(language)  # with the rest of what Babel knows of it
-    with suppress(SQLAlchemyError):  # a request will report it
+    with suppress(*NO_COURSE):
         site.library.refresh()
     site.db.close()  # a forked child must open connections of its own
     _settle()
@@ -106,7 +109,7 @@ def _load_for_calculations(settings: Settings, shared: Flask | None = None) -> F
 
     app = shared or _load_shared(settings)
     _compile_templates(app, lambda name: name.startswith("calculators/"))
-    with suppress(SQLAlchemyError):
+    with suppress(*NO_COURSE):
         matcher_of(app.extensions["site"].library.course())
     _settle()
     return app
