@@ -1,5 +1,6 @@
 // Erases an account's data from this browser, on the page that follows its signing out or deletion.
-import { forget as forgetTable } from "../calculators/memory.js";
+import { forgetTablesOf, transact } from "../calculators/memory.js";
+import { forgetReportOf } from "../calculators/writeup/store.js";
 import { meta } from "../core/page.js";
 import { forgetAccount, forgetKeptPages } from "../core/storage.js";
 
@@ -8,4 +9,7 @@ const { id, deleted } = JSON.parse(meta("departed"));
 // A grade given in another tab meanwhile waits for the next sign-in.
 forgetAccount(id, deleted ? null : "outbox");
 forgetKeptPages();
-forgetTable();
+transact("readwrite", (items) => {
+  forgetReportOf(items, String(id));
+  return forgetTablesOf(items, String(id));
+});

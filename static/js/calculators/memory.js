@@ -7,12 +7,14 @@ import { headingOf, isOwn, randomId } from "./state.js";
 const STORE = "own-table";
 const FOLLOWED = "followed";
 const TAB_FOLLOWS = `statcards:${config.root}:${FOLLOWED}`;
+const FIRST_RELEASE = ["table", "model"];
 const MOST = { states: 100, tables: 20, characters: 150_000_000 };
 
 export const result = (request) => new Promise((resolve, onerror) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror }));
-const named = (prefix) => IDBKeyRange.bound(`${prefix}:`, `${prefix};`);
+export const named = (prefix) => IDBKeyRange.bound(`${prefix}:`, `${prefix};`);
 // What was brought before signing in stays available after it; what an account brought is shown to nobody else.
-const ifMine = (item) => (item && (!item.owner || item.owner === userId) ? item : undefined);
+const isShownTo = (account, item) => Boolean(item) && (!item.owner || item.owner === account);
+const ifMine = (item) => (isShownTo(userId, item) ? item : undefined);
 const contentsOf = (record) => [record.brought ? `text:${record.brought.version}` : `text:${record.id}`, `file:${record.brought?.family}`];
 
 /** Gives undefined if storage is off or full. */
@@ -112,17 +114,24 @@ function followInThisTab(id) {
 
 export function followed() {
   return transact("readwrite", async (items) => {
-    const [table, model] = await Promise.all(["table", "model"].map((key) => result(items.get(key))));
+    const [table, model] = await Promise.all(FIRST_RELEASE.map((key) => result(items.get(key))));
     if (!ifMine(table)) return sessionStorage.getItem(TAB_FOLLOWS) ?? result(items.get(FOLLOWED));
     const id = randomId();
     await put(items, id, "", fromFirstRelease(table.value, ifMine(model)?.value), table.owner);
-    items.delete("table");
-    items.delete("model");
+    for (const key of FIRST_RELEASE) items.delete(key);
     const inUse = model?.value.inUse ? id : "";
     items.put(inUse, FOLLOWED);
     return inUse;
   });
 }
 
-export const forgetTable = (family) => transact("readwrite", (items) => prune(items, (record) => record.brought?.family === family));
-export const forget = () => transact("readwrite", (items) => items.clear());
+export function forgetTable(family) {
+  return transact("readwrite", (items) => prune(items, (record) => ifMine(record) && record.brought?.family === family));
+}
+
+/** All that this account could see. Another's work, left when its sign-in ran out, waits for its owner. */
+export async function forgetTablesOf(items, account) {
+  items.delete(FOLLOWED);
+  for (const key of FIRST_RELEASE) if (isShownTo(account, await result(items.get(key)))) items.delete(key);
+  await prune(items, (record) => isShownTo(account, record));
+}

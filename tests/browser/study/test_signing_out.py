@@ -98,3 +98,23 @@ def test_a_table_is_named_and_can_be_gone_back_to(page, sign_up):
 
     link.click()
     expect(page.locator("[name=table]")).to_have_value(re.compile("180,81"))
+
+
+def test_another_accounts_report_and_table_are_neither_shown_nor_deleted(page, sign_up):
+    start_with(sign_up(page, "first"), "correlation", "height,weight\n170,65\n180,81\n165,58")
+    page.locator("[data-excerpt]").first.click()
+    expect(page.locator(".to-writeup")).to_have_attribute("data-count", "1")
+    cookies = page.context.cookies()
+    page.context.clear_cookies()
+
+    sign_up(page, "second").goto("calc/my-report")
+    expect(page.locator("[data-notice=empty]")).to_be_visible()
+    page.goto("settings")
+    page.get_by_role("button", name="Sign out").click()  # a question would be declined
+    expect(page.locator("meta[name=departed]")).to_have_count(1)
+    page.wait_for_load_state("networkidle")
+
+    page.context.add_cookies(cookies)
+    page.goto("settings")
+    expect(page.locator("#writeup-left")).to_be_visible()
+    expect(page.get_by_role("link", name="Your table: height,weight")).to_be_visible()

@@ -1,7 +1,7 @@
 // Keeps the outline beside the tables, in the same store and on the same terms: signing out deletes both.
 // Each change reads and writes in one transaction, so two tabs never overwrite each other.
 import { config, userId } from "../../core/page.js";
-import { result, transact } from "../memory.js";
+import { named, result, transact } from "../memory.js";
 import { randomId } from "../state.js";
 import { EMPTY, isSame, withoutUnusedTables } from "./outline.js";
 
@@ -73,6 +73,14 @@ export async function sizes() {
   const outlines = (await transact("readonly", (items) => Promise.all(keys.map((key) => result(items.get(key)))))) ?? [];
   const total = (name) => outlines.reduce((sum, outline) => sum + (outline?.[name].length ?? 0), 0);
   return { entries: total("entries"), pins: total("pins") };
+}
+
+/** The account's own, and what was gathered before it signed in. */
+export function forgetReportOf(items, account) {
+  for (const key of [keyOf(account), keyOf()]) {
+    items.delete(key);
+    items.delete(named(key));
+  }
 }
 
 /** Calls `refresh` whenever another page may have changed the outline. */
