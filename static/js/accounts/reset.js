@@ -12,9 +12,11 @@ async function showAccount() {
   if (reply.ok) {
     form.elements.username.value = answer.username;
     part("whose").hidden = false;
+    if (answer.username === part("left-behind")?.dataset.account) part("switching").hidden = true;
   } else if (reply.status === 404) {
     Object.assign(part("dead-link"), { textContent: answer.error.message, hidden: false });
     part("choosing").hidden = true;
+    if (part("switching")) part("switching").hidden = true;
   }
 }
 

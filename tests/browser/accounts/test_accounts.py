@@ -78,3 +78,14 @@ def test_signing_in_returns_to_the_address_as_a_script_left_it(page, student):
     page.press("#password", "Enter")
 
     expect(page).to_have_url("cards?chosen=1")
+
+
+def test_only_somebody_elses_reset_link_warns_of_a_change_of_account(page, sign_up, db, clock):
+    sign_up(page)
+    users.create(db, "made", None, clock())
+    for name, warns in [("made", True), ("student", False)]:
+        secret = users.issue_reset(db, users.named(db, name).id, clock())
+        for address in (f"reset#{secret}", f"reset/{secret}"):
+            page.goto(address)
+            expect(page.get_by_label("Username")).to_have_value(name)
+            expect(page.get_by_text("Entering another account")).to_be_visible(visible=warns)
