@@ -13,7 +13,7 @@ from app.calculators.framework.inputs import Accepts, Control, Inputs
 from app.calculators.page.preview import Preview
 from app.calculators.run import input_values
 from app.calculators.run.request import CalculationRequest
-from app.locale import Language
+from app.locale import Language, decimal_mark
 from app.problems import Problem
 from app.tables.structure.decision import index_columns
 from app.tables.table import Column, Table
@@ -74,6 +74,8 @@ def fields(
     made: list[Field] = []
     for name, control in request.controls.items():
         values = input_values.write(control, request.written(name), language)
+        if control.kind in ("number", "numbers", "mapping"):
+            values = _with_decimal_mark(name, control, values, language)
         options = [(input_values.write(control, option)[0], title) for option, title in control.options.items()]
         if control.kind in ("column", "columns"):
             values = [term for text in values if text for term in _terms(control, text, table)]
@@ -135,6 +137,12 @@ def is_default(field: Field, model: type[Inputs], column_names: Sequence[str]) -
     return field.is_unset or same_value(
         field.name, field.control, field.values, model.default(field.name), column_names
     )
+
+
+def _with_decimal_mark(name: str, control: Control, values: list[str], language: Language) -> list[str]:
+    """A link writes its numbers with a point in every language. Text that would then mean something else stays."""
+    marked = [re.sub(r"(?<=\d)\.(?=\d)", decimal_mark(language), value) for value in values]
+    return marked if marked == values or same_value(name, control, marked, values, ()) else values
 
 
 def _example(terms: list[str], table: Table) -> str:

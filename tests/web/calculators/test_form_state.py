@@ -36,6 +36,16 @@ def typed(page, name):
     return re.search(rf'name="{name}" value="(.*?)"', page)[1]
 
 
+@pytest.mark.parametrize(
+    ("name", "given", "russian"),
+    [("alpha", "0.06", "0,06"), ("at", "price = 2.5", "price = 2,5"), ("alpha", "0.0.6", "0.0.6")],
+)
+def test_a_links_numbers_get_the_readers_decimal_mark_unless_they_are_mistyped(client, name, given, russian):
+    for language, shown in {"ru": russian, "en": given}.items():
+        page = client.get("/calc/ols", query_string={name: given, "open": "prediction", "lang": language}).text
+        assert typed(page, name) == shown
+
+
 def test_a_folded_number_is_shown_and_does_not_pass_to_a_new_table(send):
     model = {"table": TABLE, "y": "sales", "x": "price", "degree": "2", "alpha": "0.1"}
     assert "Polynomial degree: <b>2</b>" in send("ols", **model)
