@@ -12,7 +12,7 @@ run: .venv/.serving
 	$(BIN)/statcards serve $(ARGS)
 
 test: .venv/.developing
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 # A quick test of each dependency's use, on the lowest versions that pyproject.toml allows.
 test-lowest: .venv/.developing

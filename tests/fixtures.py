@@ -13,11 +13,13 @@ from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 from flask.testing import FlaskClient
 from jinja2 import FileSystemBytecodeCache
 from sqlalchemy import make_url, select
+from werkzeug.routing import Rule
 from werkzeug.security import generate_password_hash
 from werkzeug.serving import WSGIRequestHandler, make_server
 
@@ -70,6 +72,18 @@ class Browserless(FlaskClient):
 
     def reviews(self):
         return self.get("/api/v1/reviews").json["reviews"]
+
+
+class RuleCompiledOnce(Rule):
+    """Compiling the routes is most of the cost of making an app."""
+
+    builders: ClassVar = {}
+
+    def _compile_builder(self, append_unknown=True):
+        key = (self.rule, repr(self.defaults), append_unknown)
+        if key not in self.builders:
+            self.builders[key] = super()._compile_builder(append_unknown)
+        return self.builders[key]
 
 
 class Quiet(WSGIRequestHandler):
@@ -144,7 +158,8 @@ def clock():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _templates_compiled_once(tmp_path_factory):
+def _templates_and_routes_compiled_once(tmp_path_factory):
+    Application.url_rule_class = RuleCompiledOnce
     Application.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))}
 
 

@@ -22,6 +22,12 @@ from scripts.servers import ROOT, Visitor, free_port, running, wait_until
 from tests.fixtures import PASSWORD, skip_unless
 
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"  # the service's user may not reach the Python that runs the tests
+# pip would compile every library whole, and the service's user, who cannot keep bytecode, would at each command.
+COMPILE_WHAT_IS_USED = """
+import importlib, pkgutil, app, alembic.command, granian, scipy.linalg, scipy.special
+for module in pkgutil.walk_packages(app.__path__, "app."):
+    importlib.import_module(module.name)
+"""
 
 
 class Machine:
@@ -108,6 +114,7 @@ def set_password(port, link):
 
 def test_a_site_is_installed_served_backed_up_restored_and_moved_to_postgresql(machine, postgresql):
     machine.do(machine.block("useradd"))
+    machine.do(f"cd /; {machine.root}/opt/statcards/bin/python -c '{COMPILE_WHAT_IS_USED}'")
     (machine.root / "etc/statcards.env").write_text(machine.block("STATCARDS_DATA_DIR=") + postgresql)
     machine.do(re.search(r"`(chown .*?)`", machine.guide)[1])
     back_up, restore = machine.block("statcards backup").splitlines()

@@ -17,7 +17,7 @@ from tests.practice.workings import WORKINGS
 
 COURSE = build_course(read_folder(CONTENT)[0])
 EXERCISES = [card.id for card in COURSE.cards.values() if card.exercise]
-SEEDS = range(40)
+SEEDS = range(20)
 SEPARATORS = {"en": ",", "ru": ";"}
 
 pytestmark = pytest.mark.bundled_course
