@@ -3,6 +3,9 @@
 Alembic is imported where it is used: it is large, and a worker never migrates.
 """
 
+from functools import cache
+from pathlib import Path
+
 from sqlalchemy import Connection
 
 from app import paths
@@ -18,9 +21,14 @@ class NewerSchema(Problem):
 
 def versions() -> list[str]:
     """Every schema version that this release knows, oldest first."""
+    return list(_versions_in(paths.MIGRATIONS))
+
+
+@cache
+def _versions_in(folder: Path) -> tuple[str, ...]:
     from alembic.script import ScriptDirectory
 
-    return [script.revision for script in ScriptDirectory(str(paths.MIGRATIONS)).walk_revisions()][::-1]
+    return tuple(script.revision for script in ScriptDirectory(str(folder)).walk_revisions())[::-1]
 
 
 def version_of(connection: Connection) -> str | None:
