@@ -112,3 +112,11 @@ def test_one_view_counts_each_student_of_my_current_groups_once(served, enrol, s
     assert [(each.group.name, len(each.students)) for each in reports] == [("Astro 1", 1), ("Second", 2)]
     assert [(each.students, each.misses) for each in misses.cards] == [(2, 4)]
     assert "4 of 4; students: 2" in instructor.get("/teach/groups").text
+
+
+def test_bars_are_explained_only_when_there_are_some(served, enrol, instructor):
+    anna = enrol("a", "A")
+    for card, rating, is_explained in ("fit", 3, False), ("double", 1, True):
+        anna.api("POST", "reviews", {"id": str(uuid4()), "card": card, "rating": rating})
+        page = instructor.get("/teach/groups").text
+        assert ("a bar is the share" in page) == ('class="bars' in page) == is_explained
