@@ -66,6 +66,7 @@ def test_signing_in_over_another_account_leaves_none_of_its_cards_in_the_browser
     page.goto("login")
     page.fill("#username", "neighbour")
     page.fill("#password", PASSWORD)
+    page.once("dialog", lambda question: question.accept())  # whether the draft may go
     page.press("#password", "Enter")
     page.wait_for_url("**/study")
     until_kept(page, lambda text: "neighbour" in text)
