@@ -1,9 +1,11 @@
 """One student takes one table through every calculator that accepts it."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from app.calculators.run import registry
+from app.settings import KATEX_CDN
 from tests.browser.calculators.actions import paste, settled, shows, snapshot, start_with, ticked
 
 rng = np.random.default_rng(3)
@@ -29,6 +31,7 @@ def hides_results_without_a_signal(page):
     expect(page.locator(".results")).to_be_hidden()
 
 
+@pytest.mark.settings(katex_url=KATEX_CDN)
 def test_the_state_holds_on_every_calculator(open_page):
     page = open_page(cdn=False)
     start_with(page, "ols", TABLE)

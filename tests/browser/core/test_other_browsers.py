@@ -4,7 +4,6 @@ import time
 from datetime import UTC, datetime
 
 import pytest
-from werkzeug.middleware.shared_data import SharedDataMiddleware
 
 from app.charts.paint import PALETTE
 from scripts.other_browsers import find_firefox, find_webkit, firefox, webkit
@@ -45,8 +44,7 @@ def clock():
 
 
 @pytest.fixture
-def site(app, live_url, node_modules):
-    app.wsgi_app = SharedDataMiddleware(app.wsgi_app, {"/katex": str(node_modules / "katex/dist")})
+def site(live_url, node_modules):
     return live_url
 
 
