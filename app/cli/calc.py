@@ -34,8 +34,7 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
     Steps, equations and restrictions are given apart: "steps=keep age < 40" "steps=z = log(wage)"
     """
     gc.disable()  # loading makes many objects and little garbage, and takes longer than most calculations
-    from app.calculators.framework.notation import plain
-    from app.calculators.output import terminal
+    from app.calculators.output.terminal import Printer
     from app.calculators.run import datasets, registry
     from app.calculators.run.calculation import Calculation
     from app.calculators.run.parsing import parse_request
@@ -63,11 +62,11 @@ def command(name: str, arguments: tuple[str, ...], as_json: bool, language: Lang
             _write_document(docx, calculation, source, report, language)
     except Problem as problem:
         place = f"{problem.field}: " if problem.field else ""
-        raise click.ClickException(place + plain(problem.message, language)) from None
+        raise click.ClickException(place + Printer(language).words(problem.message)) from None
     if as_json:
         click.echo(json.dumps(report.as_json(language), ensure_ascii=False))
     elif not docx:
-        click.echo("\n".join(terminal.lines(report, language)))
+        click.echo("\n".join(Printer(language).report(report)))
 
 
 def _write_document(

@@ -131,5 +131,5 @@ def pieces(value: object, language: Language, digits: int = DIGITS) -> Iterator[
 
 
 def plain(value: object, language: Language, digits: int = DIGITS) -> str:
-    """Prose for a message or JSON, with formulas left as `$...$`."""
+    """Prose for JSON, with formulas left as `$...$`."""
     return "".join(f"${part}$" if is_tex else part for is_tex, part in pieces(value, language, digits))

@@ -1,7 +1,6 @@
 """A report as plain text, for the command line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from unicodedata import combining
 
 from app.calculators.framework import Block, Conclusion, Grid, Note, Step, Values
@@ -14,13 +13,9 @@ from app.locale import Language
 from app.text import DIGITS
 
 
-def lines(report: Report, language: Language) -> Iterator[str]:
-    return _Printer(Writer(Typesetter(MACROS), language)).report(report)
-
-
-@dataclass(frozen=True, slots=True)
-class _Printer:
-    write: Writer
+class Printer:
+    def __init__(self, language: Language) -> None:
+        self.write = Writer(Typesetter(MACROS), language)
 
     def words(self, value: object, digits: int = DIGITS) -> str:
         return as_plain_line(self.write.prose(value, digits))
