@@ -56,10 +56,7 @@ AUDIT = """async () => {
   for (const fold of document.querySelectorAll(folds)) fold.open = true;
   document.querySelector(".folded .dock-handle")?.click();
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 30)));
-  const slight = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
-  const rules = Object.fromEntries(slight.map(({ id }) => [id, { enabled: false }]));
-  const options = { rules, resultTypes: ["violations"], preload: false };
-  const { violations } = await axe.run({ exclude: [".math > *"] }, options);
+  const { violations } = await axe.run({ exclude: [".math > *"] }, { resultTypes: ["violations"], preload: false });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
   const found = serious.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
   const { scrollWidth, clientWidth } = document.documentElement;
