@@ -12,11 +12,6 @@ for (const input of document.querySelectorAll("input[name=time_zone]")) {
 
 document.addEventListener("click", ({ target }) => target.matches("[data-print]") && print());
 
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
 // Scripts change the address after the server has made these links, and it never sees what follows the "#".
 for (const link of document.querySelectorAll("a[data-returns]")) {
   const target = new URL(link.href);

@@ -25,10 +25,6 @@ for (const field of document.querySelectorAll("[data-kept]")) {
   field.addEventListener("input", () => shelf.put(key, { over, typed: field.value }));
 }
 
-for (const button of document.querySelectorAll("[data-ask]")) {
-  button.addEventListener("click", (event) => confirm(button.dataset.ask) || event.preventDefault());
-}
-
 // The ticks that differ from the server's, which its hidden `was` fields hold.
 const unsentKey = `${page}#ticks`;
 const wasFields = () => new Map([...document.querySelectorAll("[name=was]")].map((field) => [field.value, field]));
