@@ -24,6 +24,8 @@ const DRAFTS = {
 // A shared table or the course's is lost only if it has been edited.
 const isOnlyHere = ({ brought }) => !brought.borrowed || brought.version !== brought.family;
 let tables = [];
+let hasLooked = false;
+let tappedEarly;
 
 /** Ahead of the question, since IndexedDB cannot answer while a form is being sent. */
 async function look() {
@@ -50,17 +52,24 @@ function leavesAccount(form) {
   return form.elements.username.value.trim().toLowerCase() !== notes.dataset.account.toLowerCase();
 }
 
-function ask(event) {
-  if (!leavesAccount(event.target)) return;
+function agrees() {
   listDrafts(); // another tab may have been typed in
   const lines = [...notes.querySelectorAll(":scope > :not([hidden]) :is(span, li)")];
   const losses = lines.map((line) => (line.matches("li") ? "• " : "") + line.textContent);
-  if (!losses.length || confirm([...losses, notes.dataset.question].join("\n"))) return;
+  return !losses.length || confirm([...losses, notes.dataset.question].join("\n"));
+}
+
+function ask(event) {
+  if (!leavesAccount(event.target) || (hasLooked && agrees())) return;
+  if (!hasLooked) tappedEarly = event.submitter;
   event.preventDefault();
   event.stopPropagation();
 }
 
 document.addEventListener("submit", ask, true);
 watchOtherPages(look);
-look();
+look().finally(() => {
+  hasLooked = true;
+  tappedEarly?.click();
+});
 listDrafts();

@@ -2,7 +2,11 @@
 // its modules have arrived.
 {
   let areModulesRunning = false;
-  document.addEventListener("DOMContentLoaded", () => (areModulesRunning = true));
+  let tappedEarly;
+  document.addEventListener("DOMContentLoaded", () => {
+    areModulesRunning = true;
+    tappedEarly?.click();
+  });
 
   const ask = (event) => {
     const { target: form, submitter } = event;
@@ -13,7 +17,7 @@
     if (!mustWait && (!question || confirm(question))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (mustWait) document.addEventListener("DOMContentLoaded", () => form.requestSubmit(submitter));
+    if (mustWait) tappedEarly = submitter;
   };
   document.addEventListener("submit", ask, true);
 }

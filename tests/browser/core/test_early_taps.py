@@ -3,6 +3,7 @@
 import pytest
 
 from app.services.accounts import groups
+from tests.browser.calculators.actions import start_with
 from tests.fixtures import PASSWORD
 
 
@@ -20,8 +21,8 @@ def open_early(open_page, instructor):
         page.route("**/core/site.js", lambda route: held.append(route), times=1)
         with page.expect_request("**/core/site.js"):
             page.goto(address, wait_until="commit")
-        page.wait_for_function("document.readyState === 'interactive'")
-        return page, lambda: held[0].continue_()
+        page.wait_for_function("() => document.readyState === 'interactive'")
+        return page, lambda: held.pop().continue_()
 
     return visit
 
@@ -49,3 +50,20 @@ def test_signing_out_waits_to_learn_what_it_would_delete(open_early):
 
     with page.expect_request("**/logout"):
         let_modules_come()
+
+
+def test_two_early_taps_on_sign_out_ask_once_and_name_the_table(open_early):
+    page, let_modules_come = open_early("settings")
+    let_modules_come()
+    start_with(page, "correlation", "height,weight\n170,65\n180,81\n165,58")
+    page, let_modules_come = open_early("settings")
+    questions = []
+    page.on("dialog", lambda question: (questions.append(question.message), question.dismiss()))
+
+    page.get_by_role("button", name="Sign out", exact=True).dblclick()
+    with page.expect_event("dialog"):
+        let_modules_come()
+    page.wait_for_load_state("networkidle")
+
+    assert ["Your table: height,weight" in question for question in questions] == [True]
+    assert page.url.endswith("/settings")
