@@ -33,14 +33,14 @@ def score_test(auxiliary: Regression, added: int) -> HypothesisTest:
     return HypothesisTest.against(fisher(added, count - added), lm / (count - lm) * (count - added) / added)
 
 
-def _first_autocorrelation(fit: Regression) -> float:
+def first_autocorrelation(fit: Regression) -> float:
     fit.require_residuals()
     return float(fit.residuals[1:] @ fit.residuals[:-1] / fit.rss)
 
 
 def whitened(fit: Regression) -> Regression:
     """An unweighted fit in time order, refitted on Prais and Winsten's rows at its residuals' autocorrelation."""
-    return SerialErrors(fit, keeps_first=True).fit(_first_autocorrelation(fit))
+    return SerialErrors(fit, keeps_first=True).fit(first_autocorrelation(fit))
 
 
 def serial_test(auxiliary: Regression, added: int) -> HypothesisTest:
@@ -49,9 +49,9 @@ def serial_test(auxiliary: Regression, added: int) -> HypothesisTest:
     Wald's allows for the error in ρ, and the score test for unequal variances. Newey and West's covariance would not
     do: on a short series it takes the very curve that is sought for autocorrelation.
     """
-    estimates = SerialErrors(auxiliary, keeps_first=True).allowing_for_rho(_first_autocorrelation(auxiliary))
+    errors, rho = SerialErrors(auxiliary, keeps_first=True), first_autocorrelation(auxiliary)
+    estimates, rows = errors.allowing_for_rho(rho), errors.fit(rho)
     wald = wald_test(estimates.coefficients[-added:], estimates.covariance[-added:, -added:]).statistic
-    rows = whitened(auxiliary)
     rest = fit_ols(rows.design[:, :-added], rows.y, intercept=False).residuals
     tests = HypothesisTest.against(fisher(added, rows.df), wald / added), score_test(rows.of_another(rest), added)
     return max(tests, key=lambda test: test.p_value)

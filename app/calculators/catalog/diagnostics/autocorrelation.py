@@ -21,6 +21,7 @@ from app.calculators.framework import (
 )
 from app.charts import Axis, Boxes, Chart, Labels, Line, Points, Rule
 from app.stats.diagnostics.breusch_godfrey import breusch_godfrey
+from app.stats.diagnostics.dependent import first_autocorrelation
 from app.stats.diagnostics.durbin_watson import Bounds, Verdict, durbin_watson, durbin_watson_bounds
 from app.stats.noise import without_noise
 from app.stats.tabulated import TabulatedTest
@@ -66,7 +67,7 @@ class AutocorrelationSections(DiagnosticsModel):
         bounds = durbin_watson_bounds(fit.n, fit.k, alpha) if fit.intercept and not lagged else None
         yield Values(
             Value("durbin_watson.statistic", Tex("DW"), test.statistic, digits=3),
-            Value("durbin_watson.rho", Tex(r"\widehat\rho_1"), e[1:] @ e[:-1] / fit.rss, digits=2),
+            Value("durbin_watson.rho", Tex(r"\widehat\rho_1"), first_autocorrelation(fit), digits=2),
             Value(None, Tex(r"d_L;\ d_U"), interval(bounds.lower, bounds.upper), digits=3) if bounds else None,
         )
         if bounds:
